@@ -1,0 +1,29 @@
+#pragma once
+
+#include "net/event_loop.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace adit::net {
+
+/// Talks in lines to one client at a time, on a free port of 127.0.0.1. A new client replaces the last.
+class LineServer {
+public:
+    LineServer(EventLoop& loop, std::function<void(std::string_view line)> on_line);
+    ~LineServer();
+
+    std::uint16_t port() const;
+
+    /// Adds the line end. Does nothing without a client.
+    void send(std::string line);
+
+private:
+    struct Impl;
+    std::shared_ptr<Impl> impl_;
+};
+
+}  // namespace adit::net

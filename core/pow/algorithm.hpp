@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+namespace adit::pow {
+
+enum class Algorithm { ethash, etchash, etchash_mordor };
+
+inline constexpr std::array all_algorithms{Algorithm::ethash, Algorithm::etchash, Algorithm::etchash_mordor};
+
+/// As users write it: "etchash-mordor".
+std::string_view name_of(Algorithm algorithm) noexcept;
+
+/// Takes the names of name_of() in any letter case.
+std::optional<Algorithm> parse_algorithm(std::string_view name) noexcept;
+
+/// The hash that a plugin must implement for it. Etchash differs from Ethash only in its epochs.
+std::string_view hash_function_of(Algorithm algorithm) noexcept;
+
+}  // namespace adit::pow

@@ -1,0 +1,2 @@
+add_library(adit_sdk INTERFACE)
+target_include_directories(adit_sdk INTERFACE include)

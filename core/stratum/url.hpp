@@ -1,0 +1,46 @@
+// Pool addresses in ethminer's syntax: scheme://user[.worker][:password]@host:port[/path]
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace adit::stratum {
+
+enum class Protocol {
+    detect,         ///< stratum://
+    classic_first,  ///< stratum+tcp://, which pool pages give whatever the dialect
+    eth_proxy,
+    ethereum_stratum_1,
+    ethereum_stratum_2,
+    getwork,
+};
+
+struct PoolUrl {
+    std::string scheme;  ///< in lower case
+    Protocol protocol = Protocol::detect;
+    bool tls = false;
+    std::string user;
+    std::string worker;
+    std::string password;
+    std::string host;  ///< an IPv6 address has no brackets
+    std::uint16_t port = 0;
+    std::string path;
+
+    bool operator==(const PoolUrl&) const = default;
+};
+
+/// Its message never quotes the URL, which may hold a password.
+class UrlError : public std::invalid_argument {
+public:
+    using std::invalid_argument::invalid_argument;
+};
+
+/// Throws UrlError.
+PoolUrl parse_pool_url(std::string_view text);
+
+/// scheme://host:port, which is safe to log.
+std::string display_name(const PoolUrl& url);
+
+}  // namespace adit::stratum

@@ -1,0 +1,30 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Test code is not hot, and optimising it would double the time of a cold build.
+add_compile_options(-O0)
+
+# adit_add_test(NAME SOURCES ... LIBRARIES ... [LABEL label]) builds NAME_tests and registers its cases.
+# Cases whose suite name begins with "Full" take minutes: they get the label "full" instead, which only
+# `scripts/test --full` runs.
+function(adit_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")
+    set(target ${name}_tests)
+    if(NOT arg_LABEL)
+        set(arg_LABEL unit)
+    endif()
+    add_executable(${target} ${arg_SOURCES})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} GTest::gtest_main rapidcheck)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+        TEST_FILTER "-Full*" PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300)
+    gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+        TEST_FILTER "Full*" PROPERTIES LABELS full TIMEOUT 3600)
+endfunction()
+
+foreach(folder support fixtures unit/pow unit/stratum unit/net unit/farm unit/worker unit/rig
+        conformance plugins e2e pools fuzz)
+    add_subdirectory(${folder})
+endforeach()
