@@ -1,0 +1,96 @@
+#include "pow/epoch.hpp"
+
+#include "pow/keccak.hpp"
+
+#include <algorithm>
+
+namespace adit::pow {
+namespace {
+
+constexpr std::uint64_t blocks_per_seed = 30000;
+constexpr std::uint64_t bytes_per_page = 128;
+
+/// The block from which an epoch spans two seeds (ECIP-1099).
+constexpr std::uint64_t fork_block(Algorithm algorithm) noexcept {
+    switch (algorithm) {
+        case Algorithm::etchash:
+            return 11'700'000;
+        case Algorithm::etchash_mordor:
+            return 2'520'000;
+        case Algorithm::ethash:
+            break;
+    }
+    return UINT64_MAX;
+}
+
+using Seeds = std::array<Hash256, 2 * max_epoch + 1>;
+
+const Seeds& seeds() noexcept {
+    static const Seeds table = [] {
+        Seeds chain{};
+        for (std::size_t i = 1; i < chain.size(); ++i) {
+            chain[i] = keccak256(chain[i - 1]);
+        }
+        return chain;
+    }();
+    return table;
+}
+
+bool is_prime(std::uint32_t number) noexcept {
+    for (std::uint64_t divisor = 2; divisor * divisor <= number; ++divisor) {
+        if (number % divisor == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+std::uint32_t largest_prime_up_to(std::uint32_t limit) noexcept {
+    while (!is_prime(limit)) {
+        --limit;
+    }
+    return limit;
+}
+
+}  // namespace
+
+std::optional<Epoch> epoch_of_block(Algorithm algorithm, std::uint64_t height) noexcept {
+    const std::uint64_t seeds_per_epoch = height >= fork_block(algorithm) ? 2 : 1;
+    const std::uint64_t number = height / (blocks_per_seed * seeds_per_epoch);
+    if (number > max_epoch) {
+        return std::nullopt;
+    }
+    return Epoch{.number = static_cast<std::uint32_t>(number),
+                 .seed_count = static_cast<std::uint32_t>(number * seeds_per_epoch)};
+}
+
+std::optional<Epoch> epoch_of_seed(Algorithm algorithm, const Hash256& seed) noexcept {
+    const auto count = static_cast<std::size_t>(std::ranges::find(seeds(), seed) - seeds().begin());
+    if (count == seeds().size()) {
+        return std::nullopt;
+    }
+    const auto epoch = epoch_of_block(algorithm, count * blocks_per_seed);
+    return epoch && epoch->seed_count == count ? epoch : std::nullopt;
+}
+
+Hash256 seed_of(const Epoch& epoch) noexcept {
+    Hash256 seed{};
+    for (std::uint32_t i = 0; i < epoch.seed_count; ++i) {
+        seed = keccak256(seed);
+    }
+    return seed;
+}
+
+std::uint32_t light_cache_items(const Epoch& epoch) noexcept {
+    return largest_prime_up_to(262144 + 2048 * epoch.number);
+}
+
+std::uint32_t dataset_pages(const Epoch& epoch) noexcept {
+    return largest_prime_up_to(8388608 + 65536 * epoch.number);
+}
+
+std::uint64_t dataset_bytes(const Epoch& epoch) noexcept {
+    return dataset_pages(epoch) * bytes_per_page;
+}
+
+}  // namespace adit::pow

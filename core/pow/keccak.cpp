@@ -1,0 +1,52 @@
+#include "pow/keccak.hpp"
+
+#include "pow/keccak_rounds.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+
+namespace adit::pow {
+namespace {
+
+using State = KeccakState<std::uint64_t>;
+
+#ifdef __x86_64__
+[[gnu::target_clones("arch=x86-64-v3", "default")]]
+#endif
+void permute(State& state) noexcept {
+    keccak_permute(state);
+}
+
+template <class Hash>
+Hash sponge(std::span<const std::uint8_t> message, std::size_t rate_lanes) noexcept {
+    const std::size_t rate = rate_lanes * sizeof(std::uint64_t);
+    State state{};
+    auto* const bytes = reinterpret_cast<std::uint8_t*>(state.data());
+    std::size_t filled = std::min(message.size(), rate);
+    std::copy_n(message.begin(), filled, bytes);
+    while (filled == rate) {
+        permute(state);
+        message = message.subspan(rate);
+        filled = std::min(message.size(), rate);
+        std::transform(bytes, bytes + filled, message.begin(), bytes, std::bit_xor{});
+    }
+    bytes[filled] ^= 0x01;
+    bytes[rate - 1] ^= 0x80;
+    permute(state);
+    Hash hash;
+    std::memcpy(hash.data(), bytes, hash.size());
+    return hash;
+}
+
+}  // namespace
+
+Hash256 keccak256(std::span<const std::uint8_t> message) noexcept {
+    return sponge<Hash256>(message, keccak256_rate_lanes);
+}
+
+Hash512 keccak512(std::span<const std::uint8_t> message) noexcept {
+    return sponge<Hash512>(message, keccak512_rate_lanes);
+}
+
+}  // namespace adit::pow
