@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -26,7 +27,7 @@ struct PoolUrl {
     std::string password;
     std::string host;  ///< an IPv6 address has no brackets
     std::uint16_t port = 0;
-    std::string path;
+    std::string path;  ///< with its slash; for getwork as it was written, else with %xx decoded
 
     bool operator==(const PoolUrl&) const = default;
 };
@@ -39,6 +40,15 @@ public:
 
 /// Throws UrlError.
 PoolUrl parse_pool_url(std::string_view text);
+
+/// A host name or IP address in the form of PoolUrl::host. Empty if the text is neither.
+std::optional<std::string> parse_host(std::string_view text);
+
+/// 1 to 65535, in decimal.
+std::optional<std::uint16_t> parse_port(std::string_view text);
+
+/// host:port, with brackets around an IPv6 address.
+std::string authority(std::string_view host, std::uint16_t port);
 
 /// scheme://host:port, which is safe to log.
 std::string display_name(const PoolUrl& url);
