@@ -1,0 +1,27 @@
+# How a plugin gets the kernel source, and how it embeds what it makes of it.
+
+option(ADIT_FORBID_SPILLS "Fail the build if a search kernel for the older cards spills registers" OFF)
+
+# Makes the file OUTPUT, which includes nothing: kernels/platform/PLATFORM.h and then the shared kernels.
+function(adit_kernel_source output platform)
+    set(parts platform/${platform}.h interface.h primitives.h lanes.h chunks.h keccak.h dataset.h ethash.h probe.h)
+    list(TRANSFORM parts PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels/)
+    add_custom_command(OUTPUT ${output} COMMAND ${CMAKE_COMMAND} -E cat ${parts} > ${output}
+        DEPENDS ${parts} COMMENT "Joining the ${platform} kernel source" VERBATIM)
+endfunction()
+
+# Defines adit::gpu::embedded_files() in TARGET, for the files whose absolute paths follow.
+function(adit_embed_files target)
+    set(definitions "")
+    set(entries "")
+    foreach(path IN LISTS ARGN)
+        cmake_path(GET path FILENAME name)
+        string(MAKE_C_IDENTIFIER "adit_embedded_${name}" symbol)
+        string(APPEND definitions "ADIT_EMBED(${symbol}, \"${path}\")\n")
+        string(APPEND entries "        {\"${name}\", {${symbol}, ${symbol}_end}},\n")
+    endforeach()
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${target}_embedded.cpp)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.cpp.in ${source} @ONLY)
+    set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${ARGN}")
+    target_sources(${target} PRIVATE ${source})
+endfunction()

@@ -1,0 +1,117 @@
+#include "common/batch_queue.hpp"
+
+#include <adit/plugin.hpp>
+#include <algorithm>
+#include <cstring>
+
+#include "common/launch.hpp"
+
+namespace adit::gpu {
+namespace {
+
+static_assert(ADIT_RESULT_HITS == ADIT_MAX_HITS && sizeof(SearchHit) == sizeof(adit_hit));
+
+// An ordinary batch stays below this and has a block for every 128 nonces. In a larger one the blocks loop,
+// since even blocks that stop at once take time to start.
+constexpr u32 most_blocks_per_compute_unit = 256;
+
+template <class Value>
+std::span<const std::byte> bytes_of(const Value& value) {
+    return std::as_bytes(std::span(&value, 1));
+}
+
+}  // namespace
+
+BatchQueue::BatchQueue(Runtime& runtime) : runtime_(runtime) {
+    for (Slot& slot : slots_) {
+        slot.results = allocate_buffer(runtime, sizeof(SearchResults));
+        slot.stop = allocate_buffer(runtime, sizeof(u32));
+        slot.staging = std::static_pointer_cast<Staging>(runtime.allocate_staging(sizeof(Staging)));
+        *slot.staging = {};
+        runtime.write(0, slot.results, bytes_of(slot.staging->results));
+        runtime.write(0, slot.stop, bytes_of(slot.staging->stop_ticket));
+        runtime.wait(0);
+    }
+}
+
+void BatchQueue::submit(const adit_batch& batch, SearchKernels kernels, const PagedMemory& dataset) {
+    if (submitted_ - collected_ == queue_count) {
+        throw sdk::Error(ADIT_INVALID_ARGUMENT, "the queue of batches is full");
+    }
+    const unsigned queue = submitted_ % queue_count;
+    Slot& slot = slots_[queue];
+    slot.count = batch.count;
+    slot.launched = admit(slot, batch.generation);
+    if (slot.launched) {
+        start(queue, batch, kernels, dataset);
+    }
+    ++submitted_;
+}
+
+bool BatchQueue::admit(Slot& slot, u64 generation) {
+    const std::lock_guard lock(mutex_);
+    slot.generation = generation;
+    ++slot.ticket;
+    slot.stoppable = generation >= live_generation_;
+    return slot.stoppable;
+}
+
+void BatchQueue::start(unsigned queue, const adit_batch& batch, SearchKernels kernels,
+                       const PagedMemory& dataset) {
+    const Slot& slot = slots_[queue];
+    SearchJob job{.first_nonce = batch.first_nonce,
+                  .boundary = batch.boundary,
+                  .pages = make_divisor(dataset.pages()),
+                  .chunk_pages = make_divisor(dataset.chunk_pages()),
+                  .count = batch.count,
+                  .ticket = slot.ticket};
+    std::memcpy(job.header, batch.header, sizeof job.header);
+    const u32 blocks = std::min(divide_rounding_up(batch.count, ADIT_BLOCK_THREADS),
+                                runtime_.traits().compute_units * most_blocks_per_compute_unit);
+
+    runtime_.write(queue, slot.results, bytes_of(slot.staging->zero_counts));
+    if (dataset.chunks().size() == 1) {
+        launch(runtime_, queue, kernels.whole, blocks, ADIT_BLOCK_THREADS, job, slot.results, slot.stop,
+               dataset.chunks().front().buffer);
+    } else {
+        launch(runtime_, queue, kernels.split, blocks, ADIT_BLOCK_THREADS, job, slot.results, slot.stop,
+               dataset.chunk_arguments());
+    }
+    runtime_.read(queue, slot.results, 0, std::as_writable_bytes(std::span(&slot.staging->results, 1)));
+}
+
+bool BatchQueue::collect(adit_batch_result& result) {
+    if (submitted_ == collected_) {
+        throw sdk::Error(ADIT_INVALID_ARGUMENT, "no batch is pending");
+    }
+    const unsigned queue = collected_++ % queue_count;
+    Slot& slot = slots_[queue];
+    if (!slot.launched) {
+        return false;
+    }
+    runtime_.wait(queue);
+    {
+        const std::lock_guard lock(mutex_);
+        slot.stoppable = false;
+    }
+    const SearchResults& found = slot.staging->results;
+    result.hashes = found.counts.hashes;
+    result.hit_count = std::min<u32>(found.counts.hits, ADIT_MAX_HITS);
+    result.overflow = found.counts.hits - result.hit_count;
+    std::memcpy(result.hits, found.hits, result.hit_count * sizeof(adit_hit));
+    return result.hashes == slot.count;
+}
+
+void BatchQueue::cancel(u64 generation) noexcept {
+    const std::lock_guard lock(mutex_);
+    live_generation_ = std::max(live_generation_, generation);
+    for (Slot& slot : slots_) {
+        if (slot.stoppable && slot.generation < live_generation_) {
+            slot.stoppable = false;
+            slot.staging->stop_ticket = slot.ticket;
+            runtime_.signal(slot.stop, &slot.staging->stop_ticket);
+        }
+    }
+}
+
+}  // namespace adit::gpu

@@ -1,0 +1,60 @@
+// The batches that a card is working on.
+#pragma once
+
+#include <adit/plugin.h>
+
+#include <array>
+#include <memory>
+#include <mutex>
+
+#include "common/paged_memory.hpp"
+
+namespace adit::gpu {
+
+/// An algorithm's two search kernels.
+struct SearchKernels {
+    Kernel whole;
+    Kernel split;
+};
+
+/// Each pending batch has a queue of the runtime to itself, so that the next fills the card as one drains.
+/// The calls are those of sdk::Device.
+class BatchQueue {
+public:
+    explicit BatchQueue(Runtime& runtime);
+
+    void submit(const adit_batch& batch, SearchKernels kernels, const PagedMemory& dataset);
+    bool collect(adit_batch_result& result);
+    void cancel(u64 generation) noexcept;
+
+private:
+    struct Staging {
+        SearchResults results;
+        SearchCounts zero_counts;
+        u32 stop_ticket;
+    };
+
+    struct Slot {
+        Buffer results;
+        Buffer stop;
+        std::shared_ptr<Staging> staging;
+        u32 count = 0;
+        bool launched = false;
+        // Guarded by mutex_. A stop names its batch by ticket, so one that lands late stops no other.
+        u64 generation = 0;
+        u32 ticket = 0;
+        bool stoppable = false;
+    };
+
+    bool admit(Slot& slot, u64 generation);
+    void start(unsigned queue, const adit_batch& batch, SearchKernels kernels, const PagedMemory& dataset);
+
+    Runtime& runtime_;
+    std::array<Slot, queue_count> slots_;
+    u64 submitted_ = 0;
+    u64 collected_ = 0;
+    std::mutex mutex_;
+    u64 live_generation_ = 0;
+};
+
+}  // namespace adit::gpu

@@ -1,0 +1,53 @@
+// The runtime of CUDA and of HIP.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+
+#include "common/driver_api.hpp"
+#include "common/runtime.hpp"
+
+namespace adit::gpu {
+
+class DriverRuntime final : public Runtime {
+public:
+    /// `make_current` directs the calling thread to the card and returns the driver's status. Whatever it
+    /// captures, such as a context, outlives all that the runtime creates.
+    DriverRuntime(DriverApi api, DeviceTraits traits, std::function<int()> make_current);
+
+    /// Loads the kernels, and returns the driver's status. After a failure another image may be tried.
+    /// An image that is text ends in a zero byte.
+    int load(const void* image);
+
+    /// Loads the content of the user's kernel file. Throws ADIT_INVALID_ARGUMENT if the driver refuses it.
+    void load_kernel_file(const std::string& content);
+
+    const DeviceTraits& traits() const override { return traits_; }
+    std::uint64_t free_bytes() override;
+    Buffer allocate(std::uint64_t bytes) override;
+    std::shared_ptr<void> allocate_staging(std::size_t bytes) override;
+    Kernel find_kernel(const std::string& symbol) override;
+    void write(unsigned queue, const Buffer& target, std::span<const std::byte> bytes) override;
+    void read(unsigned queue, const Buffer& source, std::uint64_t offset,
+              std::span<std::byte> bytes) override;
+    void launch(unsigned queue, Kernel kernel, std::uint32_t blocks, std::uint32_t block_threads,
+                std::span<const Argument> arguments) override;
+    void wait(unsigned queue) override;
+    void signal(const Buffer& target, const std::uint32_t* word) noexcept override;
+
+private:
+    using Handle = std::shared_ptr<void>;
+
+    Handle create_stream() const;
+
+    DriverApi api_;
+    DeviceTraits traits_;
+    std::function<int()> make_current_;
+    Handle module_;
+    std::array<Handle, queue_count> streams_;
+    Handle signal_stream_;
+    Handle event_;
+};
+
+}  // namespace adit::gpu

@@ -1,0 +1,101 @@
+#include "common/gpu_device.hpp"
+
+#include <filesystem>
+#include <fstream>
+#include <utility>
+
+#include "common/batch_queue.hpp"
+#include "common/gpu_dataset.hpp"
+#include "common/launch.hpp"
+#include "common/probe.hpp"
+
+namespace adit::gpu {
+namespace {
+
+constexpr std::uintmax_t most_kernel_file_bytes = 64 << 20;
+
+u32 least_chunks(const sdk::Options& options) {
+    const std::int64_t chunks = options.integer(dataset_chunks_option.name, 1);
+    if (chunks < dataset_chunks_option.minimum || chunks > dataset_chunks_option.maximum) {
+        throw sdk::Error(ADIT_INVALID_ARGUMENT, "dataset_chunks is 1 to " + std::to_string(ADIT_MAX_CHUNKS));
+    }
+    return static_cast<u32>(chunks);
+}
+
+class GpuDevice final : public sdk::ProbedDevice {
+public:
+    GpuDevice(std::unique_ptr<Runtime> runtime, u32 chunks)
+        : runtime_(std::move(runtime)),
+          least_chunks_(chunks),
+          build_(require_kernel(*runtime_, "build_dataset")),
+          ethash_{require_kernel(*runtime_, "ethash_search"),
+                  require_kernel(*runtime_, "ethash_search_split")},
+          batches_(*runtime_),
+          probe_(*runtime_, chunks) {}
+
+    adit_device_limits limits() const override {
+        return {.queue_depth = queue_count,
+                .batch_unit = runtime_->traits().compute_units * ADIT_BLOCK_THREADS,
+                .batch_microseconds = runtime_->traits().batch_microseconds};
+    }
+
+    std::unique_ptr<sdk::Dataset> prepare(const adit_dataset_spec& spec) override {
+        return std::make_unique<GpuDataset>(*runtime_, build_, spec, least_chunks_);
+    }
+
+    void submit(const adit_batch& batch, sdk::Dataset& dataset) override {
+        batches_.submit(batch, ethash_, static_cast<GpuDataset&>(dataset).memory());
+    }
+
+    bool collect(adit_batch_result& result) override { return batches_.collect(result); }
+    void cancel(std::uint64_t generation) noexcept override { batches_.cancel(generation); }
+
+    double random_reads_per_second(std::uint64_t span_bytes, std::uint32_t read_bytes) override {
+        return probe_.random_reads_per_second(span_bytes, read_bytes);
+    }
+    IntegerSpeed integer_speed() override { return probe_.integer_speed(); }
+    double launch_seconds(std::uint32_t blocks) override { return probe_.launch_seconds(blocks); }
+
+private:
+    std::unique_ptr<Runtime> runtime_;
+    u32 least_chunks_;
+    Kernel build_;
+    SearchKernels ethash_;
+    BatchQueue batches_;
+    Probe probe_;
+};
+
+}  // namespace
+
+std::optional<std::string> read_kernel_file(const sdk::Options& options) {
+    const std::string path = options.text(kernel_file_option.name);
+    if (path.empty()) {
+        return std::nullopt;
+    }
+    const auto refusal = [&](const std::string& cause) {
+        return sdk::Error(ADIT_INVALID_ARGUMENT, "kernel_file " + path + ": " + cause);
+    };
+    if (!options.text(architecture_option(nullptr).name).empty()) {
+        throw refusal("an architecture cannot be forced as well");
+    }
+    std::error_code error;
+    const std::uintmax_t size = std::filesystem::file_size(path, error);
+    if (error) {
+        throw refusal(error.message());
+    }
+    if (size == 0 || size > most_kernel_file_bytes) {
+        throw refusal(size == 0 ? "it is empty" : "it is larger than 64 MiB");
+    }
+    std::string content(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size))) {
+        throw refusal("it cannot be read");
+    }
+    return content;
+}
+
+std::unique_ptr<sdk::ProbedDevice> make_device(std::unique_ptr<Runtime> runtime,
+                                               const sdk::Options& options) {
+    return std::make_unique<GpuDevice>(std::move(runtime), least_chunks(options));
+}
+
+}  // namespace adit::gpu

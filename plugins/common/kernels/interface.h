@@ -1,0 +1,58 @@
+// What the host and the kernels agree on. README.md describes the entry points. Any change to this file
+// or to an entry point's arguments needs a new version.
+
+#define ADIT_KERNEL_VERSION 1
+#define ADIT_ENTRY(name) adit_##name##_v1
+
+#define ADIT_BLOCK_THREADS 128
+#define ADIT_INTEGER_PROBE_THREADS 256
+#define ADIT_MAX_CHUNKS 16
+#define ADIT_RESULT_HITS 256
+#define ADIT_PROBE_READS 256  // by each thread
+#define ADIT_PROBE_CHAINS 8   // independent integer steps in each round of a thread
+
+typedef struct {
+    u32 value;       // 1 to 2^31 - 1
+    u32 reciprocal;  // (2^32 - 1) / value
+} Divisor;
+
+typedef struct {
+    Divisor light_items;
+    u32 cached_items;  // how much of the light cache the device's last-level cache can hold
+    u32 parents;
+    u32 chunk_first_item;
+    u32 first_item;
+    u32 count;
+} BuildJob;
+
+typedef struct {
+    u64 header[4];
+    u64 first_nonce;
+    u64 boundary;
+    Divisor pages;
+    Divisor chunk_pages;
+    u32 count;
+    u32 ticket;  // the search ends early once its stop word holds this
+} SearchJob;
+
+typedef struct {
+    u64 nonce;
+    u32 mix_hash[8];
+} SearchHit;
+
+typedef struct {
+    u32 hashes;
+    u32 hits;  // including those that did not fit
+} SearchCounts;
+
+typedef struct {
+    SearchCounts counts;
+    SearchHit hits[ADIT_RESULT_HITS];
+} SearchResults;
+
+typedef struct {
+    Divisor chunk_pages;
+    u32 records;
+    u32 record_shift;  // a record is 2^record_shift pages
+    u32 salt;
+} ReadProbeJob;

@@ -1,0 +1,43 @@
+// Device memory in pages of 128 bytes, spread over as many buffers as it takes.
+#pragma once
+
+#include <vector>
+
+#include "common/kernel_interface.hpp"
+#include "common/runtime.hpp"
+
+namespace adit::gpu {
+
+inline constexpr u64 page_bytes = 128;
+
+struct Chunk {
+    Buffer buffer;
+    u32 first_page;
+    u32 pages;
+};
+
+class PagedMemory {
+public:
+    /// Also allocates a scratch buffer, unless scratch_bytes is 0, so that running out of memory can name
+    /// the whole need. A few pages may make fewer chunks than least_chunks.
+    PagedMemory(Runtime& runtime, u32 pages, u32 least_chunks, u64 scratch_bytes);
+
+    u32 pages() const { return pages_; }
+    /// Of every chunk but the last, which may have fewer.
+    u32 chunk_pages() const { return chunk_pages_; }
+    const std::vector<Chunk>& chunks() const { return chunks_; }
+    /// The ADIT_MAX_CHUNKS arguments of a kernel that reads split memory.
+    std::vector<void*> chunk_arguments() const;
+    Buffer take_scratch() { return std::move(scratch_); }
+
+private:
+    u32 pages_;
+    u32 chunk_pages_;
+    std::vector<Chunk> chunks_;
+    Buffer scratch_;
+};
+
+/// Throws ADIT_OUT_OF_MEMORY if the card has no room.
+Buffer allocate_buffer(Runtime& runtime, u64 bytes);
+
+}  // namespace adit::gpu

@@ -1,0 +1,70 @@
+// What the shared host logic needs from CUDA, HIP or OpenCL.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace adit::gpu {
+
+/// Device memory. get() is what a kernel takes as its argument: a device address or a cl_mem.
+using Buffer = std::shared_ptr<void>;
+
+/// A runtime's handle of an entry point. It lasts as long as the runtime.
+using Kernel = void*;
+
+/// The bytes of one kernel argument.
+struct Argument {
+    const void* value;
+    std::size_t size;
+};
+
+/// Queues are numbered from 0. Each runs its commands in order, and they should overlap each other.
+inline constexpr unsigned queue_count = 2;
+
+struct DeviceTraits {
+    std::string name;  ///< names the card in messages
+    std::uint32_t compute_units = 1;
+    std::uint64_t max_buffer_bytes = UINT64_MAX;
+    std::uint64_t cache_bytes = 0;  ///< of the last level, if the kernels' cache hints need it
+    std::uint32_t batch_microseconds = 3000;
+};
+
+/// One open device with its kernels loaded. Calls come from the device thread unless they say otherwise, and
+/// fail by throwing sdk::Error. Buffers are dropped before the runtime is.
+class Runtime {
+public:
+    virtual ~Runtime() = default;
+
+    virtual const DeviceTraits& traits() const = 0;
+
+    /// Of this card. A runtime that cannot ask gives its total less what it has allocated.
+    virtual std::uint64_t free_bytes() = 0;
+
+    /// Null if the card has no room.
+    virtual Buffer allocate(std::uint64_t bytes) = 0;
+
+    /// Host memory, aligned for any integer, with which read() and write() return at once.
+    virtual std::shared_ptr<void> allocate_staging(std::size_t bytes) = 0;
+
+    /// Null if the loaded kernels have no such entry point.
+    virtual Kernel find_kernel(const std::string& symbol) = 0;
+
+    /// These three start a command. Host memory stays in use until wait(); arguments are copied at once.
+    virtual void write(unsigned queue, const Buffer& target, std::span<const std::byte> bytes) = 0;
+    virtual void read(unsigned queue, const Buffer& source, std::uint64_t offset,
+                      std::span<std::byte> bytes) = 0;
+    virtual void launch(unsigned queue, Kernel kernel, std::uint32_t blocks, std::uint32_t block_threads,
+                        std::span<const Argument> arguments) = 0;
+
+    /// Sleeps, and never spins, until the queue is empty.
+    virtual void wait(unsigned queue) = 0;
+
+    /// Any thread, one call at a time. Without waiting, and past the queues, copies a word of staging memory
+    /// to a buffer that a running kernel polls. If that fails or comes late, the kernel only runs longer.
+    virtual void signal(const Buffer& target, const std::uint32_t* word) noexcept = 0;
+};
+
+}  // namespace adit::gpu

@@ -1,0 +1,31 @@
+// A vendor's library, loaded at run time so that a plugin still loads where it is absent.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+
+namespace adit::gpu {
+
+/// It is never unloaded, because drivers leave threads behind.
+class SharedLibrary {
+public:
+    /// Loads the first of these that it can. Throws ADIT_UNSUPPORTED, beginning with `absent`, if none.
+    SharedLibrary(std::initializer_list<const char*> names, const std::string& absent);
+
+    /// Null if the library has no such symbol.
+    void* find(const char* symbol) const noexcept;
+
+    /// Throws ADIT_UNSUPPORTED if the library has no such symbol.
+    template <class Function>
+    void bind(Function*& function, const char* symbol) const {
+        function = reinterpret_cast<Function*>(require(symbol));
+    }
+
+private:
+    void* require(const char* symbol) const;
+
+    void* handle_ = nullptr;
+    std::string name_;
+};
+
+}  // namespace adit::gpu
