@@ -1,0 +1,43 @@
+#include "cuda/driver.hpp"
+
+#include <memory>
+
+namespace adit::cuda {
+namespace {
+
+constexpr unsigned schedule_blocking_sync = 4;
+
+}  // namespace
+
+Driver::Driver()
+    : library_({"libcuda.so.1"}, "NVIDIA's driver is not installed"), api_(library_, gpu::Dialect::cuda) {
+    library_.bind(version_, "cuDriverGetVersion");
+    library_.bind(context_set_flags_, "cuDevicePrimaryCtxSetFlags_v2");
+    library_.bind(context_retain_, "cuDevicePrimaryCtxRetain");
+    library_.bind(context_release_, "cuDevicePrimaryCtxRelease_v2");
+    library_.bind(context_set_current_, "cuCtxSetCurrent");
+}
+
+int Driver::cuda_version() const {
+    int version = 0;
+    api_.check(version_(&version), "read the driver's version");
+    return version;
+}
+
+int Driver::attribute(int card, Attribute which) const {
+    int value = 0;
+    api_.check(api_.device_attribute(&value, static_cast<int>(which), card), "read a card's properties");
+    return value;
+}
+
+std::function<int()> Driver::open_context(int card) const {
+    api_.check(context_set_flags_(card, schedule_blocking_sync), "set the card's way of waiting");
+    void* retained = nullptr;
+    api_.check(context_retain_(&retained, card), "open the card");
+    std::shared_ptr<void> context(retained, [release = context_release_, card](void*) { release(card); });
+    return [set_current = context_set_current_, context = std::move(context)] {
+        return set_current(context.get());
+    };
+}
+
+}  // namespace adit::cuda

@@ -1,0 +1,39 @@
+// NVIDIA's driver, through only those entry points that its release 470 has: the last for Kepler.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "common/driver_api.hpp"
+
+namespace adit::cuda {
+
+/// Values of CUdevice_attribute.
+enum class Attribute { compute_units = 16, l2_bytes = 38, capability_major = 75, capability_minor = 76 };
+
+class Driver {
+public:
+    /// Throws ADIT_UNSUPPORTED if the driver is absent or too old.
+    Driver();
+
+    const gpu::DriverApi& api() const { return api_; }
+
+    /// The newest CUDA that it supports: 11040 is 11.4.
+    int cuda_version() const;
+
+    int attribute(int card, Attribute which) const;
+
+    /// Holds the card's context, set to sleep in waits. A call makes it the thread's and returns the status.
+    std::function<int()> open_context(int card) const;
+
+private:
+    gpu::SharedLibrary library_;
+    gpu::DriverApi api_;
+    int (*version_)(int* version);
+    int (*context_set_flags_)(int card, unsigned flags);
+    int (*context_retain_)(void** context, int card);
+    int (*context_release_)(int card);
+    int (*context_set_current_)(void* context);
+};
+
+}  // namespace adit::cuda

@@ -1,0 +1,108 @@
+// The CUDA plugin: finds NVIDIA cards and loads their kernels. The rest is shared with the other GPU plugins.
+#include <adit/plugin.hpp>
+
+#include "common/driver_runtime.hpp"
+#include "common/gpu_device.hpp"
+#include "cuda/driver.hpp"
+#include "cuda/kernel_choice.hpp"
+
+namespace adit::cuda {
+namespace {
+
+std::vector<Image> embedded_images() {
+    return list_images(gpu::embedded_files(), ADIT_CUBIN_CUDA);
+}
+
+Card card_of(const Driver& driver, int handle, const adit_device_info& info) {
+    return {.name = std::string(info.name) + " at " + info.pci,
+            .capability = 10 * driver.attribute(handle, Attribute::capability_major) +
+                          driver.attribute(handle, Attribute::capability_minor),
+            .driver_cuda = driver.cuda_version()};
+}
+
+adit_device_info describe(const Driver& driver, int handle) {
+    adit_device_info info = driver.api().describe(handle);
+    sdk::set_text(info.vendor, "nvidia");
+    info.compute_units = driver.attribute(handle, Attribute::compute_units);
+    const Card card = card_of(driver, handle, info);
+    try {
+        sdk::set_text(info.kernel, choose_images(embedded_images(), card).front().label());
+    } catch (const sdk::Error& error) {
+        sdk::set_text(info.problem, error.what());
+    }
+    return info;
+}
+
+// Only the driver knows for sure what it can load, so a refusal moves on to the next image.
+void load_best(const adit_host& host, const Driver& driver, gpu::DriverRuntime& runtime,
+               const std::vector<Image>& images) {
+    const std::string& card = runtime.traits().name;
+    std::string refusals;
+    for (const Image& image : images) {
+        const int status = runtime.load(image.content.data());
+        if (status == 0) {
+            sdk::log(host, refusals.empty() ? ADIT_LOG_DEBUG : ADIT_LOG_WARNING,
+                     card + " runs the " + image.label() + " kernels" + refusals);
+            return;
+        }
+        if (status == gpu::DriverApi::out_of_memory) {
+            driver.api().check(status, "load the kernels");
+        }
+        refusals += "; the driver refused " + image.label() + " with " + driver.api().status_name(status);
+    }
+    throw sdk::Error(ADIT_UNSUPPORTED, card + " has no kernels" + refusals);
+}
+
+struct Backend {
+    static constexpr const char* name = "cuda";
+    static constexpr const char* version = ADIT_VERSION;
+    static constexpr const char* algorithms[] = {"ethash", nullptr};
+    static constexpr const char* architectures[] = {ADIT_CUDA_ARCHITECTURES, nullptr};
+    static constexpr const char* forcible[] = {ADIT_CUDA_ARCHITECTURES, ADIT_CUDA_PTX_ARCHITECTURES, nullptr};
+    static constexpr adit_option_info architecture = gpu::architecture_option(forcible);
+    static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option,
+                                                          &gpu::kernel_file_option, &architecture, nullptr};
+
+    static std::vector<adit_device_info> enumerate(const adit_host& host) {
+        const Driver driver;
+        const int count = driver.api().start();
+        std::vector<adit_device_info> cards;
+        for (int index = 0; index < count; ++index) {
+            try {
+                cards.push_back(describe(driver, driver.api().card_at(index)));
+            } catch (const sdk::Error& error) {
+                sdk::log(host, ADIT_LOG_WARNING, "CUDA card " + std::to_string(index) + ": " + error.what());
+            }
+        }
+        return cards;
+    }
+
+    static std::unique_ptr<sdk::ProbedDevice> open(const adit_host& host, const std::string& id,
+                                                   const sdk::Options& chosen) {
+        const std::optional<std::string> kernel_file = gpu::read_kernel_file(chosen);
+        const Driver driver;
+        const int handle = driver.api().card_named(id);
+        const Card card = card_of(driver, handle, driver.api().describe(handle));
+        const gpu::DeviceTraits traits{
+            .name = card.name,
+            .compute_units = static_cast<std::uint32_t>(driver.attribute(handle, Attribute::compute_units)),
+            .cache_bytes = static_cast<std::uint64_t>(driver.attribute(handle, Attribute::l2_bytes))};
+
+        auto runtime =
+            std::make_unique<gpu::DriverRuntime>(driver.api(), traits, driver.open_context(handle));
+        if (kernel_file) {
+            runtime->load_kernel_file(*kernel_file);
+        } else {
+            load_best(host, driver, *runtime,
+                      choose_images(embedded_images(), card, chosen.text(architecture.name)));
+        }
+        return gpu::make_device(std::move(runtime), chosen);
+    }
+};
+
+}  // namespace
+}  // namespace adit::cuda
+
+const adit_plugin* adit_plugin_entry(std::uint32_t /*host_abi_major*/) {
+    return adit::sdk::plugin_table<adit::cuda::Backend>();
+}
