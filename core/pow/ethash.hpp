@@ -15,6 +15,9 @@ struct HashResult {
 /// The reference hash. It takes milliseconds.
 HashResult ethash(const LightDataset& dataset, const Hash256& header, std::uint64_t nonce) noexcept;
 
+/// The same over a whole dataset, which has an even number of items.
+HashResult ethash(std::span<const Hash512> dataset, const Hash256& header, std::uint64_t nonce) noexcept;
+
 /// The final hash that a claimed mix hash would give. It takes a microsecond, and does not check the mix.
 Hash256 ethash_final(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) noexcept;
 
