@@ -1,0 +1,12 @@
+adit_add_plugin(cpu crew.cpp dataset.cpp device.cpp huge_memory.cpp kernel.cpp machine.cpp plugin.cpp probe.cpp
+    search.cpp)
+target_link_libraries(adit-cpu PRIVATE adit_pow Threads::Threads)
+
+# Unoptimised, the kernels are not inlined into the functions that choose their instruction set.
+set_source_files_properties(kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    adit_report_plugin(cpu "AVX-512, AVX2 and portable")
+else()
+    adit_report_plugin(cpu "portable")
+endif()

@@ -1,0 +1,44 @@
+#include "huge_memory.hpp"
+
+#include "machine.hpp"
+
+#include <sys/mman.h>
+#include <adit/plugin.hpp>
+
+namespace adit::cpu {
+namespace {
+
+constexpr std::uint64_t mib = 1 << 20;
+constexpr std::size_t huge_page_bytes = 2 * mib;
+
+void* map_if_free(std::uint64_t bytes, std::uint64_t promised) {
+    const std::uint64_t available = available_memory();
+    const std::uint64_t free = available - std::min(available, promised);
+    const std::string sizes = "needs " + std::to_string(bytes / mib) + " MiB of memory, and " +
+                              std::to_string(free / mib) + " MiB is free";
+    if (bytes > free) {
+        throw sdk::Error(ADIT_OUT_OF_MEMORY, sizes);
+    }
+    void* const mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) {
+        throw sdk::Error(ADIT_OUT_OF_MEMORY, sizes + ", but the system refused it: check ulimit -v");
+    }
+    return mapping;
+}
+
+}  // namespace
+
+HugeMemory::HugeMemory(std::uint64_t bytes, std::uint64_t promised)
+    : mapped_bytes_(std::min(bytes, UINT64_MAX - huge_page_bytes) + huge_page_bytes),
+      mapping_(map_if_free(mapped_bytes_, promised)),
+      start_(mapping_) {
+    std::size_t space = mapped_bytes_;
+    std::align(huge_page_bytes, bytes, start_, space);
+    madvise(start_, bytes, MADV_HUGEPAGE);  // Only advice: small pages are slower, and as right.
+}
+
+HugeMemory::~HugeMemory() {
+    munmap(mapping_, mapped_bytes_);
+}
+
+}  // namespace adit::cpu

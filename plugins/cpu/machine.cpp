@@ -1,0 +1,83 @@
+#include "machine.hpp"
+
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+
+namespace adit::cpu {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What follows the key and its separator on the first line that begins with the key, or nothing.
+std::string field(const fs::path& path, std::string_view key) {
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) {
+        if (line.starts_with(key)) {
+            return line.erase(0, line.find_first_not_of(": \t", key.size()));
+        }
+    }
+    return {};
+}
+
+std::uint64_t number(const fs::path& path, std::string_view key = {}) {
+    return std::strtoull(field(path, key).c_str(), nullptr, 10);
+}
+
+std::uint64_t room_in_control_groups() {
+    std::uint64_t room = UINT64_MAX;
+    fs::path group = "/sys/fs/cgroup";
+    // The leading dot stands for the root, which is where a container sees its own limit.
+    for (const fs::path& name : fs::path("." + field("/proc/self/cgroup", "0::"))) {
+        group /= name;
+        if (const std::uint64_t limit = number(group / "memory.max"); limit > 0) {
+            const std::uint64_t reclaimable =
+                number(group / "memory.stat", "active_file") + number(group / "memory.stat", "inactive_file");
+            const std::uint64_t ceiling = limit + reclaimable;
+            room = std::min(room, ceiling - std::min(ceiling, number(group / "memory.current")));
+        }
+    }
+    return room;
+}
+
+}  // namespace
+
+std::string processor_name() {
+    for (const char* key : {"model name", "cpu\t"}) {
+        if (std::string name = field("/proc/cpuinfo", key); !name.empty()) {
+            return name;
+        }
+    }
+    utsname system{};
+    uname(&system);
+    return std::string(system.machine) + " processor";
+}
+
+std::string processor_vendor() {
+    const std::string id = field("/proc/cpuinfo", "vendor_id");
+    if (id == "AuthenticAMD") {
+        return "amd";
+    }
+    return id == "GenuineIntel" ? "intel" : "";
+}
+
+std::uint32_t usable_threads() {
+    cpu_set_t allowed;
+    const bool fits_the_set = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    return fits_the_set ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency();
+}
+
+std::uint64_t total_memory() {
+    return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+}
+
+std::uint64_t available_memory() {
+    return std::min(number("/proc/meminfo", "MemAvailable") * 1024, room_in_control_groups());
+}
+
+}  // namespace adit::cpu

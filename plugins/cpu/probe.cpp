@@ -1,0 +1,122 @@
+#include "probe.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace adit::cpu {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int attempts = 5;
+constexpr std::uint64_t rounds_per_block = 1 << 20;
+constexpr std::uint64_t reads_per_block = 1 << 16;
+
+/// Calls a function once with each block's number.
+class Launch final : public Job {
+public:
+    Launch(std::uint64_t blocks, std::function<void(std::uint64_t)> body)
+        : blocks_(blocks), body_(std::move(body)) {}
+
+    bool step() noexcept override {
+        const std::uint64_t block = next_block_++;
+        if (block < blocks_) {
+            body_(block);
+        }
+        return block < blocks_;
+    }
+
+private:
+    std::uint64_t blocks_;
+    std::function<void(std::uint64_t)> body_;
+    std::atomic<std::uint64_t> next_block_ = 0;
+};
+
+void launch(Crew& crew, std::uint64_t blocks, std::function<void(std::uint64_t)> body) {
+    Launch job(blocks, std::move(body));
+    crew.add_search(job);
+    crew.wait(job);
+}
+
+/// Other programs can only slow an attempt down, so the quickest is the truest.
+double least_seconds(const std::function<void()>& attempt) {
+    auto least = Clock::duration::max();
+    for (int i = 0; i < attempts; ++i) {
+        const Clock::time_point start = Clock::now();
+        attempt();
+        least = std::min(least, Clock::now() - start);
+    }
+    return std::chrono::duration<double>(least).count();
+}
+
+/// Makes the compiler compute the value.
+void keep(std::uint32_t value) {
+    asm volatile("" : : "r"(value));
+}
+
+/// No address depends on a read, so they are all asked for well ahead.
+template <std::size_t ItemsPerRead>
+void read_at_random(std::span<const Item> memory, std::uint64_t state) {
+    const std::uint64_t places = memory.size() / ItemsPerRead;
+    std::array<const Item*, group_size> requested;
+    requested.fill(memory.data());
+    std::uint32_t sum = 0;
+    for (std::uint64_t read = 0; read < reads_per_block; ++read) {
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        const auto place = static_cast<std::uint64_t>(static_cast<__uint128_t>(state) * places >> 64);
+        const Item* const next = &memory[place * ItemsPerRead];
+        const Item* const arrived = std::exchange(requested[read % requested.size()], next);
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < ItemsPerRead; ++i) {
+            sum += arrived[i].words[0];
+            __builtin_prefetch(next + i);
+        }
+    }
+    keep(sum);
+}
+
+}  // namespace
+
+double measure_random_reads(Crew& crew, std::span<Item> memory, std::uint32_t read_bytes) {
+    // Untouched memory is all one page of zeros, which would stay in the cache.
+    constexpr std::size_t items_per_block = (2 << 20) / sizeof(Item);
+    launch(crew, (memory.size() + items_per_block - 1) / items_per_block, [&](std::uint64_t block) {
+        const auto rest = memory.subspan(block * items_per_block);
+        std::ranges::fill(rest.first(std::min(items_per_block, rest.size())), Item{{1}});
+    });
+
+    const auto read = read_bytes == sizeof(Page) ? read_at_random<2> : read_at_random<4>;
+    const std::uint64_t blocks = 128 * crew.size();
+    const double seconds =
+        least_seconds([&] { launch(crew, blocks, [&](std::uint64_t block) { read(memory, block); }); });
+    return static_cast<double>(blocks * reads_per_block) / seconds;
+}
+
+double measure_one_thread() {
+    constexpr std::uint32_t steps = 1 << 24;
+    return steps / least_seconds([] {
+               std::uint32_t state = 1;
+               for (std::uint32_t step = 0; step < steps; ++step) {
+                   state = pow::fnv(state, step);
+               }
+               keep(state);
+           });
+}
+
+double measure_whole_device(Crew& crew, const Kernel& kernel) {
+    constexpr std::uint64_t words = 2 * sizeof(Page) / sizeof(std::uint32_t);
+    const std::uint32_t blocks = 4 * crew.size();
+    return static_cast<double>(blocks * rounds_per_block * words) / measure_launch(crew, kernel, blocks);
+}
+
+double measure_launch(Crew& crew, const Kernel& kernel, std::uint32_t blocks) {
+    return least_seconds([&] {
+        launch(crew, blocks, [&](std::uint64_t /*block*/) {
+            std::array<Page, 2> state{};
+            kernel.spin(state, rounds_per_block);
+        });
+    });
+}
+
+}  // namespace adit::cpu

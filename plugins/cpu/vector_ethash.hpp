@@ -1,0 +1,236 @@
+// Ethash on the compiler's vector types. A wrapper in kernel.cpp inlines all of it for one instruction set.
+#pragma once
+
+#include "kernel.hpp"
+#include "pow/keccak_rounds.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace adit::cpu {
+
+/// Lanes and Words are one register's worth of 64-bit and of 32-bit integers.
+template <class Lanes, class Words>
+class VectorEthash {
+public:
+    static void compute_pages(const DatasetView& dataset, std::uint32_t first,
+                              std::span<Page> pages) noexcept {
+        std::array<std::uint32_t, group_size> numbers;
+        Group computed{};
+        for (std::size_t done = 0; done < pages.size(); done += group_size) {
+            const std::size_t count = std::min<std::size_t>(group_size, pages.size() - done);
+            for (std::size_t i = 0; i < count; ++i) {
+                numbers[i] = first + done + i;
+            }
+            compute(dataset, std::span(numbers).first(count), computed);
+            std::copy_n(computed.begin(), count, &pages[done]);
+        }
+    }
+
+    static void hash_group(const DatasetView& dataset, const pow::Hash256& header, std::uint64_t first_nonce,
+                           std::span<Hashed> results) noexcept {
+        // Each message is the opening hash, and then the mix hash.
+        Group messages{};
+        for (std::size_t i = 0; i < results.size(); ++i) {
+            std::memcpy(&messages[i], header.data(), header.size());
+            set_lane(messages[i], 4, first_nonce + i);
+        }
+        hash_each(messages, results.size(), 5, pow::keccak512_rate_lanes);
+
+        Group mixes;
+        for (std::size_t i = 0; i < results.size(); ++i) {
+            mixes[i] = {messages[i][0], messages[i][0]};
+        }
+        if (dataset.chunk_filled == nullptr) {
+            mix_from_memory(dataset, std::span(mixes).first(results.size()));
+        } else {
+            mix_while_filling(dataset, std::span(mixes).first(results.size()));
+        }
+
+        for (std::size_t i = 0; i < results.size(); ++i) {
+            fold(mixes[i], messages[i][1]);
+            std::memcpy(results[i].mix_hash.data(), &messages[i][1], sizeof(pow::Hash256));
+        }
+        hash_each(messages, results.size(), 12, pow::keccak256_rate_lanes);
+        for (std::size_t i = 0; i < results.size(); ++i) {
+            results[i].leading_bits = __builtin_bswap64(lane(messages[i], 0));
+        }
+    }
+
+    static void spin(std::span<Page, 2> state, std::uint64_t rounds) noexcept {
+        std::array<Words, 2 * sizeof(Page) / sizeof(Words)> registers;
+        std::memcpy(&registers, state.data(), sizeof registers);
+        for (std::uint64_t round = 0; round < rounds; ++round) {
+#pragma GCC unroll 16
+            for (Words& words : registers) {
+                words = (words * pow::fnv_prime) ^ static_cast<std::uint32_t>(round);
+            }
+        }
+        std::memcpy(state.data(), &registers, sizeof registers);
+    }
+
+private:
+    using Group = std::array<Page, group_size>;
+
+    static constexpr std::size_t width = sizeof(Lanes) / sizeof(std::uint64_t);
+    static constexpr std::size_t item_words = std::tuple_size_v<pow::ItemWords>;
+    static constexpr std::size_t item_lanes = sizeof(Item) / sizeof(std::uint64_t);
+    static constexpr std::uint32_t rounds_per_hash = 64;
+    static_assert(group_size % width == 0);
+
+    static std::uint64_t lane(const auto& message, std::size_t index) noexcept {
+        std::uint64_t value = 0;
+        std::memcpy(&value, reinterpret_cast<const char*>(&message) + index * sizeof value, sizeof value);
+        return value;
+    }
+
+    static void set_lane(auto& message, std::size_t index, std::uint64_t value) noexcept {
+        std::memcpy(reinterpret_cast<char*>(&message) + index * sizeof value, &value, sizeof value);
+    }
+
+    static std::uint32_t word(const Page& page, std::size_t index) noexcept {
+        return page[index / item_words % 2].words[index % item_words];
+    }
+
+    /// Overwrites the first 64 bytes of each message with its Keccak. count is rounded up to whole vectors.
+    static void hash_each(auto& messages, std::size_t count, std::size_t message_lanes,
+                          std::size_t rate_lanes) noexcept {
+        for (std::size_t first = 0; first < count; first += width) {
+            pow::KeccakState<Lanes> state{};
+            for (std::size_t index = 0; index < message_lanes; ++index) {
+                Lanes gathered{};
+#pragma GCC unroll 8
+                for (std::size_t i = 0; i < width; ++i) {
+                    gathered[i] = lane(messages[first + i], index);
+                }
+                state[index] = gathered;
+            }
+            pow::keccak_pad(state, message_lanes, rate_lanes);
+            pow::keccak_permute(state);
+            for (std::size_t index = 0; index < item_lanes; ++index) {
+#pragma GCC unroll 8
+                for (std::size_t i = 0; i < width; ++i) {
+                    set_lane(messages[first + i], index, state[index][i]);
+                }
+            }
+        }
+    }
+
+    static void absorb(Item& state, const Item& input) noexcept {
+#pragma GCC unroll 4
+        for (std::size_t at = 0; at < item_words; at += sizeof(Words) / sizeof(std::uint32_t)) {
+            Words words;
+            Words inputs;
+            std::memcpy(&words, &state.words[at], sizeof words);
+            std::memcpy(&inputs, &input.words[at], sizeof inputs);
+            words = (words * pow::fnv_prime) ^ inputs;
+            std::memcpy(&state.words[at], &words, sizeof words);
+        }
+    }
+
+    static void absorb(Page& state, const Page& input) noexcept {
+        absorb(state[0], input[0]);
+        absorb(state[1], input[1]);
+    }
+
+    static void prefetch(const Item& item) noexcept { __builtin_prefetch(&item); }
+
+    static void prefetch(const Page& page) noexcept {
+        prefetch(page[0]);
+        prefetch(page[1]);
+    }
+
+    /// The entry that a chain reads in a step. Items and hashes are both such chains.
+    static std::uint32_t pick(std::uint32_t salt, std::uint32_t step, const Page& state,
+                              std::size_t entries) noexcept {
+        return pow::fnv(salt ^ step, word(state, step)) % static_cast<std::uint32_t>(entries);
+    }
+
+    static std::uint32_t pick(std::uint32_t salt, std::uint32_t step, const Item& state,
+                              std::size_t entries) noexcept {
+        return pow::fnv(salt ^ step, state.words[step % item_words]) % static_cast<std::uint32_t>(entries);
+    }
+
+    /// Advances the chains in turn. Each asks for its next entry, which arrives while the others advance.
+    template <class Entry>
+    static void walk(std::span<const Entry> table, std::span<Entry> states, const std::uint32_t* salts,
+                     std::uint32_t steps) noexcept {
+        std::array<const Entry*, 2 * group_size> next;
+        const auto request = [&](std::size_t chain, std::uint32_t step) {
+            next[chain] = &table[pick(salts[chain], step, states[chain], table.size())];
+            prefetch(*next[chain]);
+        };
+        for (std::size_t chain = 0; chain < states.size(); ++chain) {
+            request(chain, 0);
+        }
+        for (std::uint32_t step = 1; step < steps; ++step) {
+            for (std::size_t chain = 0; chain < states.size(); ++chain) {
+                absorb(states[chain], *next[chain]);
+                request(chain, step);
+            }
+        }
+        for (std::size_t chain = 0; chain < states.size(); ++chain) {
+            absorb(states[chain], *next[chain]);
+        }
+    }
+
+    static void compute(const DatasetView& dataset, std::span<const std::uint32_t> page_numbers,
+                        Group& pages) noexcept {
+        const std::size_t count = 2 * page_numbers.size();
+        std::array<Item, 2 * group_size> items{};
+        std::array<std::uint32_t, 2 * group_size> indices;
+        for (std::size_t i = 0; i < count; ++i) {
+            indices[i] = 2 * page_numbers[i / 2] + i % 2;
+            items[i] = dataset.light_cache[indices[i] % dataset.light_cache.size()];
+            items[i].words[0] ^= indices[i];
+        }
+        hash_each(items, count, item_lanes, pow::keccak512_rate_lanes);
+        walk<Item>(dataset.light_cache, std::span(items).first(count), indices.data(), dataset.parents);
+        hash_each(items, count, item_lanes, pow::keccak512_rate_lanes);
+        std::memcpy(&pages, &items, count * sizeof(Item));
+    }
+
+    static std::array<std::uint32_t, group_size> salts_of(std::span<const Page> mixes) noexcept {
+        std::array<std::uint32_t, group_size> salts{};
+        std::ranges::transform(mixes, salts.begin(), [](const Page& mix) { return word(mix, 0); });
+        return salts;
+    }
+
+    static void mix_from_memory(const DatasetView& dataset, std::span<Page> mixes) noexcept {
+        walk<Page>(dataset.pages, mixes, salts_of(mixes).data(), rounds_per_hash);
+    }
+
+    static void mix_while_filling(const DatasetView& dataset, std::span<Page> mixes) noexcept {
+        const auto salts = salts_of(mixes);
+        std::array<const Page*, group_size> inputs;
+        std::array<std::uint32_t, group_size> missing;
+        Group computed;
+        for (std::uint32_t round = 0; round < rounds_per_hash; ++round) {
+            std::size_t missing_count = 0;
+            for (std::size_t i = 0; i < mixes.size(); ++i) {
+                const std::uint32_t number = pick(salts[i], round, mixes[i], dataset.pages.size());
+                if (dataset.holds(number)) {
+                    inputs[i] = &dataset.pages[number];
+                    prefetch(*inputs[i]);
+                } else {
+                    inputs[i] = &computed[missing_count];
+                    missing[missing_count++] = number;
+                }
+            }
+            compute(dataset, std::span(missing).first(missing_count), computed);
+            for (std::size_t i = 0; i < mixes.size(); ++i) {
+                absorb(mixes[i], *inputs[i]);
+            }
+        }
+    }
+
+    static void fold(const Page& mix, Item& folded) noexcept {
+#pragma GCC unroll 8
+        for (std::size_t k = 0; k < 8; ++k) {
+            const std::uint32_t* const four = &mix[k / 4].words[4 * k % item_words];
+            folded.words[k] = pow::fnv(pow::fnv(pow::fnv(four[0], four[1]), four[2]), four[3]);
+        }
+    }
+};
+
+}  // namespace adit::cpu
