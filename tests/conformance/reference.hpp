@@ -1,0 +1,50 @@
+// What a plugin's results are compared with.
+#pragma once
+
+#include "pow/epoch.hpp"
+#include "pow/ethash.hpp"
+
+#include <adit/plugin.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace adit::conformance {
+
+/// Mix hashes in hex, by nonce.
+using Hits = std::map<std::uint64_t, std::string>;
+
+struct Shape {
+    std::uint32_t light_cache_items = 61;
+    std::uint32_t pages = 257;
+    std::uint32_t parents = 16;
+    pow::Hash256 seed{};
+};
+
+Shape shape_of(const pow::Epoch& epoch);
+
+class Reference {
+public:
+    explicit Reference(const Shape& shape);
+
+    /// All but the progress callback.
+    adit_dataset_spec spec() const;
+    std::uint32_t item_count() const { return 2 * shape_.pages; }
+    pow::Hash512 item(std::uint32_t index) const;
+    pow::HashResult hash(const adit_batch& batch, std::uint64_t nonce) const;
+    Hits hits(const adit_batch& batch) const;
+
+private:
+    struct alignas(ADIT_ITEM_BYTES) AlignedItem {
+        pow::Hash512 bytes;
+    };
+
+    pow::LightDataset light() const;
+
+    Shape shape_;
+    std::vector<AlignedItem> light_cache_;
+    std::vector<pow::Hash512> items_;  ///< only of a small dataset, whose hashes are then cheap
+};
+
+}  // namespace adit::conformance

@@ -1,0 +1,187 @@
+#include "pow/hex.hpp"
+#include "pow/keccak.hpp"
+#include "pow/target.hpp"
+#include "unit/pow/vectors.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace adit::pow {
+namespace {
+
+using test::EpochVector;
+using test::HashVector;
+
+/// Light caches up to this epoch's take a fraction of a second. Later ones are left to the Full suites.
+constexpr std::uint32_t last_quick_epoch = 2;
+
+bool is_quick(const Epoch& epoch) {
+    return epoch.number <= last_quick_epoch;
+}
+
+bool is_slow(const Epoch& epoch) {
+    return !is_quick(epoch);
+}
+
+using EpochFilter = bool (*)(const Epoch&);
+
+std::vector<Hash512> light_cache_of(const Epoch& epoch) {
+    std::vector<Hash512> items(light_cache_items(epoch));
+    EXPECT_TRUE(build_light_cache(items, seed_of(epoch)));
+    return items;
+}
+
+void expect_hash(const LightDataset& dataset, const Epoch& epoch, const HashVector& vector) {
+    SCOPED_TRACE(testing::Message() << name_of(vector.algorithm) << " block " << vector.block);
+    const HashResult result = ethash(dataset, vector.header, vector.nonce);
+    EXPECT_EQ(to_hex(result.mix_hash), to_hex(vector.result.mix_hash));
+    EXPECT_EQ(to_hex(result.final_hash), to_hex(vector.result.final_hash));
+    EXPECT_EQ(epoch.number, vector.epoch_number.value_or(epoch.number));
+    EXPECT_TRUE(!vector.target || meets(result.final_hash, *vector.target));
+}
+
+void expect_hashes(const std::vector<HashVector>& vectors, EpochFilter wanted) {
+    std::map<Epoch, std::vector<HashVector>> by_epoch;
+    for (const HashVector& vector : vectors) {
+        if (const Epoch epoch = epoch_of_block(vector.algorithm, vector.block).value(); wanted(epoch)) {
+            by_epoch[epoch].push_back(vector);
+        }
+    }
+    ASSERT_FALSE(by_epoch.empty());
+    for (const auto& [epoch, its_vectors] : by_epoch) {
+        const std::vector<Hash512> light_cache = light_cache_of(epoch);
+        for (const HashVector& vector : its_vectors) {
+            expect_hash({light_cache, dataset_pages(epoch), epoch.parents}, epoch, vector);
+        }
+    }
+}
+
+void expect_epoch_data(EpochFilter wanted) {
+    std::vector<EpochVector> vectors = test::public_epochs();
+    std::erase_if(vectors, [&](const EpochVector& vector) { return !wanted(vector.epoch); });
+    ASSERT_FALSE(vectors.empty());
+    for (const EpochVector& vector : vectors) {
+        const Epoch& epoch = vector.epoch;
+        SCOPED_TRACE(testing::Message() << "epoch " << epoch.number << ", seed count " << epoch.seed_count);
+        const std::vector<Hash512> light_cache = light_cache_of(epoch);
+        EXPECT_EQ(keccak256({light_cache.front().data(), std::span(light_cache).size_bytes()}),
+                  vector.light_cache_keccak256);
+        for (const auto& [index, hex] : vector.items_in_hex) {
+            EXPECT_EQ(to_hex(dataset_item({light_cache, dataset_pages(epoch), epoch.parents}, index)), hex);
+        }
+    }
+}
+
+TEST(Keccak, HasTheOriginalPadding) {
+    EXPECT_EQ(to_hex(keccak256({})), "c5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470");
+    EXPECT_EQ(to_hex(keccak512({})),
+              "0eab42de4c3ceb9235fc91acffe746b29c29a8c366b7c60e4e67c466f36a4304"
+              "c00fa9caf9d87976ba469bcbe06713b435f091ef2769fb160cdab33d3670680e");
+}
+
+// The expected hash is from the Keccak of chfast/ethash.
+TEST(Keccak, AbsorbsMessagesOfEveryLengthUpToPastTwoBlocks) {
+    std::vector<std::uint8_t> message;
+    std::vector<std::uint8_t> hashes;
+    for (int length = 0; length < 300; ++length) {
+        std::ranges::copy(keccak256(message), std::back_inserter(hashes));
+        std::ranges::copy(keccak512(message), std::back_inserter(hashes));
+        message.push_back(static_cast<std::uint8_t>(length));
+    }
+    EXPECT_EQ(to_hex(keccak256(hashes)), "69de088ebbad7f8504eee8a8614f6d5fe56f5d187efce8c53c092282c9dc2dd4");
+}
+
+TEST(LightCache, StopsWhenAsked) {
+    std::vector<Hash512> items(1000);
+    const std::stop_source source;
+    source.request_stop();
+    EXPECT_FALSE(build_light_cache(items, {}, source.get_token()));
+    EXPECT_EQ(items.back(), Hash512{});
+}
+
+TEST(LightCache, OfOneItemIsItsOwnNeighbourAndPartner) {
+    std::vector<Hash512> items(1);
+    ASSERT_TRUE(build_light_cache(items, {7}));
+    EXPECT_EQ(items[0], keccak512(Hash512{}));
+}
+
+TEST(Ethash, IsTheSameOverAWholeDatasetAndFromItsLightCache) {
+    std::vector<Hash512> light_cache(13);
+    build_light_cache(light_cache, {});
+    const LightDataset light{light_cache, 29, 32};
+    std::vector<Hash512> whole;
+    while (whole.size() < 2 * light.pages) {
+        whole.push_back(dataset_item(light, whole.size()));
+    }
+    for (const std::uint64_t nonce : {0UL, 1UL << 32, UINT64_MAX}) {
+        EXPECT_EQ(ethash(whole, {9}, nonce), ethash(light, {9}, nonce));
+    }
+}
+
+TEST(KnownAnswers, MatchAtEarlyEpochs) {
+    expect_hashes(test::known_answers(), is_quick);
+}
+
+TEST(KnownAnswers, FollowFromTheirMixHashes) {
+    for (const HashVector& vector : test::known_answers()) {
+        EXPECT_EQ(ethash_final(vector.header, vector.nonce, vector.result.mix_hash),
+                  vector.result.final_hash);
+    }
+}
+
+TEST(KnownAnswers, MatchAtLaterEpochsAndAcrossTheForks) {
+    expect_hashes(test::known_answers(), is_slow);
+}
+
+class PublicVectors : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!test::have_public_vectors()) {
+            GTEST_SKIP() << "ADIT_VECTORS is not set";
+        }
+    }
+};
+
+TEST_F(PublicVectors, MatchInEverySeedAndSize) {
+    const std::vector<EpochVector> vectors = test::public_epochs();
+    ASSERT_FALSE(vectors.empty());
+    for (const EpochVector& vector : vectors) {
+        EXPECT_EQ(seed_of(vector.epoch), vector.seed);
+        EXPECT_EQ(light_cache_items(vector.epoch) * sizeof(Hash512), vector.light_cache_bytes);
+        EXPECT_EQ(dataset_bytes(vector.epoch), vector.dataset_bytes);
+    }
+}
+
+TEST_F(PublicVectors, MatchInTheHashesOfEarlyEpochs) {
+    expect_hashes(test::public_hashes(), is_quick);
+}
+
+TEST_F(PublicVectors, MatchInTheDataOfEarlyEpochs) {
+    expect_epoch_data(is_quick);
+}
+
+using FullPublicVectors = PublicVectors;
+
+TEST_F(FullPublicVectors, MatchInTheHashesOfLaterEpochs) {
+    expect_hashes(test::public_hashes(), is_slow);
+}
+
+TEST_F(FullPublicVectors, MatchInTheDataOfLaterEpochs) {
+    expect_epoch_data(is_slow);
+}
+
+TEST_F(FullPublicVectors, MatchInThePublishedLightCacheFiles) {
+    const std::vector<test::PublishedFiles> published = test::published_files();
+    ASSERT_FALSE(published.empty());
+    for (const test::PublishedFiles& files : published) {
+        const std::vector<Hash512> light_cache = light_cache_of(files.epoch);
+        std::span<const Hash512> rest = light_cache;
+        EXPECT_EQ(test::file_sha256(files, [&] { return std::exchange(rest, {}); }),
+                  files.light_cache_sha256);
+    }
+}
+
+}  // namespace
+}  // namespace adit::pow

@@ -1,0 +1,55 @@
+// The Ethash and Etchash entries of tests/known_answers.json, and of the files in $ADIT_VECTORS.
+#pragma once
+
+#include "pow/epoch.hpp"
+#include "pow/ethash.hpp"
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace adit::test {
+
+struct HashVector {
+    pow::Algorithm algorithm{};
+    std::uint64_t block = 0;
+    std::optional<std::uint32_t> epoch_number;
+    pow::Hash256 header{};
+    std::uint64_t nonce = 0;
+    pow::HashResult result;
+    std::optional<pow::Hash256> target;
+};
+
+struct EpochVector {
+    pow::Epoch epoch;
+    pow::Hash256 seed{};
+    std::uint64_t light_cache_bytes = 0;
+    std::uint64_t dataset_bytes = 0;
+    pow::Hash256 light_cache_keccak256{};
+    std::map<std::uint32_t, std::string> items_in_hex;
+};
+
+/// A file holds the prefix, and then the whole light cache or dataset.
+struct PublishedFiles {
+    pow::Epoch epoch;
+    std::vector<std::uint8_t> prefix;
+    pow::Hash256 light_cache_sha256{};
+    pow::Hash256 dataset_sha256{};
+};
+
+/// They are built into the program, so that it can be carried to another machine.
+std::vector<HashVector> known_answers();
+
+/// Whether $ADIT_VECTORS is set, as the three readers below need it to be.
+bool have_public_vectors();
+std::vector<HashVector> public_hashes();
+std::vector<EpochVector> public_epochs();
+std::vector<PublishedFiles> published_files();
+
+/// The SHA-256 of the prefix, and then of each piece that next_piece gives until an empty one.
+pow::Hash256 file_sha256(const PublishedFiles& files,
+                         const std::function<std::span<const pow::Hash512>()>& next_piece);
+
+}  // namespace adit::test
