@@ -1,0 +1,148 @@
+// Every key of the rig file, and the rules that join one key to another.
+#include "rig/rig_file.hpp"
+
+#include "rig/section.hpp"
+
+#include <yaml-cpp/emitter.h>
+
+namespace adit::rig {
+namespace {
+
+using net::PoolSettings;
+using net::PoolTimeouts;
+using stratum::PoolUrl;
+
+/// A part of the login, which the URL may give instead.
+Key<PoolSettings> login_key(std::string name, std::string PoolUrl::* part,
+                            const ValueType<std::string>& type) {
+    const auto read = [=](const Field& field, PoolSettings& pool) {
+        std::string value = type.read(field);
+        if (!(pool.url.*part).empty() && pool.url.*part != value) {
+            field.fail("the url gives a different one: keep only one of the two");
+        }
+        pool.url.*part = std::move(value);
+    };
+    return {std::move(name), read, [=](const PoolSettings& pool) { return type.show(pool.url.*part); }};
+}
+
+void check_pool(const Field& field, const PoolSettings& pool) {
+    if (pool.url.host.empty()) {
+        field.fail("a pool needs a url");
+    }
+    if (pool.fingerprint && !pool.ca_file.empty()) {
+        field.fail("give either ca_file or fingerprint, not both");
+    }
+    if (!pool.url.tls && (pool.fingerprint || !pool.ca_file.empty())) {
+        field.fail("ca_file and fingerprint need a url with TLS, such as stratum+tls://");
+    }
+}
+
+ValueType<PoolSettings> pool_type() {
+    const auto timeouts = map_of<PoolTimeouts>({
+        key("connect", &PoolTimeouts::connect, values::duration()),
+        key("response", &PoolTimeouts::response, values::duration()),
+        key("no_work", &PoolTimeouts::no_work, values::duration()),
+    });
+    const auto map = map_of<PoolSettings>({
+        key("url", &PoolSettings::url, values::pool_url()),
+        login_key("user", &PoolUrl::user, values::text()),
+        login_key("worker", &PoolUrl::worker, values::text()),
+        login_key("password", &PoolUrl::password, values::password()),
+        key("ca_file", &PoolSettings::ca_file, values::existing_file()),
+        key("fingerprint", &PoolSettings::fingerprint, values::optional(values::fingerprint())),
+        key("proxy", &PoolSettings::proxy, values::optional(values::proxy())),
+        key("redirect_hosts", &PoolSettings::redirect_hosts, values::list_of(values::host())),
+        key("timeouts", &PoolSettings::timeouts, timeouts),
+        key("poll_interval", &PoolSettings::poll_interval, values::duration()),
+        key("retry_delay", &PoolSettings::retry_delay, values::duration()),
+        key("return_interval", &PoolSettings::return_interval, values::duration()),
+        key("report_hashrate", &PoolSettings::report_hashrate, values::boolean()),
+    });
+    const auto read = [map](const Field& field) {
+        if (field.node().kind == Node::Kind::text) {
+            return PoolSettings{.url = values::pool_url().read(field)};
+        }
+        PoolSettings pool = map.read(field);
+        check_pool(field, pool);
+        return pool;
+    };
+    return {read, map.show};
+}
+
+ValueType<DeviceRule> rule_type() {
+    const auto traits = map_of<DeviceTraits>({
+        key("vendor", &DeviceTraits::vendor, values::text()),
+        key("name", &DeviceTraits::name, values::text()),
+        key("pci", &DeviceTraits::pci, values::pci_pattern()),
+        key("uuid", &DeviceTraits::uuid, values::text()),
+        key("backend", &DeviceTraits::backend, values::text()),
+    });
+    const auto map = map_of<DeviceRule>({
+        key("match", &DeviceRule::match, traits),
+        key("enabled", &DeviceRule::enabled, values::optional(values::boolean())),
+        key("backend", &DeviceRule::backend, values::optional(values::backend())),
+        key("options", &DeviceRule::options, values::options()),
+        key("algorithm", &DeviceRule::algorithm, values::optional(values::algorithm())),
+        key("pools", &DeviceRule::pools, values::list_of(pool_type())),
+    });
+    const auto read = [map](const Field& field) {
+        DeviceRule rule = map.read(field);
+        if (rule.algorithm && rule.pools.empty()) {
+            field.fail("a rule that names an algorithm needs its own pools");
+        }
+        rule.origin = field.origin();
+        return rule;
+    };
+    return {read, map.show};
+}
+
+ValueType<Rig> rig_type() {
+    return map_of<Rig>({
+        key("algorithm", &Rig::algorithm, values::optional(values::algorithm())),
+        key("pools", &Rig::pools, values::list_of(pool_type())),
+        key("devices", &Rig::devices, values::list_of(rule_type())),
+        key("plugin_dirs", &Rig::plugin_dirs, values::list_of(values::path())),
+        group<Rig>("log",
+                   {
+                       key("level", &Rig::log_level, values::log_level()),
+                       key("status_interval", &Rig::status_interval, values::duration()),
+                   }),
+    });
+}
+
+void emit(YAML::Emitter& out, const Node& node) {
+    if (node.kind == Node::Kind::text) {
+        out << escape_variables(node.text);
+        return;
+    }
+    const bool is_map = node.kind == Node::Kind::map;
+    if (node.children.empty()) {
+        out << YAML::Flow;
+    }
+    out << (is_map ? YAML::BeginMap : YAML::BeginSeq);
+    for (const Node& child : node.children) {
+        if (is_map) {
+            out << child.key;
+        }
+        emit(out, child);
+    }
+    out << (is_map ? YAML::EndMap : YAML::EndSeq);
+}
+
+}  // namespace
+
+Rig load_rig_file(const std::filesystem::path& path) {
+    const Node root = read_document(path);
+    if (root.kind == Node::Kind::nothing) {
+        throw Error(path.string() + ": holds no settings");
+    }
+    return rig_type().read(Field(path, root));
+}
+
+std::string describe(const Rig& rig) {
+    YAML::Emitter out;
+    emit(out, rig_type().show(rig));
+    return std::string(out.c_str()) + "\n";
+}
+
+}  // namespace adit::rig

@@ -1,0 +1,280 @@
+#include "rig/values.hpp"
+
+#include "pow/hex.hpp"
+#include "rig/nearest.hpp"
+#include "rig/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <fstream>
+
+namespace adit::rig {
+
+Node text_node(std::string text) {
+    return {.kind = text.empty() ? Node::Kind::nothing : Node::Kind::text, .text = std::move(text)};
+}
+
+namespace values {
+namespace {
+
+using namespace std::chrono_literals;
+using std::chrono::milliseconds;
+
+const std::string mask = "********";
+
+bool made_of(std::string_view text, std::string_view symbols) {
+    return std::ranges::all_of(text, [&](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 || symbols.find(c) != std::string_view::npos;
+    });
+}
+
+/// The first name of a value is the one shown.
+template <class T>
+ValueType<T> choice(const std::vector<std::pair<std::string, T>>& choices) {
+    using Choice = std::pair<std::string, T>;
+    const auto read = [choices](const Field& field) {
+        const std::string word = lower_case(field.text());
+        if (const auto found = std::ranges::find(choices, word, &Choice::first); found != choices.end()) {
+            return found->second;
+        }
+        std::vector<std::string> names;
+        names.reserve(choices.size());
+        for (const auto& [name, value] : choices) {
+            names.push_back(name);
+        }
+        field.fail(quoted_word(word) + " is not one of " + joined(names) + "; did you mean '" +
+                   nearest(word, names) + "'?");
+    };
+    return {read, [choices](T value) {
+                return text_node(std::ranges::find(choices, value, &Choice::second)->first);
+            }};
+}
+
+using Unit = std::pair<std::string_view, milliseconds>;
+constexpr std::array<Unit, 6> units{
+    {{"h", 1h}, {"m", 1min}, {"s", 1s}, {"ms", 1ms}, {"min", 1min}, {"sec", 1s}}};
+
+milliseconds read_duration(const Field& field) {
+    const std::string text = lower_case(field.text());
+    double number = 0;
+    const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const auto* unit = std::ranges::find(units, trimmed(rest), &Unit::first);
+    // A bare number is refused: other miners read it as milliseconds, seconds or minutes, key by key.
+    if (error != std::errc() || unit == units.end()) {
+        field.fail("expected a number and a unit, such as 500ms, 1.5s, 3m or 1h");
+    }
+    const auto time = number * unit->second;
+    if (std::isnan(number) || time < 10ms || time > 24h) {
+        field.fail("must be from 10ms to 24h");
+    }
+    return std::chrono::round<milliseconds>(time);
+}
+
+Node show_duration(milliseconds time) {
+    const auto* unit =
+        std::ranges::find_if(units, [&](const Unit& each) { return time % each.second == 0ms; });
+    return text_node(std::to_string(time / unit->second) + std::string(unit->first));
+}
+
+std::filesystem::path read_path(const Field& field) {
+    const std::string text = field.text();
+    if (text.starts_with('~')) {
+        field.fail("~ is the shell's shorthand: write ${HOME}");
+    }
+    return (std::filesystem::absolute(field.file()).parent_path() / text).lexically_normal();
+}
+
+std::string read_existing_file(const Field& field) {
+    const std::filesystem::path file = read_path(field);
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(file, error) || !std::ifstream(file)) {
+        field.fail(file.string() + " is not a file that can be read");
+    }
+    return file.string();
+}
+
+stratum::PoolUrl read_pool_url(const Field& field) {
+    try {
+        return stratum::parse_pool_url(field.text());
+    } catch (const stratum::UrlError& error) {
+        field.fail(error.what());
+    }
+}
+
+/// Past its scheme a proxy's URL is written as a pool's, except that a dot in the user means nothing.
+net::Socks5Proxy read_proxy(const Field& field) {
+    const std::string expected = "expected socks5://[user:password@]host:port";
+    const std::string text = field.text();
+    const std::size_t scheme_end = text.find("://");
+    const std::string scheme = lower_case(text.substr(0, scheme_end));
+    if (scheme_end == std::string::npos || (scheme != "socks5" && scheme != "socks5h")) {
+        field.fail(expected);
+    }
+    stratum::PoolUrl url;
+    try {
+        url = stratum::parse_pool_url("stratum" + text.substr(scheme_end));
+    } catch (const stratum::UrlError&) {
+        field.fail(expected);
+    }
+    if (!url.path.empty()) {
+        field.fail(expected);
+    }
+    const std::string user = url.worker.empty() ? url.user : url.user + "." + url.worker;
+    constexpr std::size_t longest = 255;
+    if (user.size() > longest || url.password.size() > longest) {
+        field.fail("SOCKS5 allows a user and a password of at most 255 bytes each");
+    }
+    return {.host = url.host, .port = url.port, .user = user, .password = url.password};
+}
+
+Node show_proxy(const net::Socks5Proxy& proxy) {
+    const bool has_login = !proxy.user.empty() || !proxy.password.empty();
+    return text_node("socks5://" + (has_login ? proxy.user + ":" + mask + "@" : "") +
+                     stratum::authority(proxy.host, proxy.port));
+}
+
+std::string read_host(const Field& field) {
+    const auto name = stratum::parse_host(field.text());
+    if (!name) {
+        field.fail("expected a host's name or address, without a scheme, port or wildcard");
+    }
+    return *name;
+}
+
+/// Takes all that `openssl x509 -fingerprint -sha256` prints, or only the digits.
+pow::Hash256 read_fingerprint(const Field& field) {
+    std::string digits = lower_case(field.text());
+    std::erase_if(digits, [](char c) { return c == ':' || c == ' '; });
+    for (const std::string_view label : {"sha256", "fingerprint="}) {
+        if (digits.starts_with(label)) {
+            digits.erase(0, label.size());
+        }
+    }
+    const auto hash = pow::parse_hash(digits);
+    if (!hash) {
+        field.fail("expected the certificate's SHA-256: 64 hex digits, with or without colons");
+    }
+    return *hash;
+}
+
+/// lspci leaves the domain out, and nvidia-smi gives it eight digits.
+std::string read_pci_pattern(const Field& field) {
+    std::string address = lower_case(field.text());
+    if (address.find_first_of("*?") != std::string::npos) {
+        return address;
+    }
+    std::string shape = address;
+    std::ranges::replace_if(shape, [](unsigned char c) { return std::isxdigit(c) != 0; }, '0');
+    if (shape == "00:00.0") {
+        return "0000:" + address;
+    }
+    if (shape == "00000000:00:00.0" && address.starts_with("0000")) {
+        return address.substr(4);
+    }
+    if (shape != "0000:00:00.0" && shape != "00000:00:00.0") {
+        field.fail("expected a PCI address such as 0000:03:00.0");
+    }
+    return address;
+}
+
+std::vector<Setting> read_options(const Field& field) {
+    std::vector<Setting> settings;
+    for (const Field& entry : field.entries()) {
+        const std::string& key = entry.node().key;
+        if (key.empty() || !made_of(key, "_-.")) {
+            field.fail_at(entry, quoted_word(key) + " is no option's name: expected name: value");
+        }
+        settings.push_back({.key = lower_case(key), .value = entry.text(), .origin = entry.origin()});
+    }
+    return settings;
+}
+
+Node show_options(const std::vector<Setting>& settings) {
+    Node map{.kind = settings.empty() ? Node::Kind::nothing : Node::Kind::map};
+    for (const Setting& setting : settings) {
+        map.children.push_back({.kind = Node::Kind::text, .key = setting.key, .text = setting.value});
+    }
+    return map;
+}
+
+}  // namespace
+
+ValueType<std::string> text() {
+    return {&Field::text, text_node};
+}
+
+ValueType<std::string> password() {
+    return {&Field::exact_text,
+            [](const std::string& secret) { return text_node(secret.empty() ? "" : mask); }};
+}
+
+ValueType<bool> boolean() {
+    return choice<bool>(
+        {{"true", true}, {"false", false}, {"yes", true}, {"no", false}, {"on", true}, {"off", false}});
+}
+
+ValueType<milliseconds> duration() {
+    return {read_duration, show_duration};
+}
+
+ValueType<pow::Algorithm> algorithm() {
+    std::vector<std::pair<std::string, pow::Algorithm>> choices;
+    choices.reserve(pow::all_algorithms.size());
+    for (const pow::Algorithm each : pow::all_algorithms) {
+        choices.emplace_back(pow::name_of(each), each);
+    }
+    return choice(choices);
+}
+
+ValueType<LogLevel> log_level() {
+    return choice<LogLevel>({{"debug", LogLevel::debug},
+                             {"info", LogLevel::info},
+                             {"warning", LogLevel::warning},
+                             {"error", LogLevel::error}});
+}
+
+ValueType<std::filesystem::path> path() {
+    return {read_path, [](const std::filesystem::path& value) { return text_node(value.string()); }};
+}
+
+ValueType<std::string> existing_file() {
+    return {read_existing_file, text_node};
+}
+
+ValueType<stratum::PoolUrl> pool_url() {
+    return {read_pool_url,
+            [](const stratum::PoolUrl& url) { return text_node(display_name(url) + url.path); }};
+}
+
+ValueType<net::Socks5Proxy> proxy() {
+    return {read_proxy, show_proxy};
+}
+
+ValueType<std::string> host() {
+    return {read_host, text_node};
+}
+
+ValueType<pow::Hash256> fingerprint() {
+    return {read_fingerprint, [](const pow::Hash256& hash) { return text_node(pow::to_hex(hash)); }};
+}
+
+ValueType<std::string> pci_pattern() {
+    return {read_pci_pattern, text_node};
+}
+
+ValueType<Setting> backend() {
+    return {[](const Field& field) {
+                return Setting{.key = "backend", .value = lower_case(field.text()), .origin = field.origin()};
+            },
+            [](const Setting& setting) { return text_node(setting.value); }};
+}
+
+ValueType<std::vector<Setting>> options() {
+    return {read_options, show_options};
+}
+
+}  // namespace values
+}  // namespace adit::rig
