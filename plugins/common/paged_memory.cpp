@@ -14,9 +14,8 @@ constexpr u64 mebibyte = 1 << 20;
 [[noreturn]] void out_of_memory(const Runtime& runtime, u64 needed, u64 free,
                                 const std::string& remark = {}) {
     throw sdk::Error(ADIT_OUT_OF_MEMORY, runtime.traits().name + " needs " +
-                                             std::to_string(divide_rounding_up(needed, mebibyte)) +
-                                             " MiB and has " + std::to_string(free / mebibyte) + " MiB free" +
-                                             remark);
+                                             std::to_string((needed - 1) / mebibyte + 1) + " MiB and has " +
+                                             std::to_string(free / mebibyte) + " MiB free" + remark);
 }
 
 // Chunks hold pairs of pages, so that no 256-byte read straddles two of them.
@@ -32,14 +31,18 @@ u32 plan_chunk_pages(u32 pages, u32 least_chunks, u64 max_buffer_bytes) {
 
 }  // namespace
 
-PagedMemory::PagedMemory(Runtime& runtime, u32 pages, u32 least_chunks, u64 scratch_bytes)
-    : pages_(pages), chunk_pages_(plan_chunk_pages(pages, least_chunks, runtime.traits().max_buffer_bytes)) {
+PagedMemory::PagedMemory(Runtime& runtime, u64 pages, u32 least_chunks, u64 scratch_bytes) {
     const u64 needed = pages * page_bytes + scratch_bytes;
     const u64 free = runtime.free_bytes();
     if (needed > free) {
         out_of_memory(runtime, needed, free);
     }
+    if (pages >= u64{1} << 31) {
+        out_of_memory(runtime, needed, free, ", but the kernels address less than 256 GiB");
+    }
     const u64 max_buffer_bytes = runtime.traits().max_buffer_bytes;
+    pages_ = static_cast<u32>(pages);
+    chunk_pages_ = plan_chunk_pages(pages_, least_chunks, max_buffer_bytes);
     if (divide_rounding_up(pages, chunk_pages_) > ADIT_MAX_CHUNKS || scratch_bytes > max_buffer_bytes) {
         out_of_memory(
             runtime, needed, free,
@@ -53,8 +56,8 @@ PagedMemory::PagedMemory(Runtime& runtime, u32 pages, u32 least_chunks, u64 scra
         }
         return buffer;
     };
-    for (u32 first = 0; first < pages; first += chunk_pages_) {
-        const u32 count = std::min(chunk_pages_, pages - first);
+    for (u32 first = 0; first < pages_; first += chunk_pages_) {
+        const u32 count = std::min(chunk_pages_, pages_ - first);
         chunks_.push_back({allocate(count * page_bytes), first, count});
     }
     if (scratch_bytes > 0) {

@@ -20,7 +20,7 @@ class PagedMemory {
 public:
     /// Also allocates a scratch buffer, unless scratch_bytes is 0, so that running out of memory can name
     /// the whole need. A few pages may make fewer chunks than least_chunks.
-    PagedMemory(Runtime& runtime, u32 pages, u32 least_chunks, u64 scratch_bytes);
+    PagedMemory(Runtime& runtime, u64 pages, u32 least_chunks, u64 scratch_bytes);
 
     u32 pages() const { return pages_; }
     /// Of every chunk but the last, which may have fewer.
@@ -31,8 +31,8 @@ public:
     Buffer take_scratch() { return std::move(scratch_); }
 
 private:
-    u32 pages_;
-    u32 chunk_pages_;
+    u32 pages_ = 0;
+    u32 chunk_pages_ = 0;
     std::vector<Chunk> chunks_;
     Buffer scratch_;
 };

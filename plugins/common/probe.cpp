@@ -66,14 +66,11 @@ double integer_steps_per_second(Runtime& runtime, u32 blocks, u32 working_thread
 }  // namespace
 
 double Probe::random_reads_per_second(u64 span_bytes, u32 read_bytes) {
-    if (span_bytes / page_bytes >= u64{1} << 31) {
-        throw sdk::Error(ADIT_INVALID_ARGUMENT, "the span to probe is below 256 GiB");
-    }
     Kernel fill = require_kernel(runtime_, "probe_fill");
     Kernel reads = require_kernel(runtime_, "probe_reads");
     const u32 units = runtime_.traits().compute_units;
 
-    PagedMemory memory(runtime_, static_cast<u32>(span_bytes / page_bytes), least_chunks_, sizeof(u32));
+    PagedMemory memory(runtime_, span_bytes / page_bytes, least_chunks_, sizeof(u32));
     const Buffer sink = memory.take_scratch();
     for (const Chunk& chunk : memory.chunks()) {
         const u64 vectors = chunk.pages * page_bytes / vector_bytes;

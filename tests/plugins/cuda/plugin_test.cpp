@@ -1,0 +1,335 @@
+// The real plugin against a stand-in driver. This also covers the host logic of the other GPU plugins.
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+#include <utility>
+
+#include "plugins/cuda/stand_in_cuda.hpp"
+#include "worker/plugin_library.hpp"
+
+namespace adit::stand_in {
+namespace {
+
+constexpr std::uint64_t mebibyte = 1 << 20;
+constexpr std::uint32_t pages_per_mebibyte = mebibyte / 128;
+
+Card card(const std::string& name, int bus, int capability, std::uint64_t mebibytes = 8192, int units = 20) {
+    return {.name = name,
+            .pci = "0000:" + std::to_string(bus) + "A:00.0",
+            .memory_bytes = mebibytes * mebibyte,
+            .attributes = {{16, units}, {38, 2 << 20}, {75, capability / 10}, {76, capability % 10}}};
+}
+
+bool is_binary(std::string_view image) {
+    return image.starts_with("\177ELF");
+}
+
+class CudaPlugin : public testing::Test {
+protected:
+    using Progress = std::function<bool(std::uint64_t done, std::uint64_t total)>;
+
+    void SetUp() override { rig() = {.cards = {card("RTX 3070", 1, 86)}, .driver_version = 13000}; }
+
+    void TearDown() override {
+        close();
+        EXPECT_EQ(rig().live_objects, 0);
+        std::filesystem::remove(file);
+    }
+
+    adit_status enumerate() {
+        const auto keep = [](void* list, const adit_device_info* info) {
+            static_cast<std::vector<adit_device_info>*>(list)->push_back(*info);
+        };
+        cards.clear();
+        return plugin.enumerate(&host, keep, &cards, &message);
+    }
+
+    adit_status open(const std::vector<adit_option>& options = {}, const char* id = "0000:1a:00.0") {
+        close();
+        return plugin.open(&host, id, options.data(), options.size(), &device, &limits, &message);
+    }
+
+    void close() {
+        if (dataset != nullptr) {
+            plugin.release(device, std::exchange(dataset, nullptr));
+        }
+        if (device != nullptr) {
+            plugin.close(std::exchange(device, nullptr));
+        }
+    }
+
+    adit_status prepare(std::uint32_t pages = 1001, Progress progress = [](auto, auto) { return true; }) {
+        alignas(64) static constexpr std::uint8_t light[ADIT_ITEM_BYTES]{};
+        const auto report = [](void* context, std::uint64_t done, std::uint64_t total) -> std::int32_t {
+            return (*static_cast<Progress*>(context))(done, total);
+        };
+        const adit_dataset_spec spec{sizeof spec, 256, "ethash", light, 1, pages, report, &progress};
+        return plugin.prepare(device, &spec, &dataset, &message);
+    }
+
+    void start(const std::vector<adit_option>& options = {}) {
+        ASSERT_EQ(open(options), ADIT_OK) << message.text;
+        ASSERT_EQ(prepare(), ADIT_OK) << message.text;
+        rig().launches.clear();
+    }
+
+    adit_status submit(std::uint32_t count, std::uint64_t generation = 0) {
+        const adit_batch batch{
+            .struct_size = sizeof batch, .count = count, .generation = generation, .dataset = dataset};
+        return plugin.submit(device, &batch, &message);
+    }
+
+    /// The status and the hashes.
+    std::pair<adit_status, std::uint32_t> collect() {
+        adit_batch_result result{.struct_size = sizeof result};
+        const adit_status status = plugin.collect(device, &result, &message);
+        return {status, result.hashes};
+    }
+
+    Launch launch_of(std::uint32_t count) {
+        EXPECT_EQ(submit(count), ADIT_OK);
+        EXPECT_EQ(collect(), whole(count));
+        return rig().launches.back();
+    }
+
+    static std::pair<adit_status, std::uint32_t> whole(std::uint32_t count) { return {ADIT_OK, count}; }
+    static constexpr std::pair<adit_status, std::uint32_t> stopped{ADIT_CANCELLED, 0};
+
+    const adit_plugin& plugin = worker::load_plugin(ADIT_CUDA_PLUGIN);
+    const std::string file = testing::TempDir() + "adit-kernel-" + std::to_string(getpid());
+    std::string warnings;
+    const adit_host host{sizeof host, &warnings,
+                         [](void* text, std::int32_t level, const char* line) {
+                             *static_cast<std::string*>(text) += level >= ADIT_LOG_WARNING ? line : "";
+                         },
+                         ""};
+    std::vector<adit_device_info> cards;
+    adit_device* device = nullptr;
+    adit_dataset* dataset = nullptr;
+    adit_device_limits limits{.struct_size = sizeof limits};
+    adit_message message{};
+};
+
+TEST_F(CudaPlugin, DescribesACard) {
+    ASSERT_EQ(enumerate(), ADIT_OK);
+    ASSERT_EQ(cards.size(), 1U);
+    EXPECT_STREQ(cards[0].name, "RTX 3070");
+    EXPECT_STREQ(cards[0].vendor, "nvidia");
+    EXPECT_STREQ(cards[0].pci, "0000:1a:00.0");
+    EXPECT_STREQ(cards[0].uuid, "a0010203-0405-0607-0809-0a0b0c0d0e0f");
+    EXPECT_EQ(cards[0].memory_bytes, 8192 * mebibyte);
+    EXPECT_EQ(cards[0].compute_units, 20U);
+    EXPECT_EQ(cards[0].priority, ADIT_PRIORITY_NATIVE);
+}
+
+TEST_F(CudaPlugin, IsUnsupportedWhenTheDriverDoesNotStart) {
+    rig().init_status = no_device;
+    EXPECT_EQ(enumerate(), ADIT_UNSUPPORTED);
+    EXPECT_STREQ(message.text, "cannot start the driver: CUDA_ERROR_NO_DEVICE");
+}
+
+TEST_F(CudaPlugin, EmbedsEveryArchitectureThatItLists) {
+    ASSERT_NE(plugin.architectures[0], nullptr);
+    std::string image;
+    rig().on_load = [&](const char* loaded) {
+        image = loaded;
+        return 0;
+    };
+    for (const char* const* name = plugin.architectures; *name != nullptr; ++name) {
+        SCOPED_TRACE(*name);
+        const std::string number = *name + 3;
+        rig().cards = {card("Card", 1, std::stoi(number))};
+        ASSERT_EQ(enumerate(), ADIT_OK);
+        ASSERT_EQ(open(), ADIT_OK) << message.text;
+        EXPECT_EQ(cards.at(0).kernel, "sm_" + number + (is_binary(image) ? " binary" : " PTX"));
+
+        ASSERT_EQ(open({{"architecture", ("compute_" + number).c_str()}}), ADIT_OK) << message.text;
+        EXPECT_NE(image.find("\n.target sm_" + number + "\n"), std::string::npos);
+        EXPECT_NE(image.find(".entry adit_ethash_search_v1"), std::string::npos);
+        close();
+    }
+}
+
+TEST_F(CudaPlugin, ServesKeplerOnItsLastDriver) {
+    if (std::string_view(plugin.architectures[0]) != "sm_30") {
+        GTEST_SKIP() << "the plugin was built without clang-19";
+    }
+    rig().driver_version = 11040;
+    rig().cards = {card("Tesla K80", 1, 37), card("GTX 680", 2, 30), card("GTX 1070", 3, 61)};
+    ASSERT_EQ(enumerate(), ADIT_OK);
+    EXPECT_STREQ(cards.at(0).kernel, "sm_35 PTX");
+    EXPECT_STREQ(cards.at(1).kernel, "sm_30 PTX");
+    EXPECT_STREQ(cards.at(2).kernel, "sm_61 PTX");
+    EXPECT_EQ(open(), ADIT_OK) << message.text;
+}
+
+TEST_F(CudaPlugin, NamesWhatAnUnservedCardLacks) {
+    rig().cards = {card("GTX 580", 1, 20)};
+    const std::string problem =
+        std::string("GTX 580 at 0000:1a:00.0 is sm_20, and this build has no kernels older than ") +
+        plugin.architectures[0];
+    ASSERT_EQ(enumerate(), ADIT_OK);
+    EXPECT_EQ(cards.at(0).problem, problem);
+    EXPECT_EQ(open(), ADIT_UNSUPPORTED);
+    EXPECT_EQ(message.text, problem);
+}
+
+TEST_F(CudaPlugin, TriesTheNextImageWhenTheDriverRefusesOne) {
+    int loads = 0;
+    rig().on_load = [&](const char* image) { return ++loads == 1 || is_binary(image) ? invalid_image : 0; };
+    EXPECT_EQ(open(), ADIT_OK) << message.text;
+    EXPECT_NE(warnings.find(" PTX kernels; the driver refused sm_86 "), std::string::npos) << warnings;
+
+    rig().on_load = [](const char*) { return invalid_image; };
+    EXPECT_EQ(open(), ADIT_UNSUPPORTED);
+    EXPECT_TRUE(
+        std::string_view(message.text).starts_with("RTX 3070 at 0000:1a:00.0 has no kernels; the driver"))
+        << message.text;
+}
+
+TEST_F(CudaPlugin, ServesTheCardsBesideADeadOne) {
+    rig().cards.insert(rig().cards.begin(), card("Dead", 2, 86));
+    rig().cards[0].dead = true;
+    ASSERT_EQ(enumerate(), ADIT_OK);
+    EXPECT_EQ(cards.size(), 1U);
+    EXPECT_EQ(warnings, "CUDA card 0: cannot find a card: error 999");
+    EXPECT_EQ(open(), ADIT_OK) << message.text;
+}
+
+TEST_F(CudaPlugin, AsksEachCardOfAMixedRigForItsOwnMemory) {
+    rig().cards = {card("Large", 1, 86, 8192), card("Small", 2, 75, 4096), card("Larger", 3, 89, 16384)};
+    rig().cards[1].used_bytes = 95 * mebibyte;
+    ASSERT_EQ(open({}, "0000:2a:00.0"), ADIT_OK);
+    EXPECT_EQ(prepare(4500 * pages_per_mebibyte), ADIT_OUT_OF_MEMORY);
+    EXPECT_STREQ(message.text, "Small at 0000:2a:00.0 needs 4501 MiB and has 4000 MiB free");
+    EXPECT_EQ(prepare(3900 * pages_per_mebibyte), ADIT_OK) << message.text;
+
+    ASSERT_EQ(open({}, "0000:3a:00.0"), ADIT_OK);
+    EXPECT_EQ(prepare(9000 * pages_per_mebibyte), ADIT_OK) << message.text;
+    EXPECT_EQ(rig().cards[0].used_bytes, 0U);
+    EXPECT_EQ(rig().cards[2].used_bytes / mebibyte, 9000U);
+    EXPECT_EQ(launch_of(1).card, 2);
+}
+
+TEST_F(CudaPlugin, SleepsInEveryWait) {
+    start();
+    const int waits = rig().sleeping_waits;
+    launch_of(1000);
+    EXPECT_EQ(rig().sleeping_waits, waits + 1);
+    EXPECT_EQ(rig().spinning_waits, 0);
+    EXPECT_TRUE(context_sleeps(0));
+}
+
+TEST_F(CudaPlugin, GivesEveryComputeUnitTheSameNumberOfBlocks) {
+    for (const int units : {1, 7, 13, 60, 63, 132}) {
+        SCOPED_TRACE(units);
+        rig().cards = {card("Card", 1, 86, 8192, units)};
+        start();
+        for (const std::uint32_t multiple : {1, 3, 85}) {
+            const Launch launch = launch_of(multiple * limits.batch_unit);
+            EXPECT_EQ(launch.blocks, multiple * units);
+            EXPECT_EQ(launch.blocks * launch.block_threads, multiple * limits.batch_unit);
+        }
+        EXPECT_EQ(launch_of(limits.batch_unit + 1).blocks, units + 1);
+        EXPECT_EQ(launch_of(1U << 31).blocks % units, 0U);
+        close();
+    }
+}
+
+TEST_F(CudaPlugin, OverlapsTwoBatchesAndRefusesAThird) {
+    start();
+    ASSERT_EQ(limits.queue_depth, 2U);
+    ASSERT_EQ(submit(10), ADIT_OK);
+    ASSERT_EQ(submit(20), ADIT_OK);
+    EXPECT_EQ(submit(30), ADIT_INVALID_ARGUMENT);
+    EXPECT_NE(rig().launches.at(0).stream, rig().launches.at(1).stream);
+    EXPECT_EQ(collect(), whole(10));
+    EXPECT_EQ(collect(), whole(20));
+    EXPECT_EQ(collect().first, ADIT_INVALID_ARGUMENT);
+}
+
+TEST_F(CudaPlugin, StopsOnlyOlderBatchesFromAnotherThread) {
+    start();
+    ASSERT_EQ(submit(10, 1), ADIT_OK);
+    ASSERT_EQ(submit(20, 2), ADIT_OK);
+    std::thread([&] { plugin.cancel(device, 2); }).join();
+    EXPECT_EQ(collect(), stopped);
+    ASSERT_EQ(submit(30, 2), ADIT_OK);
+    EXPECT_EQ(collect(), whole(20));
+    EXPECT_EQ(collect(), whole(30));
+
+    ASSERT_EQ(submit(40, 1), ADIT_OK);
+    EXPECT_EQ(collect(), stopped);
+    EXPECT_EQ(rig().launches.size(), 3U);
+}
+
+TEST_F(CudaPlugin, UsesTheSplitKernelOnlyForASplitDataset) {
+    start();
+    EXPECT_EQ(launch_of(1).symbol, "adit_ethash_search_v1");
+    start({{"dataset_chunks", "3"}});
+    EXPECT_EQ(launch_of(1).symbol, "adit_ethash_search_split_v1");
+    EXPECT_EQ(open({{"dataset_chunks", "17"}}), ADIT_INVALID_ARGUMENT);
+}
+
+TEST_F(CudaPlugin, ReportsProgressAndFreesAnAbandonedBuild) {
+    constexpr std::uint32_t pages = 1000 * pages_per_mebibyte + 1;
+    ASSERT_EQ(open(), ADIT_OK);
+    const std::uint64_t idle_bytes = rig().cards[0].used_bytes;
+    EXPECT_EQ(prepare(pages, [](auto done, auto) { return done == 0; }), ADIT_CANCELLED);
+    EXPECT_LE(rig().launches.size(), 2U);
+    EXPECT_EQ(rig().cards[0].used_bytes, idle_bytes);
+
+    std::vector<std::uint64_t> reports;
+    const auto keep = [&](std::uint64_t done, std::uint64_t) {
+        reports.push_back(done);
+        return true;
+    };
+    ASSERT_EQ(prepare(pages, keep), ADIT_OK);
+    EXPECT_GT(reports.size(), 10U);
+    EXPECT_TRUE(std::ranges::is_sorted(reports));
+    EXPECT_EQ(reports.back(), 2 * pages);
+    EXPECT_EQ(rig().cards[0].used_bytes, idle_bytes + std::uint64_t{128} * pages);
+}
+
+TEST_F(CudaPlugin, LoadsAKernelFileOfItsOwnVersionOnly) {
+    std::ofstream(file) << "external kernels";
+    std::string image;
+    rig().on_load = [&](const char* loaded) {
+        image = loaded;
+        return 0;
+    };
+    rig().cards = {card("Unserved", 1, 20)};
+    EXPECT_EQ(open({{"kernel_file", file.c_str()}}), ADIT_OK) << message.text;
+    EXPECT_EQ(image, "external kernels");
+
+    rig().symbol_suffix = "_v2";
+    EXPECT_EQ(open({{"kernel_file", file.c_str()}}), ADIT_INVALID_ARGUMENT);
+    EXPECT_STREQ(message.text,
+                 "the kernels have no entry point adit_build_dataset_v1: this Adit needs version 1 of the "
+                 "kernel interface");
+}
+
+TEST_F(CudaPlugin, SaysWhyAKernelFileIsRefused) {
+    const auto refusal = [&](const char* architecture = "") {
+        EXPECT_EQ(open({{"kernel_file", file.c_str()}, {"architecture", architecture}}),
+                  ADIT_INVALID_ARGUMENT);
+        return std::string(message.text);
+    };
+    const std::string prefix = "kernel_file " + file + ": ";
+    EXPECT_EQ(refusal(), prefix + "No such file or directory");
+    std::ofstream(file).flush();
+    EXPECT_EQ(refusal(), prefix + "it is empty");
+    std::filesystem::resize_file(file, 64 * mebibyte + 1);
+    EXPECT_EQ(refusal(), prefix + "it is larger than 64 MiB");
+    std::filesystem::resize_file(file, 100);
+    EXPECT_EQ(refusal("sm_86"), prefix + "an architecture cannot be forced as well");
+    rig().on_load = [](const char*) { return invalid_image; };
+    EXPECT_EQ(refusal(), "cannot load the kernel_file on RTX 3070 at 0000:1a:00.0: CUDA_ERROR_INVALID_IMAGE");
+}
+
+}  // namespace
+}  // namespace adit::stand_in
