@@ -6,7 +6,6 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
 namespace adit::rig {
@@ -31,7 +30,7 @@ std::string variable(const Field& field, const std::string& name) {
 
 /// What a variable holds is not expanded again.
 std::string expand(const Field& field, std::string_view text) {
-    const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    const auto in_name = [](char c) { return is_alphanumeric(c) || c == '_'; };
     std::string result;
     while (!text.empty() && result.size() <= max_value_bytes) {
         if (text.starts_with("$${")) {
@@ -68,7 +67,7 @@ std::string expanded_text(const Field& field) {
 }
 
 std::string printable(const Field& field, std::string_view text) {
-    if (std::ranges::any_of(text, [](unsigned char c) { return std::iscntrl(c) != 0; })) {
+    if (std::ranges::any_of(text, is_control)) {
         field.fail("holds a line break or another control character");
     }
     return std::string(text);

@@ -1,15 +1,8 @@
 #include "rig/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 namespace adit::rig {
-
-std::string lower_case(std::string_view text) {
-    std::string result(text);
-    std::ranges::transform(result, result.begin(), [](unsigned char c) { return std::tolower(c); });
-    return result;
-}
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";
@@ -27,9 +20,7 @@ std::string joined(const std::vector<std::string>& words) {
 
 std::string quoted_word(std::string_view text) {
     constexpr std::size_t longest = 40;
-    const auto in_word = [](unsigned char c) {
-        return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
-    };
+    const auto in_word = [](char c) { return is_alphanumeric(c) || c == '_' || c == '-' || c == '.'; };
     const std::string_view start = text.substr(0, longest);
     const std::string word(start.begin(), std::ranges::find_if_not(start, in_word));
     return "'" + word + (word.size() < text.size() ? "...'" : "'");

@@ -1,13 +1,17 @@
 // Small operations on what users type.
 #pragma once
 
+#include "stratum/text.hpp"
+
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace adit::rig {
 
-std::string lower_case(std::string_view text);
+using stratum::is_alphanumeric;
+using stratum::is_control;
+using stratum::lower_case;
 
 std::string_view trimmed(std::string_view text);
 

@@ -26,9 +26,8 @@ using std::chrono::milliseconds;
 const std::string mask = "********";
 
 bool made_of(std::string_view text, std::string_view symbols) {
-    return std::ranges::all_of(text, [&](char c) {
-        return std::isalnum(static_cast<unsigned char>(c)) != 0 || symbols.find(c) != std::string_view::npos;
-    });
+    return std::ranges::all_of(
+        text, [&](char c) { return is_alphanumeric(c) || symbols.find(c) != std::string_view::npos; });
 }
 
 /// The first name of a value is the one shown.

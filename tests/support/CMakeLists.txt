@@ -1,0 +1,7 @@
+# What tests of the real program share. Its headers are included as "support/file.hpp".
+add_library(adit_test_support STATIC
+    certificate.cpp connection.cpp conversation.cpp ledger.cpp loopback_server.cpp process.cpp
+    scratch_folder.cpp scripted_pool.cpp)
+target_include_directories(adit_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(adit_test_support PRIVATE ADIT_BINARY="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/adit")
+target_link_libraries(adit_test_support PUBLIC adit_pow Threads::Threads PRIVATE adit_json OpenSSL::SSL GTest::gtest)

@@ -1,0 +1,121 @@
+#include "support/ledger.hpp"
+
+#include "pow/ethash.hpp"
+#include "pow/hex.hpp"
+#include "pow/target.hpp"
+
+#include <atomic>
+#include <mutex>
+#include <random>
+
+namespace adit::test {
+namespace {
+
+/// Each pool of a process gets headers of its own, and the same ones in every run.
+std::uint64_t next_salt() {
+    static std::atomic<std::uint64_t> pools = 0;
+    return ++pools << 32U;
+}
+
+pow::Hash256 made_up_header(std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    pow::Hash256 header{};
+    std::ranges::generate(header, [&] { return static_cast<std::uint8_t>(random()); });
+    return header;
+}
+
+std::string flaw_in(const Claim& claim, const PoolJob& job, std::uint64_t nonce) {
+    if (claim.header && claim.header != job.header) {
+        return "wrong header";
+    }
+    const pow::HashResult result = pow::ethash(shared_dataset(job.epoch), job.header, nonce);
+    if (claim.mix_hash && claim.mix_hash != result.mix_hash) {
+        return "wrong mix hash";
+    }
+    return pow::meets(result.final_hash, job.terms.target()) ? "" : "low difficulty share";
+}
+
+}  // namespace
+
+pow::Hash256 Terms::target() const {
+    return pow::target_for_stratum_difficulty(difficulty());
+}
+
+const pow::LightDataset& shared_dataset(const pow::Epoch& epoch) {
+    struct Entry {
+        std::once_flag built;
+        std::vector<pow::Hash512> cache;
+        pow::LightDataset dataset;
+    };
+    static std::mutex mutex;
+    static std::map<pow::Epoch, Entry> entries;
+
+    // Shares of other epochs are judged while this one builds.
+    std::unique_lock lock(mutex);
+    Entry& entry = entries[epoch];
+    lock.unlock();
+    std::call_once(entry.built, [&] {
+        entry.cache.resize(pow::light_cache_items(epoch));
+        pow::build_light_cache(entry.cache, pow::seed_of(epoch));
+        entry.dataset = {
+            .light_cache = entry.cache, .pages = pow::dataset_pages(epoch), .parents = epoch.parents};
+    });
+    return entry.dataset;
+}
+
+Ledger::Ledger(pow::Algorithm algorithm) : algorithm_(algorithm), salt_(next_salt()) {}
+
+const PoolJob& Ledger::add_job(std::uint64_t block, const Terms& terms, const JobOptions& options) {
+    const std::size_t index = jobs_.size();
+    const pow::Epoch epoch = pow::epoch_of_block(algorithm_, block).value();
+    const pow::Hash256 header =
+        options.same_header ? jobs_.at(index - 1).header : made_up_header(salt_ + index);
+    jobs_.push_back({.id = pow::nonce_to_hex(index).substr(8),
+                     .header = header,
+                     .seed = pow::seed_of(epoch),
+                     .block = block,
+                     .epoch = epoch,
+                     .terms = terms,
+                     .clean = options.clean});
+    last_job_of_header_[header] = index;
+    if (options.clean) {
+        first_live_job_ = index;
+    }
+    return jobs_.back();
+}
+
+std::optional<std::size_t> Ledger::find(const Claim& claim) const {
+    if (claim.job) {
+        const auto index = pow::parse_hex_number(*claim.job);
+        return index && *index < jobs_.size() && jobs_[*index].id == claim.job ? index : std::nullopt;
+    }
+    const auto found = last_job_of_header_.find(claim.header.value());
+    return found != last_job_of_header_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+JudgedShare Ledger::judge(const Claim& claim) {
+    const auto index = find(claim);
+    if (!index) {
+        return {.problem = "job not found"};
+    }
+    const PoolJob& job = jobs_[*index];
+    const std::string digits = job.terms.extranonce + claim.nonce;
+    const auto nonce = pow::parse_hex_number(digits);
+    JudgedShare share{.job = job.id, .block = job.block, .nonce = nonce.value_or(0)};
+    share.problem =
+        nonce && pow::nonce_to_hex(*nonce) == digits ? flaw_in(claim, job, *nonce) : "malformed nonce";
+    if (!share.problem.empty()) {
+        share.judgement = Judgement::invalid;
+    } else if (!seen_.emplace(job.header, *nonce).second) {
+        share.judgement = Judgement::duplicate;
+        share.problem = "duplicate share";
+    } else if (*index < first_live_job_) {
+        share.judgement = Judgement::stale;
+        share.problem = "stale share";
+    } else {
+        share.judgement = Judgement::valid;
+    }
+    return share;
+}
+
+}  // namespace adit::test

@@ -1,0 +1,67 @@
+// A scripted pool's jobs, and its judgement of shares for them.
+#pragma once
+
+#include "pow/dataset.hpp"
+#include "pow/epoch.hpp"
+#include "support/scripted_pool.hpp"
+
+#include <deque>
+#include <map>
+#include <set>
+
+namespace adit::test {
+
+/// What a pool sets apart from its jobs.
+struct Terms {
+    double hashes_per_share = 0;
+    std::string extranonce;
+
+    /// In the unit of EthereumStratum/1.0.0.
+    double difficulty() const { return hashes_per_share * 0xffff / 0x1p48; }
+    pow::Hash256 target() const;
+};
+
+struct PoolJob {
+    std::string id;
+    pow::Hash256 header{};
+    pow::Hash256 seed{};
+    std::uint64_t block = 0;
+    pow::Epoch epoch;
+    Terms terms;
+    bool clean = true;
+};
+
+/// A share as the miner gave it. Dialects leave out different parts.
+struct Claim {
+    std::optional<std::string> job;
+    std::optional<pow::Hash256> header;
+    std::optional<pow::Hash256> mix_hash;
+    std::string nonce;  ///< hex digits, without the job's extranonce
+};
+
+/// Built once in a process. Any thread.
+const pow::LightDataset& shared_dataset(const pow::Epoch& epoch);
+
+class Ledger {
+public:
+    explicit Ledger(pow::Algorithm algorithm);
+
+    const PoolJob& add_job(std::uint64_t block, const Terms& terms, const JobOptions& options);
+
+    /// Null before the first.
+    const PoolJob* current() const { return jobs_.empty() ? nullptr : &jobs_.back(); }
+
+    JudgedShare judge(const Claim& claim);
+
+private:
+    std::optional<std::size_t> find(const Claim& claim) const;
+
+    pow::Algorithm algorithm_;
+    std::uint64_t salt_;
+    std::deque<PoolJob> jobs_;
+    std::size_t first_live_job_ = 0;
+    std::map<pow::Hash256, std::size_t> last_job_of_header_;
+    std::set<std::pair<pow::Hash256, std::uint64_t>> seen_;
+};
+
+}  // namespace adit::test
