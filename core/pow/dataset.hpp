@@ -20,4 +20,7 @@ struct LightDataset {
 
 Hash512 dataset_item(const LightDataset& dataset, std::uint32_t index) noexcept;
 
+/// Items 2 * index and 2 * index + 1, in little more than the time of one.
+std::array<Hash512, 2> dataset_page(const LightDataset& dataset, std::uint32_t index) noexcept;
+
 }  // namespace adit::pow

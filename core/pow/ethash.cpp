@@ -25,14 +25,15 @@ Hash512 opening_hash(const Hash256& header, std::uint64_t nonce) noexcept {
     return keccak512(joined(header, nonce));
 }
 
-template <class ReadItem>
-HashResult hash(std::uint32_t pages, ReadItem item, const Hash256& header, std::uint64_t nonce) noexcept {
+template <class ReadPage>
+HashResult hash(std::uint32_t pages, ReadPage read_page, const Hash256& header,
+                std::uint64_t nonce) noexcept {
     const Hash512 opening = opening_hash(header, nonce);
     auto mix = std::bit_cast<PageWords>(joined(opening, opening));
     const std::uint32_t first_word = mix[0];
     for (std::uint32_t round = 0; round < rounds; ++round) {
         const std::uint32_t index = fnv(round ^ first_word, mix[round % mix.size()]) % pages;
-        const auto page = std::bit_cast<PageWords>(joined(item(2 * index), item(2 * index + 1)));
+        const auto page = std::bit_cast<PageWords>(read_page(index));
         for (std::size_t k = 0; k < mix.size(); ++k) {
             mix[k] = fnv(mix[k], page[k]);
         }
@@ -49,12 +50,14 @@ HashResult hash(std::uint32_t pages, ReadItem item, const Hash256& header, std::
 }  // namespace
 
 HashResult ethash(const LightDataset& dataset, const Hash256& header, std::uint64_t nonce) noexcept {
-    const auto compute = [&](std::uint32_t index) { return dataset_item(dataset, index); };
+    const auto compute = [&](std::uint32_t index) { return dataset_page(dataset, index); };
     return hash(dataset.pages, compute, header, nonce);
 }
 
 HashResult ethash(std::span<const Hash512> dataset, const Hash256& header, std::uint64_t nonce) noexcept {
-    const auto look_up = [&](std::uint32_t index) { return dataset[index]; };
+    const auto look_up = [&](std::uint32_t index) {
+        return joined(dataset[2UL * index], dataset[2UL * index + 1]);
+    };
     return hash(static_cast<std::uint32_t>(dataset.size() / 2), look_up, header, nonce);
 }
 

@@ -23,6 +23,16 @@ struct alignas(64) Item {
 
 using Page = std::array<Item, 2>;
 
+[[gnu::always_inline]] inline void prefetch(const Item& item) noexcept {
+    constexpr int into_second_level = 2;  // It tracks more reads at once than the first.
+    __builtin_prefetch(&item, 0, into_second_level);
+}
+
+[[gnu::always_inline]] inline void prefetch(const Page& page) noexcept {
+    prefetch(page[0]);
+    prefetch(page[1]);
+}
+
 struct DatasetView {
     std::span<const Item> light_cache;
     std::span<Page> pages;

@@ -70,7 +70,7 @@ void read_at_random(std::span<const Item> memory, std::uint64_t state) {
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < ItemsPerRead; ++i) {
             sum += arrived[i].words[0];
-            __builtin_prefetch(next + i);
+            prefetch(next[i]);
         }
     }
     keep(sum);

@@ -133,13 +133,6 @@ private:
         absorb(state[1], input[1]);
     }
 
-    static void prefetch(const Item& item) noexcept { __builtin_prefetch(&item); }
-
-    static void prefetch(const Page& page) noexcept {
-        prefetch(page[0]);
-        prefetch(page[1]);
-    }
-
     /// The entry that a chain reads in a step. Items and hashes are both such chains.
     static std::uint32_t pick(std::uint32_t salt, std::uint32_t step, const Page& state,
                               std::size_t entries) noexcept {
@@ -152,21 +145,24 @@ private:
     }
 
     /// Advances the chains in turn. Each asks for its next entry, which arrives while the others advance.
+    /// A prefetch waits for its page-table walk, so they are issued in short runs whose walks overlap.
     template <class Entry>
     static void walk(std::span<const Entry> table, std::span<Entry> states, const std::uint32_t* salts,
                      std::uint32_t steps) noexcept {
+        constexpr std::size_t run = 8 * sizeof(Item) / sizeof(Entry);
         std::array<const Entry*, 2 * group_size> next;
-        const auto request = [&](std::size_t chain, std::uint32_t step) {
-            next[chain] = &table[pick(salts[chain], step, states[chain], table.size())];
-            prefetch(*next[chain]);
-        };
-        for (std::size_t chain = 0; chain < states.size(); ++chain) {
-            request(chain, 0);
-        }
-        for (std::uint32_t step = 1; step < steps; ++step) {
-            for (std::size_t chain = 0; chain < states.size(); ++chain) {
-                absorb(states[chain], *next[chain]);
-                request(chain, step);
+        for (std::uint32_t step = 0; step < steps; ++step) {
+            for (std::size_t first = 0; first < states.size(); first += run) {
+                const std::size_t end = std::min(first + run, states.size());
+                for (std::size_t chain = first; chain < end; ++chain) {
+                    if (step > 0) {
+                        absorb(states[chain], *next[chain]);
+                    }
+                    next[chain] = &table[pick(salts[chain], step, states[chain], table.size())];
+                }
+                for (std::size_t chain = first; chain < end; ++chain) {
+                    prefetch(*next[chain]);
+                }
             }
         }
         for (std::size_t chain = 0; chain < states.size(); ++chain) {

@@ -60,7 +60,9 @@ void expect_hashes(const std::vector<HashVector>& vectors, EpochFilter wanted) {
 
 void expect_epoch_data(EpochFilter wanted) {
     std::vector<EpochVector> vectors = test::public_epochs();
-    std::erase_if(vectors, [&](const EpochVector& vector) { return !wanted(vector.epoch); });
+    std::erase_if(vectors, [&](const EpochVector& vector) {
+        return !vector.light_cache_keccak256 || !wanted(vector.epoch);
+    });
     ASSERT_FALSE(vectors.empty());
     for (const EpochVector& vector : vectors) {
         const Epoch& epoch = vector.epoch;

@@ -35,6 +35,10 @@ bool has(const json::value& entry, std::string_view key) {
     return entry.as_object().contains(key);
 }
 
+std::optional<pow::Hash256> optional_hash(const json::value& entry, std::string_view key) {
+    return has(entry, key) ? std::optional(hash(entry, key)) : std::nullopt;
+}
+
 const char* vectors_folder() {
     const char* const folder = std::getenv("ADIT_VECTORS");
     return folder == nullptr ? "" : folder;
@@ -63,7 +67,7 @@ void append_hashes(const json::value& file, std::vector<HashVector>& vectors) {
             .header = hash(entry, "header_hash"),
             .nonce = pow::parse_hex_number(text(entry, "nonce")).value(),
             .result = {hash(entry, "mix_hash"), hash(entry, "final_hash")},
-            .target = has(entry, "target") ? std::optional(hash(entry, "target")) : std::nullopt,
+            .target = optional_hash(entry, "target"),
         });
     }
 }
@@ -103,7 +107,7 @@ std::vector<EpochVector> public_epochs() {
                                .seed = hash(entry, "seed_hash"),
                                .light_cache_bytes = number(entry, "light_cache_bytes"),
                                .dataset_bytes = number(entry, "dataset_bytes"),
-                               .light_cache_keccak256 = hash(entry, "light_cache_keccak256")});
+                               .light_cache_keccak256 = optional_hash(entry, "light_cache_keccak256")});
             if (has(entry, "dataset_items")) {
                 for (const json::value& item : entry.at("dataset_items").as_array()) {
                     vectors.back().items_in_hex.emplace(number(item, "index"), text(item, "item"));

@@ -27,7 +27,7 @@ struct EpochVector {
     pow::Hash256 seed{};
     std::uint64_t light_cache_bytes = 0;
     std::uint64_t dataset_bytes = 0;
-    pow::Hash256 light_cache_keccak256{};
+    std::optional<pow::Hash256> light_cache_keccak256;  ///< absent from entries that give only the sizes
     std::map<std::uint32_t, std::string> items_in_hex;
 };
 
