@@ -23,7 +23,7 @@ bool fits(const std::string& pattern, const std::string& text) {
 std::string bare_uuid(const std::string& uuid) {
     std::string bare = lower_case(uuid);
     std::erase(bare, '-');
-    return bare.starts_with("gpu") ? bare.substr(3) : bare;
+    return bare.starts_with("gpu") && bare.size() > 3 ? bare.substr(3) : bare;
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ ValueType<PoolSettings> pool_type() {
         key("timeouts", &PoolSettings::timeouts, timeouts),
         key("poll_interval", &PoolSettings::poll_interval, values::duration()),
         key("retry_delay", &PoolSettings::retry_delay, values::duration()),
-        key("return_interval", &PoolSettings::return_interval, values::duration()),
+        key("return_interval", &PoolSettings::return_interval, values::duration_or_never()),
         key("report_hashrate", &PoolSettings::report_hashrate, values::boolean()),
     });
     const auto read = [map](const Field& field) {

@@ -219,6 +219,12 @@ ValueType<milliseconds> duration() {
     return {read_duration, show_duration};
 }
 
+ValueType<milliseconds> duration_or_never() {
+    return {
+        [](const Field& field) { return lower_case(field.text()) == "never" ? 0ms : read_duration(field); },
+        [](milliseconds time) { return time == 0ms ? text_node("never") : show_duration(time); }};
+}
+
 ValueType<pow::Algorithm> algorithm() {
     std::vector<std::pair<std::string, pow::Algorithm>> choices;
     choices.reserve(pow::all_algorithms.size());

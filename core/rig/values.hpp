@@ -25,6 +25,8 @@ ValueType<std::string> text();
 ValueType<std::string> password();
 ValueType<bool> boolean();
 ValueType<std::chrono::milliseconds> duration();
+/// "never" is read as zero.
+ValueType<std::chrono::milliseconds> duration_or_never();
 ValueType<pow::Algorithm> algorithm();
 ValueType<LogLevel> log_level();
 ValueType<std::filesystem::path> path();

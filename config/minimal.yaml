@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=rig.schema.json
+# One pool, every card. Put in your own pool and wallet, then:
+#   adit config check minimal.yaml
+#   adit mine -c minimal.yaml
+
+algorithm: etchash  # ethash, etchash or etchash-mordor
+pools:
+  - url: stratum://pool.example:4444  # stratum:// finds the pool's dialect; stratums:// does so over TLS
+    user: 0x00000000000000000000000000000000000000ab  # your wallet
+    worker: ${HOSTNAME}

@@ -1,0 +1,28 @@
+# yaml-language-server: $schema=rig.schema.json
+# Rules for single cards. `adit devices` shows what each card is; later rules override earlier ones.
+
+algorithm: etchash
+pools:
+  - url: stratums://pool.example:5555
+    user: &wallet 0x00000000000000000000000000000000000000ab
+    worker: ${HOSTNAME}
+
+devices:
+  - match: {vendor: amd}
+    backend: opencl  # in place of the plugin that Adit would choose
+    options: {dataset_chunks: 2}
+
+  - match: {name: "*GTX 1050*"}  # too small for this dataset, so it mines another chain
+    algorithm: ethash
+    pools:
+      - url: stratum://other.example:3333
+        user: *wallet
+
+  - match: {pci: "0000:03:00.0"}  # drives the display
+    enabled: false
+
+  - match: {uuid: 00000000-0000-0000-0000-0000000000cd, backend: cuda}  # one card, in whichever slot
+    enabled: false
+
+plugin_dirs:
+  - plugins  # beside this file
