@@ -1,2 +1,16 @@
-adit_add_library(stratum line_buffer.cpp url.cpp)
+adit_add_library(stratum
+    classic.cpp
+    dialect.cpp
+    eth_proxy.cpp
+    ethereum_stratum_1.cpp
+    ethereum_stratum_2.cpp
+    fields.cpp
+    getwork.cpp
+    line_buffer.cpp
+    message.cpp
+    quote.cpp
+    reject_cause.cpp
+    request_table.cpp
+    rpc_dialect.cpp
+    url.cpp)
 target_link_libraries(adit_stratum PUBLIC adit_pow adit_json)

@@ -10,7 +10,10 @@ namespace adit::stratum {
 struct Job {
     std::string id;
     pow::Work work;
-    bool clean = true;  ///< shares for earlier jobs are stale from now on
+    bool clean = true;     ///< shares for earlier jobs are stale from now on
+    std::size_t pool = 0;  ///< the place of its pool in the client's list
+
+    bool operator==(const Job&) const = default;
 };
 
 /// A solution that the verifier has recomputed.

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 namespace adit::stratum {
 namespace {
@@ -54,14 +53,6 @@ Scheme find_scheme(std::string_view name) {
             "stratum, stratum1, stratum2 and stratum3 followed by +tcp:// or +tls://"};
     }
     return {name, dialect->protocol, tls};
-}
-
-template <typename Number>
-std::optional<Number> parse_number(std::string_view text, int base) {
-    Number number{};
-    const auto* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number, base);
-    return error == std::errc{} && stop == end ? std::optional{number} : std::nullopt;
 }
 
 /// A percent sign that two hex digits do not follow stands for itself.
@@ -183,7 +174,7 @@ std::optional<std::string> parse_host(std::string_view text) {
 }
 
 std::optional<std::uint16_t> parse_port(std::string_view text) {
-    const auto port = parse_number<std::uint16_t>(text, 10);
+    const auto port = parse_number<std::uint16_t>(text);
     return port == 0 ? std::nullopt : port;
 }
 
@@ -212,6 +203,10 @@ PoolUrl parse_pool_url(std::string_view text) {
     read_host_and_port(text.substr(0, slash), scheme.default_port, url);
     read_path(text.substr(slash), url);
     return url;
+}
+
+std::string user_and_worker(const PoolUrl& url) {
+    return url.worker.empty() ? url.user : url.user + "." + url.worker;
 }
 
 std::string authority(std::string_view host, std::uint16_t port) {

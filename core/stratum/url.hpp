@@ -47,6 +47,9 @@ std::optional<std::string> parse_host(std::string_view text);
 /// 1 to 65535, in decimal.
 std::optional<std::uint16_t> parse_port(std::string_view text);
 
+/// user.worker, or the user alone.
+std::string user_and_worker(const PoolUrl& url);
+
 /// host:port, with brackets around an IPv6 address.
 std::string authority(std::string_view host, std::uint16_t port);
 

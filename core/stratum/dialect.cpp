@@ -1,0 +1,58 @@
+#include "stratum/dialect.hpp"
+
+#include "stratum/dialect_makers.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace adit::stratum {
+namespace {
+
+struct Entry {
+    DialectKind kind;
+    std::string_view name;
+    std::unique_ptr<Dialect> (*make)(DialectSettings);
+};
+
+constexpr std::array entries{
+    Entry{DialectKind::getwork, "getwork", make_getwork},
+    Entry{DialectKind::classic, "classic stratum", make_classic},
+    Entry{DialectKind::eth_proxy, "eth-proxy", make_eth_proxy},
+    Entry{DialectKind::ethereum_stratum_1, "EthereumStratum/1.0.0", make_ethereum_stratum_1},
+    Entry{DialectKind::ethereum_stratum_2, "EthereumStratum/2.0.0", make_ethereum_stratum_2},
+};
+
+const Entry& entry_of(DialectKind kind) {
+    return *std::ranges::find(entries, kind, &Entry::kind);
+}
+
+}  // namespace
+
+std::unique_ptr<Dialect> make_dialect(DialectKind kind, DialectSettings settings) {
+    return entry_of(kind).make(std::move(settings));
+}
+
+std::vector<DialectKind> dialects_of(Protocol protocol) {
+    using enum DialectKind;
+    switch (protocol) {
+        case Protocol::detect:
+            return {ethereum_stratum_2, ethereum_stratum_1, eth_proxy, classic};
+        case Protocol::classic_first:
+            return {classic, ethereum_stratum_2, ethereum_stratum_1, eth_proxy};
+        case Protocol::eth_proxy:
+            return {eth_proxy};
+        case Protocol::ethereum_stratum_1:
+            return {ethereum_stratum_1};
+        case Protocol::ethereum_stratum_2:
+            return {ethereum_stratum_2};
+        case Protocol::getwork:
+            break;
+    }
+    return {getwork};
+}
+
+std::string_view name_of(DialectKind kind) {
+    return entry_of(kind).name;
+}
+
+}  // namespace adit::stratum

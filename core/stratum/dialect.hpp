@@ -1,0 +1,78 @@
+// One connection's protocol as a state machine: bytes and time in, events and bytes out.
+#pragma once
+
+#include "pow/algorithm.hpp"
+#include "stratum/events.hpp"
+#include "stratum/time.hpp"
+#include "stratum/url.hpp"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace adit::stratum {
+
+enum class DialectKind { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2 };
+
+/// What a pool has set for the jobs to come.
+struct Terms {
+    std::optional<pow::Hash256> target;
+    std::optional<pow::Extranonce> extranonce;
+    std::optional<std::uint32_t> epoch;
+};
+
+/// What the next connection needs to continue a session.
+struct Resumption {
+    std::string session;
+    Terms terms;
+    std::optional<Job> job;
+};
+
+struct DialectSettings {
+    pow::Algorithm algorithm = pow::Algorithm::ethash;
+    PoolUrl url;
+    pow::Hash256 client_id{};  ///< tells this rig from others in hashrate reports
+    std::chrono::milliseconds response_timeout{10'000};
+    std::chrono::milliseconds no_work_timeout{180'000};
+    std::chrono::milliseconds poll_interval{500};
+    std::optional<Resumption> resumption;
+};
+
+/// After a Failure it ignores all calls.
+class Dialect {
+public:
+    static constexpr std::size_t max_unanswered_shares = 64;
+
+    virtual ~Dialect() = default;
+
+    /// Call it first, once connected.
+    virtual void start(Time now) = 0;
+    /// For getwork, each line is the body of one HTTP response, in the order of the requests.
+    virtual void receive(std::string_view bytes, Time now) = 0;
+    /// Call it when deadline() has come.
+    virtual void advance(Time now) = 0;
+    virtual Time deadline() const = 0;
+
+    virtual bool can_submit() const = 0;
+    /// Only while can_submit(). The ticket comes back in a ShareAnswer. Gives output, but no event.
+    virtual void submit(const Share& share, std::uint64_t ticket, Time now) = 0;
+    /// In hashes per second. Gives output, but no event.
+    virtual void report_hashrate(std::uint64_t hashrate, Time now) = 0;
+
+    virtual std::vector<Event> take_events() = 0;
+    /// Whole lines.
+    virtual std::string take_output() = 0;
+
+    virtual std::optional<Resumption> resumption() const { return std::nullopt; }
+};
+
+std::unique_ptr<Dialect> make_dialect(DialectKind kind, DialectSettings settings);
+
+/// The dialects that a URL's scheme allows, in the order to try them.
+std::vector<DialectKind> dialects_of(Protocol protocol);
+
+std::string_view name_of(DialectKind kind);
+
+}  // namespace adit::stratum

@@ -1,0 +1,14 @@
+// Each dialect's class is private to its file.
+#pragma once
+
+#include "stratum/dialect.hpp"
+
+namespace adit::stratum {
+
+std::unique_ptr<Dialect> make_getwork(DialectSettings settings);
+std::unique_ptr<Dialect> make_classic(DialectSettings settings);
+std::unique_ptr<Dialect> make_eth_proxy(DialectSettings settings);
+std::unique_ptr<Dialect> make_ethereum_stratum_1(DialectSettings settings);
+std::unique_ptr<Dialect> make_ethereum_stratum_2(DialectSettings settings);
+
+}  // namespace adit::stratum

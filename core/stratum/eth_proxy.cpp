@@ -1,0 +1,81 @@
+// getwork's calls over one connection, with a login. Jobs are pushed in the form of replies.
+#include "stratum/dialect_makers.hpp"
+#include "stratum/fields.hpp"
+#include "stratum/rpc_dialect.hpp"
+
+namespace adit::stratum {
+namespace {
+
+/// Some pools never push, so work is polled for until this one has.
+constexpr std::chrono::seconds work_poll_interval{2};
+constexpr std::chrono::seconds keep_alive_interval{30};
+
+class EthProxy final : public RpcDialect {
+public:
+    explicit EthProxy(DialectSettings given) : RpcDialect{std::move(given), {.jsonrpc_member = true}} {}
+
+private:
+    void greet() override {
+        const auto& url = settings().url;
+        json::array params;
+        params.emplace_back(url.user + url.path);
+        if (!url.password.empty()) {
+            params.emplace_back(url.password);
+        }
+        handshake({"eth_submitLogin", std::move(params), true}, "login refused", [this](const Message&) {
+            log_in({.old_jobs_live = true});
+            on_wake();
+        });
+    }
+
+    void on_wake() override {
+        request(Purpose::poll, {"eth_getWork", json::array{}}, [this](const Message& reply) {
+            if (succeeded(reply)) {
+                take_job(reply.result, 0);
+            } else {
+                remark(Severity::warning, "the pool has no work: " + reason_of(reply));
+            }
+        });
+        wake_after(pushes_ ? keep_alive_interval : work_poll_interval);
+    }
+
+    /// A pushed job may carry any id, even that of a share: Ethermine and Nanopool use 6.
+    bool is_notification(const Message& message) const override {
+        const auto* answered = requests().find(message.id);
+        const bool polled = answered && answered->purpose == Purpose::poll;
+        return !message.method.empty() || (message.result.is_array() && !polled);
+    }
+
+    bool on_notification(const Message& message) override {
+        if (message.result.is_array()) {
+            take_job(message.result, 0);
+        } else if (message.method == "mining.notify") {
+            take_job(message.params, 1);
+        } else {
+            return false;
+        }
+        if (!pushes_ && logged_in()) {
+            wake_after(keep_alive_interval);
+        }
+        pushes_ = true;
+        return true;
+    }
+
+    void take_job(const json::value& array, std::size_t first) {
+        offer_if_new(read_getwork_job(array, first, settings().algorithm));
+    }
+
+    Call share_call(const Share& share) const override {
+        return {"eth_submitWork", full_solution(share), true};
+    }
+
+    bool pushes_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Dialect> make_eth_proxy(DialectSettings settings) {
+    return std::make_unique<EthProxy>(std::move(settings));
+}
+
+}  // namespace adit::stratum

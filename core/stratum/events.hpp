@@ -1,0 +1,72 @@
+// What a dialect tells its user. Texts may quote the pool, but hold no password.
+#pragma once
+
+#include "stratum/job.hpp"
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <variant>
+
+namespace adit::stratum {
+
+/// Comes once, before any job.
+struct LoggedIn {
+    bool old_jobs_live = false;  ///< the pool still knows the jobs of the last connection
+
+    bool operator==(const LoggedIn&) const = default;
+};
+
+enum class RejectCause { invalid, stale, duplicate, login };
+
+struct ShareAnswer {
+    std::uint64_t ticket = 0;
+    Verdict verdict = Verdict::accepted;
+    RejectCause cause = RejectCause::invalid;  ///< unless it was accepted
+    std::string reason;
+    std::chrono::microseconds latency{};
+
+    bool operator==(const ShareAnswer&) const = default;
+};
+
+struct Redirect {
+    std::string host;        ///< empty for the same
+    std::uint16_t port = 0;  ///< zero for the same
+    std::chrono::seconds wait{};
+    bool ends_session = false;  ///< even if it is not followed
+
+    bool operator==(const Redirect&) const = default;
+};
+
+struct HashrateRefused {
+    bool operator==(const HashrateRefused&) const = default;
+};
+
+enum class Severity { debug, info, warning };
+
+struct Notice {
+    Severity severity = Severity::info;
+    std::string text;
+
+    bool operator==(const Notice&) const = default;
+};
+
+/// The last event: the connection is of no more use.
+struct Failure {
+    enum class Kind {
+        unreachable,  ///< no connection was made
+        closed,
+        silent,   ///< a request went unanswered
+        no_work,  ///< no new job came in time
+        unfit,    ///< the pool refused us, or sent what cannot be used
+    };
+
+    Kind kind = Kind::unfit;
+    std::string reason;
+
+    bool operator==(const Failure&) const = default;
+};
+
+using Event = std::variant<LoggedIn, Job, ShareAnswer, Redirect, HashrateRefused, Notice, Failure>;
+
+}  // namespace adit::stratum
