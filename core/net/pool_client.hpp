@@ -2,6 +2,7 @@
 
 #include "net/event_loop.hpp"
 #include "net/pool_settings.hpp"
+#include "stratum/events.hpp"
 #include "stratum/job.hpp"
 
 #include <chrono>
@@ -23,7 +24,7 @@ struct ShareOutcome {
 /// but hold no password.
 class PoolObserver {
 public:
-    enum class Level { debug, info, warning };
+    using Level = stratum::Severity;
 
     virtual ~PoolObserver() = default;
     /// The job to mine from now on. Null when there is none.

@@ -1,0 +1,47 @@
+// A way to exchange bytes with a pool, without Asio in the header.
+#pragma once
+
+#include "net/event_loop.hpp"
+#include "net/pool_settings.hpp"
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace adit::net {
+
+class TlsTrust;
+
+struct Route {
+    std::string host;
+    std::uint16_t port = 0;
+    std::optional<Socks5Proxy> proxy;
+    std::shared_ptr<TlsTrust> tls;              ///< null for plain TCP
+    std::chrono::milliseconds connect_timeout;  ///< for the lookup, the proxy and TLS together
+};
+
+/// None is called from within a call to the channel or after its destruction, and each may destroy it.
+struct ChannelHandlers {
+    std::function<void()> on_open;
+    std::function<void(std::string_view bytes)> on_data;
+    std::function<void(const std::string& reason)> on_close;  ///< the last call, whether or not it opened
+};
+
+/// Destroying it closes it.
+class Channel {
+public:
+    virtual ~Channel() = default;
+
+    /// Only after on_open. A peer that leaves too much unread loses the connection.
+    virtual void send(std::string_view bytes) = 0;
+};
+
+/// TCP, through the proxy and TLS if the route has them.
+std::unique_ptr<Channel> open_stream(EventLoop& loop, Route route, ChannelHandlers handlers);
+
+/// Posts each line that is sent to the URL's path, one at a time, and gives each response's body as a line.
+std::unique_ptr<Channel> open_http(EventLoop& loop, Route route, const stratum::PoolUrl& url,
+                                   ChannelHandlers handlers);
+
+}  // namespace adit::net

@@ -1,0 +1,81 @@
+#include "net/pool_client.hpp"
+
+#include "net/epoch_gate.hpp"
+#include "net/failover.hpp"
+
+#include <utility>
+
+namespace adit::net {
+
+using Clock = std::chrono::steady_clock;
+
+/// Stands between the pools and the observer, which hears of everything from a handler of its own.
+struct PoolClient::Impl : std::enable_shared_from_this<Impl> {
+    Impl(EventLoop& event_loop, PoolObserver& pool_observer)
+        : loop{event_loop}, observer{pool_observer}, gate_timer{event_loop} {}
+
+    void tell(std::function<void(PoolObserver&)> call) {
+        loop.post([weak = weak_from_this(), &listener = observer, call = std::move(call)] {
+            if (!weak.expired()) {
+                call(listener);
+            }
+        });
+    }
+
+    void notify(PoolObserver::Level level, const std::string& text) {
+        tell([level, text](PoolObserver& listener) { listener.on_notice(level, text); });
+    }
+
+    void offer(std::size_t pool, const std::shared_ptr<const stratum::Job>& job) {
+        const auto now = Clock::now();
+        gate_timer.cancel();
+        if (job && gate.admit(job->work.epoch, now)) {
+            mining_pool = pool;
+            tell([pool, job](PoolObserver& listener) { listener.on_job(pool, job); });
+            return;
+        }
+        if (const auto idle_pool = std::exchange(mining_pool, std::nullopt)) {
+            tell([idle_pool](PoolObserver& listener) { listener.on_job(*idle_pool, nullptr); });
+        }
+        if (job) {
+            gate_timer.start(gate.opens_at() - now, [this, pool, job] { offer(pool, job); });
+        }
+        if (job && gate_warnings.allow(now)) {
+            notify(PoolObserver::Level::warning,
+                   "the epoch changes too often: waiting before the next change");
+        }
+    }
+
+    EventLoop& loop;
+    PoolObserver& observer;
+    EpochGate gate;
+    Timer gate_timer;
+    stratum::RateLimit gate_warnings{1, std::chrono::minutes{1}};
+    std::optional<std::size_t> mining_pool;
+    std::optional<Failover> failover;
+};
+
+PoolClient::PoolClient(EventLoop& loop, pow::Algorithm algorithm, std::vector<PoolSettings> pools,
+                       PoolObserver& observer)
+    : impl_{std::make_shared<Impl>(loop, observer)} {
+    auto& impl = *impl_;
+    Failover::Handlers handlers;
+    handlers.on_job = [&impl](std::size_t pool, const auto& job) { impl.offer(pool, job); };
+    handlers.on_notice = [&impl](auto level, const std::string& text) { impl.notify(level, text); };
+    handlers.on_outcome = [&impl](ShareOutcome outcome) {
+        impl.tell([outcome = std::move(outcome)](PoolObserver& listener) { listener.on_outcome(outcome); });
+    };
+    impl.failover.emplace(loop, algorithm, std::move(pools), std::move(handlers));
+}
+
+PoolClient::~PoolClient() = default;
+
+void PoolClient::submit(stratum::Share share) {
+    impl_->failover->submit(std::move(share));
+}
+
+void PoolClient::set_hashrate(double hashrate) {
+    impl_->failover->set_hashrate(hashrate);
+}
+
+}  // namespace adit::net

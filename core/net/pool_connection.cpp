@@ -1,0 +1,67 @@
+#include "net/pool_connection.hpp"
+
+namespace adit::net {
+
+using Clock = std::chrono::steady_clock;
+
+PoolConnection::PoolConnection(EventLoop& loop, Route route, stratum::DialectKind kind,
+                               stratum::DialectSettings settings, Handler handler)
+    : handler_{std::move(handler)}, timer_{loop} {
+    ChannelHandlers handlers;
+    handlers.on_open = [this] {
+        opened_ = true;
+        dialect_->start(Clock::now());
+        settle();
+    };
+    handlers.on_data = [this](std::string_view bytes) {
+        dialect_->receive(bytes, Clock::now());
+        settle();
+    };
+    handlers.on_close = [this](const std::string& reason) {
+        using enum stratum::Failure::Kind;
+        deliver({stratum::Failure{opened_ ? closed : unreachable, reason}});
+    };
+    channel_ = kind == stratum::DialectKind::getwork
+                   ? open_http(loop, std::move(route), settings.url, std::move(handlers))
+                   : open_stream(loop, std::move(route), std::move(handlers));
+    dialect_ = stratum::make_dialect(kind, std::move(settings));
+}
+
+void PoolConnection::submit(const stratum::Share& share, std::uint64_t ticket) {
+    dialect_->submit(share, ticket, Clock::now());
+    send_output();
+}
+
+void PoolConnection::report_hashrate(std::uint64_t hashrate) {
+    dialect_->report_hashrate(hashrate, Clock::now());
+    send_output();
+}
+
+void PoolConnection::send_output() {
+    if (const auto output = dialect_->take_output(); !output.empty()) {
+        channel_->send(output);
+    }
+    // A timer that is due too early does no harm, and most messages only put the deadline off.
+    if (const auto deadline = dialect_->deadline(); deadline < timer_due_) {
+        timer_due_ = deadline;
+        timer_.start(deadline - Clock::now(), [this] {
+            timer_due_ = stratum::Time::max();
+            dialect_->advance(Clock::now());
+            settle();
+        });
+    }
+}
+
+void PoolConnection::deliver(const std::vector<stratum::Event>& events) {
+    if (!events.empty()) {
+        const auto handler = handler_;
+        handler(events);
+    }
+}
+
+void PoolConnection::settle() {
+    send_output();
+    deliver(dialect_->take_events());
+}
+
+}  // namespace adit::net

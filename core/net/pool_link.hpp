@@ -1,0 +1,91 @@
+#pragma once
+
+#include "net/dialect_search.hpp"
+#include "net/pool_client.hpp"
+#include "net/pool_connection.hpp"
+#include "net/reject_run.hpp"
+#include "net/share_ledger.hpp"
+#include "stratum/rate_limit.hpp"
+
+namespace adit::net {
+
+/// One pool of the list: finds its dialect, follows its redirects and keeps its shares, over any number of
+/// connections. When to try again is not its business.
+class PoolLink {
+public:
+    struct Ending {
+        stratum::Failure failure;
+        bool gave_work = false;
+        bool proved = false;  ///< it accepted a share, or gave work for a good while
+    };
+
+    /// on_job and on_down are never called from within a call to the link, and may call it.
+    struct Handlers {
+        std::function<void()> on_job;                ///< job() has changed, perhaps to null
+        std::function<void(const Ending&)> on_down;  ///< the link has closed itself
+        std::function<void(ShareOutcome)> on_outcome;
+        std::function<void(const stratum::Notice&)> on_notice;
+        std::function<void(const std::string&)> on_reject_run;
+    };
+
+    PoolLink(EventLoop& loop, pow::Algorithm algorithm, PoolSettings settings, std::size_t place,
+             const pow::Hash256& client_id, Handlers handlers);
+
+    /// Starts afresh from the configured address, unless it is open already.
+    void open();
+    void close();
+
+    void submit(stratum::Share share);
+    /// Does nothing if the last report is recent.
+    void report_hashrate(double hashrate);
+
+    /// Null unless the present connection has given one.
+    const std::shared_ptr<const stratum::Job>& job() const { return job_; }
+    const PoolSettings& settings() const { return settings_; }
+    stratum::DialectKind dialect() const { return search_.current(); }
+
+private:
+    /// What lasts from open() to close(), through detection and redirects.
+    struct Visit {
+        std::string host;
+        std::uint16_t port = 0;
+        int redirects = 0;  ///< since the pool last proved itself
+        bool gave_work = false;
+        bool proved = false;
+    };
+
+    void connect();
+    void disconnect();
+    void on_events(const std::vector<stratum::Event>& events);
+    /// These return false if they have ended the connection.
+    bool on_event(const stratum::Event& event);
+    bool on_answer(const stratum::ShareAnswer& answer);
+    bool on_redirect(const stratum::Redirect& redirect);
+    void on_failure(const stratum::Failure& failure);
+    void go_down(stratum::Failure failure);
+    void note_proof_by_time();
+    void send_shares();
+
+    EventLoop& loop_;
+    pow::Algorithm algorithm_;
+    PoolSettings settings_;
+    std::size_t place_;
+    pow::Hash256 client_id_;
+    Handlers handlers_;
+    std::shared_ptr<TlsTrust> tls_;
+    DialectSearch search_;
+    ShareLedger ledger_;
+    RejectRun reject_run_;
+    stratum::RateLimit run_reports_{3, std::chrono::minutes{1}};
+    stratum::RateLimit hashrate_reports_{1, std::chrono::minutes{1}};
+    std::optional<stratum::Resumption> resumption_;
+    Timer redirect_timer_;
+    Timer expiry_timer_;
+
+    std::optional<Visit> visit_;
+    std::unique_ptr<PoolConnection> connection_;
+    std::optional<stratum::Time> working_since_;  ///< the present connection's first job
+    std::shared_ptr<const stratum::Job> job_;
+};
+
+}  // namespace adit::net

@@ -1,0 +1,113 @@
+#include "net/share_ledger.hpp"
+
+#include "pow/ethash.hpp"
+#include "pow/target.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace adit::net {
+namespace {
+
+using stratum::Verdict;
+
+/// Pools send one header under several ids: after a reconnect, or with another difficulty.
+bool also_solves(const stratum::Share& share, const pow::Work& work) {
+    const auto& own = share.job->work;
+    return own.header == work.header && own.epoch == work.epoch &&
+           share.nonce >= work.extranonce.first_nonce() && share.nonce <= work.extranonce.last_nonce() &&
+           (own.target <= work.target ||
+            pow::meets(pow::ethash_final(work.header, share.nonce, share.mix_hash), work.target));
+}
+
+}  // namespace
+
+void ShareLedger::add_job(std::shared_ptr<const stratum::Job> job) {
+    std::erase_if(live_jobs_, [&job](const auto& old) { return job->clean || old->id == job->id; });
+    live_jobs_.push_front(std::move(job));
+    live_jobs_.resize(std::min(live_jobs_.size(), max_live_jobs));
+}
+
+void ShareLedger::add_share(stratum::Share share, stratum::Time now) {
+    waiting_.emplace(++last_ticket_, Entry{std::move(share), now});
+    trim();
+}
+
+std::optional<ShareLedger::Submission> ShareLedger::take_next() {
+    while (!waiting_.empty()) {
+        const auto ticket = waiting_.begin()->first;
+        auto entry = take_oldest_waiting();
+        if (auto job = live_job_for(entry.share)) {
+            entry.share.job = std::move(job);
+            ++entry.times_sent;
+            return Submission{ticket, sent_.emplace(ticket, std::move(entry)).first->second.share};
+        }
+        give_up(entry, Verdict::stale, "its job is over");
+    }
+    return std::nullopt;
+}
+
+bool ShareLedger::settle(const stratum::ShareAnswer& answer) {
+    const auto node = sent_.extract(answer.ticket);
+    if (!node) {
+        return false;
+    }
+    const auto& entry = node.mapped();
+    if (entry.times_sent > 1 && answer.verdict == Verdict::rejected &&
+        answer.cause == stratum::RejectCause::duplicate) {
+        give_up(entry, Verdict::unanswered, {});
+        return false;
+    }
+    report_({entry.share.job->pool, entry.share.device, answer.verdict, answer.reason, answer.latency});
+    return true;
+}
+
+void ShareLedger::lose_connection() {
+    for (auto& [ticket, entry] : std::exchange(sent_, {})) {
+        if (entry.times_sent == 1) {
+            waiting_.emplace(ticket, std::move(entry));
+        } else {
+            give_up(entry, Verdict::unanswered, {});
+        }
+    }
+    trim();
+}
+
+void ShareLedger::expire(stratum::Time now) {
+    while (next_expiry().value_or(stratum::Time::max()) <= now) {
+        give_up(take_oldest_waiting(), Verdict::unanswered, "its pool did not come back in time");
+    }
+}
+
+std::optional<stratum::Time> ShareLedger::next_expiry() const {
+    return waiting_.empty() ? std::nullopt : std::optional{waiting_.begin()->second.found + max_wait};
+}
+
+std::shared_ptr<const stratum::Job> ShareLedger::live_job_for(const stratum::Share& share) const {
+    auto found = std::ranges::find(live_jobs_, share.job);
+    if (found == live_jobs_.end()) {
+        found =
+            std::ranges::find_if(live_jobs_, [&](const auto& job) { return also_solves(share, job->work); });
+    }
+    return found == live_jobs_.end() ? nullptr : *found;
+}
+
+ShareLedger::Entry ShareLedger::take_oldest_waiting() {
+    return std::move(waiting_.extract(waiting_.begin()).mapped());
+}
+
+void ShareLedger::give_up(const Entry& entry, Verdict verdict, const std::string& why_not_sent) {
+    const bool sent = entry.times_sent > 0;
+    report_({.pool = entry.share.job->pool,
+             .device = entry.share.device,
+             .verdict = sent ? Verdict::unanswered : verdict,
+             .reason = sent ? "the connection ended before the answer" : "not sent: " + why_not_sent});
+}
+
+void ShareLedger::trim() {
+    while (waiting_.size() > max_waiting) {
+        give_up(take_oldest_waiting(), Verdict::unanswered, "too many shares are waiting");
+    }
+}
+
+}  // namespace adit::net

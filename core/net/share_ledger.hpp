@@ -1,0 +1,64 @@
+#pragma once
+
+#include "net/pool_client.hpp"
+#include "stratum/events.hpp"
+#include "stratum/time.hpp"
+
+#include <deque>
+#include <functional>
+#include <map>
+
+namespace adit::net {
+
+/// Follows one pool's shares from the verifier to their one outcome, across connections. No I/O, no clock.
+class ShareLedger {
+public:
+    static constexpr std::size_t max_live_jobs = 64;
+    static constexpr std::size_t max_waiting = 256;
+    static constexpr std::chrono::seconds max_wait{60};
+
+    struct Submission {
+        std::uint64_t ticket = 0;
+        stratum::Share share;  ///< for a job that the pool knows now
+    };
+
+    explicit ShareLedger(std::function<void(ShareOutcome)> report) : report_{std::move(report)} {}
+
+    void add_job(std::shared_ptr<const stratum::Job> job);
+    void forget_jobs() { live_jobs_.clear(); }
+
+    void add_share(stratum::Share share, stratum::Time now);
+
+    /// The oldest waiting share that can still be valid, which then counts as sent. Older ones are given up.
+    std::optional<Submission> take_next();
+
+    /// Returns false if the answer says nothing about the rig: a share that was sent twice is a duplicate.
+    bool settle(const stratum::ShareAnswer& answer);
+
+    /// A dead connection swallows shares, so each unanswered one waits to be sent once more.
+    void lose_connection();
+
+    /// Gives up on shares that have waited too long.
+    void expire(stratum::Time now);
+    std::optional<stratum::Time> next_expiry() const;
+
+private:
+    struct Entry {
+        stratum::Share share;
+        stratum::Time found;
+        int times_sent = 0;
+    };
+
+    std::shared_ptr<const stratum::Job> live_job_for(const stratum::Share& share) const;
+    Entry take_oldest_waiting();
+    void give_up(const Entry& entry, stratum::Verdict verdict, const std::string& why_not_sent);
+    void trim();
+
+    std::function<void(ShareOutcome)> report_;
+    std::deque<std::shared_ptr<const stratum::Job>> live_jobs_;  ///< newest first
+    std::map<std::uint64_t, Entry> waiting_;                     ///< by ticket, which is the order found
+    std::map<std::uint64_t, Entry> sent_;
+    std::uint64_t last_ticket_ = 0;
+};
+
+}  // namespace adit::net
