@@ -1,0 +1,55 @@
+// The primitives that AMD's instructions speed up, for HIP and OpenCL alike. They hold in waves of 32 and 64.
+
+#ifdef ADIT_AMDGCN
+
+// A plain 64-bit rotate becomes two slow shifts.
+ADIT_FUNCTION u64 rotate_left64(u64 value, u32 places) {
+    const u32 low = (u32)(places <= 32 ? value : value >> 32);
+    const u32 high = (u32)(places <= 32 ? value >> 32 : value);
+    const u32 right = (64 - places) % 32;
+    return (u64)__builtin_amdgcn_alignbit(high, low, right) << 32 | __builtin_amdgcn_alignbit(low, high, right);
+}
+
+#define ADIT_HAS_LANE_BROADCAST
+
+#if defined(__GFX8__) || defined(__GFX9__) || defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
+
+ADIT_FUNCTION u32 lane_broadcast(u32 value, u32 lanes, u32 source) {
+    const u32 own_lane = __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
+    return __builtin_amdgcn_ds_bpermute(((own_lane & ~(lanes - 1)) + source) * 4, value);
+}
+
+#else
+
+// Every generation has the swizzle, so it also serves the compilers that do not name theirs. Its pattern must
+// be a literal: five bits to and with the lane's number, then five to or with it.
+#define ADIT_CONSTANT_LANES
+#define ADIT_SWIZZLE(lanes, source) \
+    case (lanes) + (source):        \
+        return __builtin_amdgcn_ds_swizzle(value, (32 - (lanes)) | (source) << 5)
+#define ADIT_SWIZZLE_PAIR(lanes, source) \
+    ADIT_SWIZZLE(lanes, source);         \
+    ADIT_SWIZZLE(lanes, (source) + 1)
+
+ADIT_FUNCTION u32 lane_broadcast(u32 value, u32 lanes, u32 source) {
+    switch (lanes + source) {
+        ADIT_SWIZZLE_PAIR(2, 0);
+        ADIT_SWIZZLE_PAIR(4, 0);
+        ADIT_SWIZZLE_PAIR(4, 2);
+        ADIT_SWIZZLE_PAIR(8, 0);
+        ADIT_SWIZZLE_PAIR(8, 2);
+        ADIT_SWIZZLE_PAIR(8, 4);
+        ADIT_SWIZZLE_PAIR(8, 6);
+    }
+    return value;
+}
+
+#endif
+
+// A block is two or four waves, and this is needed twice a hash.
+ADIT_FUNCTION void group_barrier(void) {
+    block_barrier();
+}
+
+#endif
+

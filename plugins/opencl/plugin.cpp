@@ -1,0 +1,111 @@
+// The OpenCL plugin: compiles the kernels for any device. The rest is shared with the other GPU plugins.
+#include <adit/plugin.hpp>
+
+#include "common/embedded.hpp"
+#include "common/gpu_device.hpp"
+#include "common/launch.hpp"
+#include "common/paged_memory.hpp"
+#include "opencl/program.hpp"
+#include "opencl/runtime.hpp"
+
+namespace adit::opencl {
+namespace {
+
+constexpr adit_option_info lane_exchange_option{
+    .struct_size = sizeof(adit_option_info),
+    .type = ADIT_OPTION_TEXT,
+    .name = "lane_exchange",
+    .description = "Try only this way of passing data between threads before local memory",
+    .choices = exchange_names};
+
+std::string embedded_source() {
+    std::string source;
+    for (const gpu::EmbeddedFile& file : gpu::embedded_files()) {
+        source += file.content;
+    }
+    return source;
+}
+
+void check_lanes(Runtime& runtime) {
+    gpu::Kernel kernel = runtime.find_kernel("adit_check_lanes");
+    if (kernel == nullptr) {
+        return;  // A kernel_file need not have it.
+    }
+    const gpu::Buffer count = gpu::allocate_buffer(runtime, sizeof(gpu::u32));
+    const auto staging = std::static_pointer_cast<gpu::u32>(runtime.allocate_staging(sizeof(gpu::u32)));
+    const std::span right_threads(staging.get(), 1);
+    right_threads[0] = 0;
+    runtime.write(0, count, std::as_bytes(right_threads));
+    gpu::launch(runtime, 0, kernel, 1, ADIT_BLOCK_THREADS, count);
+    runtime.read(0, count, 0, std::as_writable_bytes(right_threads));
+    runtime.wait(0);
+    if (right_threads[0] != ADIT_BLOCK_THREADS) {
+        throw sdk::Error(ADIT_UNSUPPORTED, "it gives threads the wrong lanes' values");
+    }
+}
+
+void load_best(const adit_host& host, const Device& device, Runtime& runtime, std::string_view source,
+               const std::vector<Exchange>& exchanges) {
+    const std::string& card = runtime.traits().name;
+    for (const Exchange& exchange : exchanges) {
+        const bool is_last = &exchange == &exchanges.back();
+        try {
+            runtime.use(build_program(host, runtime.context(), device, source, exchange.options));
+            if (!is_last) {
+                check_lanes(runtime);
+            }
+            sdk::log(host, ADIT_LOG_DEBUG, card + " uses the " + exchange.name + " lane exchange");
+            return;
+        } catch (const sdk::Error& error) {
+            if (is_last || error.status() != ADIT_UNSUPPORTED) {
+                throw sdk::Error(error.status(), card + ": " + error.what());
+            }
+            sdk::log(host, ADIT_LOG_WARNING,
+                     card + " does without the " + exchange.name + " lane exchange: " + error.what());
+        }
+    }
+}
+
+struct Backend {
+    static constexpr const char* name = "opencl";
+    static constexpr const char* version = ADIT_VERSION;
+    static constexpr const char* algorithms[] = {"ethash", nullptr};
+    static constexpr const char* architectures[] = {"source", nullptr};
+    static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option, &gpu::kernel_file_option,
+                                                          &lane_exchange_option, nullptr};
+
+    static std::vector<adit_device_info> enumerate(const adit_host& /*host*/) {
+        std::vector<adit_device_info> found;
+        for (const Device& device : list_devices()) {
+            found.push_back(device.info);
+        }
+        return found;
+    }
+
+    static std::unique_ptr<sdk::ProbedDevice> open(const adit_host& host, const std::string& id,
+                                                   const sdk::Options& chosen) {
+        const std::optional<std::string> kernel_file = gpu::read_kernel_file(chosen);
+        const Device device = device_named(id);
+        if (device.info.problem[0] != '\0') {
+            throw sdk::Error(ADIT_UNSUPPORTED, device.facts.traits().name + ": " + device.info.problem);
+        }
+        const std::vector<Exchange> exchanges = device.facts.exchanges(chosen.text(lane_exchange_option.name));
+        auto runtime = std::make_unique<Runtime>(device);
+        try {
+            load_best(host, device, *runtime, kernel_file.value_or(embedded_source()), exchanges);
+        } catch (const sdk::Error& error) {
+            if (kernel_file && error.status() == ADIT_UNSUPPORTED) {
+                throw sdk::Error(ADIT_INVALID_ARGUMENT, std::string("kernel_file on ") + error.what());
+            }
+            throw;
+        }
+        return gpu::make_device(std::move(runtime), chosen);
+    }
+};
+
+}  // namespace
+}  // namespace adit::opencl
+
+const adit_plugin* adit_plugin_entry(std::uint32_t /*host_abi_major*/) {
+    return adit::sdk::plugin_table<adit::opencl::Backend>();
+}
