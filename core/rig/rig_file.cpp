@@ -96,8 +96,8 @@ ValueType<DeviceRule> rule_type() {
     return {read, map.show};
 }
 
-ValueType<Rig> rig_type() {
-    return map_of<Rig>({
+const ValueType<Rig>& rig_type() {
+    static const auto type = map_of<Rig>({
         key("algorithm", &Rig::algorithm, values::optional(values::algorithm())),
         key("pools", &Rig::pools, values::list_of(pool_type())),
         key("devices", &Rig::devices, values::list_of(rule_type())),
@@ -108,6 +108,7 @@ ValueType<Rig> rig_type() {
                        key("status_interval", &Rig::status_interval, values::duration()),
                    }),
     });
+    return type;
 }
 
 void emit(YAML::Emitter& out, const Node& node) {
