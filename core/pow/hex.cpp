@@ -9,9 +9,8 @@ namespace {
 
 template <class Number>
 bool parse_digits(std::string_view digits, Number& number) noexcept {
-    const char* const end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, number, 16);
-    return error == std::errc{} && stop == end;
+    const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
+    return error == std::errc{} && stop == digits.data() + digits.size();
 }
 
 }  // namespace

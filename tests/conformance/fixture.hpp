@@ -108,7 +108,9 @@ std::string plugin_name(const testing::TestParamInfo<std::string>& file);
 
 }  // namespace adit::conformance
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are class names.
 /// Declares a suite whose tests run on every plugin, named as in Suite.Test/cuda.
 #define ADIT_CONFORMANCE_SUITE(Suite, Base) \
     class Suite : public Base {};           \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(plugin_files()), plugin_name)
+// NOLINTEND(bugprone-macro-parentheses)
