@@ -2,8 +2,8 @@
 
 #include <boost/dll/shared_library.hpp>
 
-#include <cstddef>
 #include <dlfcn.h>
+#include <cstddef>
 #include <string>
 #include <string_view>
 

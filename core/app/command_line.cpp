@@ -1,0 +1,137 @@
+#include "app/command_line.hpp"
+
+#include "app/commands.hpp"
+#include "app/settings.hpp"
+#include "console/text.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace adit::app {
+namespace {
+
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "adit " ADIT_VERSION);
+        app_.require_subcommand(0, 1);
+
+        CLI::App& mining = with_devices(add(app_, "mine", "Mine for the pools that you name", mine));
+        add_list(mining, "-P,--pool", flags_.pool_urls, "URL",
+                 "scheme://user[.worker][:password]@host:port; repeat it for failover");
+
+        with_block(with_devices(add(app_, "demo", "Mine a few shares for a built-in pool", demo)));
+
+        with_json(
+            with_block(with_devices(add(app_, "bench", "Measure and verify each device's hashrate", bench))))
+            .add_option("--seconds", flags_.seconds, "How long to measure")
+            ->capture_default_str()
+            ->type_name("S");
+
+        with_json(
+            with_devices(add(app_, "devices", "List the devices and the plugin chosen for each", devices)));
+        with_json(with_block(with_devices(add(app_, "probe", "Measure what limits each device", probe))));
+
+        CLI::App& hashing =
+            with_json(with_block(with_algorithm(add(app_, "hash", "Compute one hash", hash))));
+        hashing.get_option("--algo")->required();
+        hashing.get_option("--block")->required();
+        hashing.add_option("--header", flags_.header, "The header's hash")->type_name("HEX")->required();
+        hashing.add_option("--nonce", flags_.nonce, "The nonce")->type_name("HEX")->required();
+
+        with_plugin_dirs(add(add_group("config", "Work with rig files"), "check",
+                             "Check a rig file and print its settings", config_check))
+            .add_option("rig", flags_.rig_file, "The rig file")
+            ->required();
+
+        with_json(
+            with_rig(add(add_group("plugin", "Work with plugins"), "list", "List the plugins", plugin_list)));
+    }
+
+    int run(int argc, const char* const* argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::Success& help_or_version) {
+            return app_.exit(help_or_version);
+        } catch (const CLI::ParseError& mistake) {
+            throw rig::Error(without_logins(mistake.what()) + " (see --help)");
+        }
+        if (command_ == nullptr) {
+            std::cerr << app_.help();
+            return exit_usage;
+        }
+        return command_(flags_);
+    }
+
+private:
+    using Command = int (*)(const Flags&);
+
+    /// CLI11 quotes arguments that it did not expect, and a pool URL that lacks its -P is one.
+    static std::string without_logins(const std::string& message) {
+        const std::size_t at = message.rfind('@');
+        const std::size_t quoted = message.find(": ");
+        return at == std::string::npos || quoted > at
+                   ? message
+                   : message.substr(0, quoted) + ": ..." + message.substr(at);
+    }
+
+    CLI::App& add_group(const char* name, const char* description) {
+        return *app_.add_subcommand(name, description)->require_subcommand(1);
+    }
+
+    CLI::App& add(CLI::App& parent, const char* name, const char* description, Command command) {
+        return *parent.add_subcommand(name, description)->callback([this, command] { command_ = command; });
+    }
+
+    static void add_list(CLI::App& command, const char* name, std::vector<std::string>& values,
+                         const char* type, const char* description) {
+        command.add_option(name, values, description)->type_name(type)->allow_extra_args(false);
+    }
+
+    CLI::App& with_json(CLI::App& command) {
+        command.add_flag("--json", flags_.json, "Print the results as JSON");
+        return command;
+    }
+
+    CLI::App& with_algorithm(CLI::App& command) {
+        command.add_option("--algo", flags_.algorithm, console::joined(algorithm_names()))->type_name("NAME");
+        return command;
+    }
+
+    CLI::App& with_block(CLI::App& command) {
+        command.add_option("--block", flags_.block, "The block height, which sets the dataset's size")
+            ->type_name("N");
+        return command;
+    }
+
+    CLI::App& with_plugin_dirs(CLI::App& command) {
+        add_list(command, "--plugin-dir", flags_.plugin_dirs, "DIR", "Another folder of plugins");
+        return command;
+    }
+
+    CLI::App& with_rig(CLI::App& command) {
+        command.add_option("-c,--config", flags_.rig_file, "The rig file; flags override it")
+            ->type_name("RIG.yaml");
+        command.add_flag("-v,--verbose", flags_.verbose, "Log details too");
+        return with_plugin_dirs(command);
+    }
+
+    CLI::App& with_devices(CLI::App& command) {
+        with_algorithm(with_rig(command));
+        command.add_option("--backend", flags_.backend, "Use only this plugin")->type_name("NAME");
+        add_list(command, "--device-option", flags_.device_options, "KEY=VALUE",
+                 "An option for every device whose plugin takes it");
+        return command;
+    }
+
+    CLI::App app_{"Adit: an open, no-fee GPU miner", "adit"};
+    Flags flags_;
+    Command command_ = nullptr;
+};
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+    return CommandLine().run(argc, argv);
+}
+
+}  // namespace adit::app

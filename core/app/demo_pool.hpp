@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/json.hpp"
+#include "net/line_server.hpp"
+#include "pow/work.hpp"
+#include "stratum/url.hpp"
+#include "supervisor/epoch_data.hpp"
+
+#include <set>
+#include <thread>
+
+namespace adit::app {
+
+/// An EthereumStratum/1.0.0 pool with one job, on loopback and its own thread. It recomputes every share.
+class DemoPool {
+public:
+    DemoPool(std::shared_ptr<const supervisor::EpochData> data, double hashes_per_share);
+    ~DemoPool();
+
+    stratum::PoolUrl url() const;
+
+private:
+    void answer(std::string_view line);
+    /// Empty if the share is good.
+    std::string fault_of(std::string_view nonce_digits);
+    void send(const json::object& message);
+
+    std::shared_ptr<const supervisor::EpochData> data_;
+    double difficulty_;
+    pow::Hash256 header_;
+    std::set<std::uint64_t> seen_;
+    net::EventLoop loop_;
+    net::LineServer server_;
+    std::jthread thread_;
+};
+
+}  // namespace adit::app

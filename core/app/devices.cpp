@@ -1,0 +1,94 @@
+#include "app/commands.hpp"
+#include "app/hardware.hpp"
+#include "app/json.hpp"
+#include "app/settings.hpp"
+#include "console/text.hpp"
+
+namespace adit::app {
+namespace {
+
+using supervisor::Card;
+using supervisor::Plugin;
+
+std::string reason_of(const Card& card) {
+    if (card.routes.empty()) {
+        return card.unserved ? "no plugin can serve it" : "the rules leave it out";
+    }
+    return card.wanted ? card.choice_reason : "a CPU mines only when asked for";
+}
+
+std::vector<std::string> fallbacks_of(const Card& card) {
+    std::vector<std::string> names;
+    for (std::size_t i = 1; i < card.routes.size(); ++i) {
+        names.push_back(card.routes[i].backend);
+    }
+    return names;
+}
+
+json::object fields_of(const Card& card) {
+    const worker::DeviceInfo& device = card.device;
+    const bool served = !card.routes.empty();
+    return {{"label", card.label},
+            {"name", device.name},
+            {"kind", device.is_cpu ? "cpu" : "gpu"},
+            {"vendor", device.vendor},
+            {"pci", device.pci},
+            {"uuid", device.uuid},
+            {"memory_bytes", device.memory_bytes},
+            {"compute_units", device.compute_units},
+            {"mines", card.mines()},
+            {"backend", served ? json::value(card.routes.front().backend) : nullptr},
+            {"kernel", served ? json::value(device.kernel) : nullptr},
+            {"reason", reason_of(card)},
+            {"fallbacks", json_texts(fallbacks_of(card))},
+            {"passed_over", json_texts(card.passed_over)}};
+}
+
+std::string text_of(const Card& card) {
+    const worker::DeviceInfo& device = card.device;
+    std::vector<console::Row> rows{
+        {"  hardware", fmt::format("{}, {}, {} compute units", device.vendor,
+                                   console::bytes_text(device.memory_bytes), device.compute_units)},
+        {"  pci", device.pci},
+        {"  uuid", device.uuid}};
+    if (!card.routes.empty()) {
+        rows.push_back({"  plugin", fmt::format("{} ({})", card.routes.front().backend, device.kernel)});
+    }
+    rows.push_back({card.mines() ? "  because" : "  not mining", reason_of(card)});
+    rows.push_back({"  fallback", console::joined(fallbacks_of(card))});
+    for (const std::string& why : card.passed_over) {
+        rows.push_back({"  passed over", why});
+    }
+    std::erase_if(rows, [](const console::Row& row) { return row.back().empty(); });
+    return fmt::format("{}  {}\n{}\n", card.label, device.name, console::table(rows));
+}
+
+}  // namespace
+
+int devices(const Flags& flags) {
+    const Hardware hardware = find_hardware(load_settings(flags), flags);
+    json::array cards;
+    std::string text = hardware.cards.empty() ? "No devices.\n" : "";
+    for (const Card& card : hardware.cards) {
+        cards.push_back(fields_of(card));
+        text += text_of(card);
+    }
+    json::array unusable;
+    for (const Plugin& plugin : hardware.plugins) {
+        if (!plugin.problem.empty()) {
+            const std::string path = console::printable(plugin.path.string());
+            unusable.push_back(
+                json::object{{"name", plugin.info.name}, {"path", path}, {"reason", plugin.problem}});
+            text += fmt::format("Plugin {} is unusable: {}\n", plugin.loaded() ? plugin.info.name : path,
+                                plugin.problem);
+        }
+    }
+    if (flags.json) {
+        print_json({{"devices", cards}, {"unusable_plugins", unusable}});
+    } else {
+        fmt::print("{}", text);
+    }
+    return exit_success;
+}
+
+}  // namespace adit::app

@@ -1,0 +1,87 @@
+#include "app/hardware.hpp"
+
+#include "console/log.hpp"
+#include "console/text.hpp"
+#include "supervisor/folders.hpp"
+#include "supervisor/rule_check.hpp"
+
+#include <algorithm>
+
+namespace adit::app {
+namespace {
+
+using supervisor::Card;
+using supervisor::Plugin;
+
+std::string why_no_card(const Hardware& hardware) {
+    std::vector<std::string> reasons;
+    for (const Plugin& plugin : hardware.plugins) {
+        if (plugin.loaded() && !plugin.problem.empty()) {
+            reasons.push_back(fmt::format("{}: {}", plugin.info.name, plugin.problem));
+        }
+    }
+    for (const Card& card : hardware.cards) {
+        if (card.routes.empty()) {
+            reasons.push_back(
+                fmt::format("{} ({}): {}", card.label, card.device.name, console::joined(card.passed_over)));
+        }
+    }
+    if (std::ranges::none_of(hardware.plugins, &Plugin::loaded)) {
+        reasons.push_back("there is no plugin in " + supervisor::installed_plugin_folder().string());
+    }
+    return reasons.empty() ? "no plugin sees one" : console::joined(reasons, "; ");
+}
+
+}  // namespace
+
+std::vector<Plugin> find_plugins(const rig::Rig& rig, const supervisor::SurveyScope& scope) {
+    auto plugins = supervisor::survey_plugins(rig.plugin_dirs, scope);
+    for (const Plugin& plugin : plugins) {
+        if (!plugin.loaded()) {
+            console::warning("ignoring {}: {}", plugin.path.string(), plugin.problem);
+        }
+    }
+    supervisor::check_rules(rig.devices, plugins);
+    return plugins;
+}
+
+Hardware find_hardware(const rig::Rig& rig, const Flags& flags) {
+    Hardware hardware{find_plugins(rig, {.only_backend = flags.backend})};
+    hardware.cards = supervisor::plan_cards(hardware.plugins, rig);
+    for (const rig::DeviceRule& rule : rig.devices) {
+        // No mistake in a file that serves a whole farm, but worth a line when it is one.
+        if (flags.backend.empty() && !supervisor::matches_any_device(rule, hardware.plugins)) {
+            console::info("the rule from {} matches no device here", rule.origin);
+        }
+    }
+    return hardware;
+}
+
+std::vector<Card> choose_cards(const Hardware& hardware, SpareCpu spare_cpu) {
+    std::vector<Card> chosen;
+    std::ranges::copy_if(hardware.cards, std::back_inserter(chosen), &Card::mines);
+    const auto spare = std::ranges::find_if(
+        hardware.cards, [](const Card& card) { return !card.wanted && !card.routes.empty(); });
+    const bool has_spare = spare != hardware.cards.end();
+
+    if (chosen.empty() && (!has_spare || spare_cpu == SpareCpu::never)) {
+        throw std::runtime_error(fmt::format("no usable GPU ({}){}", why_no_card(hardware),
+                                             has_spare ? "; to mine on the CPU, add --backend cpu" : ""));
+    }
+    for (const Card& card : hardware.cards) {
+        if (card.unserved && !card.device.is_cpu) {
+            console::warning("no plugin can serve {} ({}): {}", card.label, card.device.name,
+                             console::joined(card.passed_over, "; "));
+        }
+    }
+    if (chosen.empty()) {
+        console::info("no usable GPU ({}), so using the CPU", why_no_card(hardware));
+    }
+    const bool has_cpu = std::ranges::any_of(chosen, [](const Card& card) { return card.device.is_cpu; });
+    if (chosen.empty() || (spare_cpu == SpareCpu::always && has_spare && !has_cpu)) {
+        chosen.push_back(*spare);
+    }
+    return chosen;
+}
+
+}  // namespace adit::app

@@ -1,0 +1,31 @@
+#include "app/command_line.hpp"
+#include "app/commands.hpp"
+#include "console/log.hpp"
+#include "rig/rig.hpp"
+#include "worker/worker_main.hpp"
+
+#include <csignal>
+
+int main(int argc, char** argv) {
+    using namespace adit;
+    // A rig goes on mining when whatever reads its log has gone.
+    std::signal(SIGPIPE, SIG_IGN);
+    // Workers' exit statuses would be lost if a parent had left this ignored.
+    std::signal(SIGCHLD, SIG_DFL);
+    if (argc == 2 && std::string_view(argv[1]) == worker::worker_argument) {
+        worker::worker_main();
+    }
+    try {
+        const int exit_code = app::run_command_line(argc, argv);
+        if (std::fflush(stdout) != 0) {
+            throw std::system_error(errno, std::generic_category(), "write the results");
+        }
+        return exit_code;
+    } catch (const rig::Error& mistake) {
+        console::log_text(console::Level::error, mistake.what());
+        return app::exit_usage;
+    } catch (const std::exception& failure) {
+        console::log_text(console::Level::error, failure.what());
+        return app::exit_failure;
+    }
+}

@@ -1,0 +1,105 @@
+#include "app/settings.hpp"
+
+#include "console/log.hpp"
+#include "console/text.hpp"
+#include "rig/rig_file.hpp"
+
+#include <charconv>
+
+namespace adit::app {
+namespace {
+
+pow::Algorithm algorithm_of(const std::string& name) {
+    if (const auto algorithm = pow::parse_algorithm(name)) {
+        return *algorithm;
+    }
+    throw rig::Error(fmt::format("--algo: unknown algorithm \"{}\"; use one of {}", name,
+                                 console::joined(algorithm_names())));
+}
+
+std::vector<net::PoolSettings> pools_of(const std::vector<std::string>& urls) {
+    std::vector<net::PoolSettings> pools;
+    for (const std::string& url : urls) {
+        try {
+            pools.push_back({.url = stratum::parse_pool_url(url)});
+        } catch (const stratum::UrlError& mistake) {
+            throw rig::Error(fmt::format("-P, pool {}: {}", pools.size() + 1, mistake.what()));
+        }
+    }
+    return pools;
+}
+
+/// The flags about devices, as a last rule that matches them all.
+rig::DeviceRule rule_of(const Flags& flags) {
+    rig::DeviceRule rule{.origin = "the command line"};
+    if (!flags.backend.empty()) {
+        rule.backend = {"backend", flags.backend, "--backend"};
+    }
+    for (const std::string& option : flags.device_options) {
+        const std::size_t equals = option.find('=');
+        if (equals == std::string::npos) {
+            throw rig::Error(fmt::format("--device-option: \"{}\" is not KEY=VALUE", option));
+        }
+        rule.options.push_back({option.substr(0, equals), option.substr(equals + 1), "--device-option"});
+    }
+    return rule;
+}
+
+}  // namespace
+
+std::vector<std::string> algorithm_names() {
+    std::vector<std::string> names;
+    names.reserve(pow::all_algorithms.size());
+    for (const pow::Algorithm algorithm : pow::all_algorithms) {
+        names.emplace_back(pow::name_of(algorithm));
+    }
+    return names;
+}
+
+rig::Rig load_settings(const Flags& flags) {
+    rig::Rig rig = flags.rig_file.empty() ? rig::Rig{} : rig::load_rig_file(flags.rig_file);
+    if (!flags.algorithm.empty()) {
+        rig.algorithm = algorithm_of(flags.algorithm);
+    }
+    if (!flags.pool_urls.empty()) {
+        rig.pools = pools_of(flags.pool_urls);
+    }
+    if (!flags.backend.empty() || !flags.device_options.empty()) {
+        rig.devices.push_back(rule_of(flags));
+    }
+    rig.plugin_dirs.insert(rig.plugin_dirs.begin(), flags.plugin_dirs.begin(), flags.plugin_dirs.end());
+    console::set_log_level(flags.verbose ? console::Level::debug
+                                         : static_cast<console::Level>(rig.log_level));
+    return rig;
+}
+
+rig::Rig load_offline_settings(const Flags& flags) {
+    rig::Rig rig = load_settings(flags);
+    rig.algorithm = rig.algorithm.value_or(pow::Algorithm::ethash);
+    rig.pools.clear();
+    for (rig::DeviceRule& rule : rig.devices) {
+        rule.algorithm.reset();
+        rule.pools.clear();
+    }
+    return rig;
+}
+
+std::uint64_t block_of(const Flags& flags) {
+    std::uint64_t block = 0;
+    const char* const end = flags.block.data() + flags.block.size();
+    if (const auto read = std::from_chars(flags.block.data(), end, block);
+        read.ec != std::errc() || read.ptr != end) {
+        throw rig::Error(fmt::format("--block: \"{}\" is not a block height in plain digits", flags.block));
+    }
+    return block;
+}
+
+pow::Epoch epoch_of(pow::Algorithm algorithm, std::uint64_t block) {
+    if (const auto epoch = pow::epoch_of_block(algorithm, block)) {
+        return *epoch;
+    }
+    throw rig::Error(
+        fmt::format("--block: {} is past epoch {}, the last that Adit takes", block, pow::max_epoch));
+}
+
+}  // namespace adit::app

@@ -1,0 +1,21 @@
+// From flags to settings. A mistake is thrown as rig::Error.
+#pragma once
+
+#include "app/flags.hpp"
+#include "pow/epoch.hpp"
+#include "rig/rig.hpp"
+
+namespace adit::app {
+
+std::vector<std::string> algorithm_names();
+
+/// The rig file, if there is one, with the flags laid over it. It sets the log level.
+rig::Rig load_settings(const Flags& flags);
+
+/// For commands that bring their own work: every device gets one algorithm, Ethash by default, and no pool.
+rig::Rig load_offline_settings(const Flags& flags);
+
+std::uint64_t block_of(const Flags& flags);
+pow::Epoch epoch_of(pow::Algorithm algorithm, std::uint64_t block);
+
+}  // namespace adit::app

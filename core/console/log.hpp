@@ -1,0 +1,48 @@
+// Standard error: log lines, and on a terminal a progress bar below them. Any thread may write.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+namespace adit::console {
+
+/// In the order of ADIT_LOG_*.
+enum class Level { debug, info, warning, error };
+
+void set_log_level(Level lowest);
+
+/// The text is made printable, so it may quote anyone.
+void log_text(Level level, std::string_view text);
+
+template <Level level>
+struct Logger {
+    template <class... Arguments>
+    void operator()(fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
+        log_text(level, fmt::format(format, std::forward<Arguments>(arguments)...));
+    }
+};
+
+inline constexpr Logger<Level::debug> debug;
+inline constexpr Logger<Level::info> info;
+inline constexpr Logger<Level::warning> warning;
+inline constexpr Logger<Level::error> error;
+
+/// A device's dataset build, for as long as this lives. The bar shows the one that is furthest behind.
+class BuildProgress {
+public:
+    explicit BuildProgress(std::string label);
+    BuildProgress(const BuildProgress&) = delete;
+    ~BuildProgress();
+
+    void set(double fraction);
+    double fraction() const { return fraction_; }
+    const std::string& label() const { return label_; }
+
+private:
+    std::string label_;
+    double fraction_ = 0;
+};
+
+}  // namespace adit::console

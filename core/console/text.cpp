@@ -1,0 +1,64 @@
+#include "console/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace adit::console {
+
+std::string printable(std::string_view text) {
+    const std::string quoted = fmt::format("{:?}", text);
+    std::string plain;
+    for (std::size_t i = 1; i + 1 < quoted.size(); ++i) {
+        // Quotes and backslashes are harmless, and leaving them alone makes a second pass change nothing.
+        if (quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\')) {
+            ++i;
+        }
+        plain += quoted[i];
+    }
+    return plain;
+}
+
+std::string scaled(double value, std::string_view unit) {
+    std::string_view prefix;
+    for (const std::string_view larger : {"k", "M", "G", "T", "P"}) {
+        if (value >= 999.95) {
+            value /= 1000;
+            prefix = larger;
+        }
+    }
+    return fmt::format("{:.{}f} {}{}", value, value < 100 && !prefix.empty() ? 2 : 1, prefix, unit);
+}
+
+std::string hashrate_text(double hashes_per_second) {
+    return scaled(hashes_per_second, "H/s");
+}
+
+std::string bytes_text(std::uint64_t bytes) {
+    return fmt::format("{:.2f} GiB", static_cast<double>(bytes) / 0x1p30);
+}
+
+std::string joined(const std::vector<std::string>& words, std::string_view separator) {
+    return fmt::to_string(fmt::join(words, separator));
+}
+
+std::string table(const std::vector<Row>& rows) {
+    std::vector<std::size_t> widths;
+    for (const Row& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+            widths[column] = std::max(widths[column], printable(row[column]).size() + 2);
+        }
+    }
+    std::string lines;
+    for (const Row& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            lines +=
+                fmt::format("{:{}}", printable(row[column]), column + 1 < row.size() ? widths[column] : 0);
+        }
+        lines += '\n';
+    }
+    return lines;
+}
+
+}  // namespace adit::console

@@ -1,0 +1,29 @@
+// Values as people read them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace adit::console {
+
+/// Escapes control characters and broken UTF-8, so that the text stays one harmless line.
+std::string printable(std::string_view text);
+
+/// With a metric prefix: "355.2 MH/s".
+std::string scaled(double value, std::string_view unit);
+
+std::string hashrate_text(double hashes_per_second);
+
+/// "4.36 GiB".
+std::string bytes_text(std::uint64_t bytes);
+
+std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
+
+using Row = std::vector<std::string>;
+
+/// Printable lines whose cells stand in columns.
+std::string table(const std::vector<Row>& rows);
+
+}  // namespace adit::console

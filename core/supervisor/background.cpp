@@ -1,0 +1,31 @@
+#include "supervisor/background.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+namespace adit::supervisor {
+
+struct Background::Impl {
+    Impl(net::EventLoop& event_loop, std::size_t threads) : loop(event_loop), pool(threads) {}
+
+    net::EventLoop& loop;
+    boost::asio::thread_pool pool;
+};
+
+Background::Background(net::EventLoop& loop, std::size_t threads)
+    : impl_(std::make_shared<Impl>(loop, threads)) {}
+
+Background::~Background() = default;
+
+void Background::run(std::function<Sequel()> task) {
+    boost::asio::post(impl_->pool,
+                      [&loop = impl_->loop, owner = std::weak_ptr(impl_), task = std::move(task)] {
+                          loop.post([owner, sequel = task()] {
+                              if (!owner.expired()) {
+                                  sequel();
+                              }
+                          });
+                      });
+}
+
+}  // namespace adit::supervisor

@@ -1,0 +1,28 @@
+#include "worker/batch_sizer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace adit::worker {
+
+void BatchSizer::record(std::uint64_t hashes, std::chrono::duration<double> busy) {
+    constexpr double fade = 0.9;
+    hashes_ = hashes_ * fade + static_cast<double>(hashes);
+    seconds_ = seconds_ * fade + busy.count();
+}
+
+std::uint64_t BatchSizer::batch_nonces(std::uint64_t boundary) const {
+    // With a quarter of the room expected to fill, the chance of an overflow is below 1e-70.
+    constexpr double expected_hits = ADIT_MAX_HITS / 4.0;
+    const double unit = limits_.batch_unit;
+    const double by_time = std::max(1.0, std::ceil(rate() * limits_.batch_microseconds * 1e-6 / unit)) * unit;
+    const double most = std::min(0x1p31, expected_hits * 0x1p64 / (static_cast<double>(boundary) + 1));
+    return static_cast<std::uint64_t>(std::min(by_time, most < unit ? most : std::floor(most / unit) * unit));
+}
+
+std::uint64_t BatchSizer::lease_nonces() const {
+    const std::uint64_t queues = 4 * std::uint64_t{limits_.queue_depth} * batch_nonces(0);
+    return std::max(queues, static_cast<std::uint64_t>(std::min(rate(), 0x1p40)));
+}
+
+}  // namespace adit::worker

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <adit/plugin.h>
+
+#include <chrono>
+
+namespace adit::worker {
+
+/// Sizes batches by a device's measured rate: long enough to keep it busy, and no longer.
+class BatchSizer {
+public:
+    explicit BatchSizer(const adit_device_limits& limits) : limits_(limits) {}
+
+    void record(std::uint64_t hashes, std::chrono::duration<double> busy);
+
+    /// Whole batch units, unless so easy a boundary would overflow the batch's hits.
+    std::uint64_t batch_nonces(std::uint64_t boundary) const;
+
+    /// How many nonces to ask for at a time: about a second's, since a job switch wastes the rest.
+    std::uint64_t lease_nonces() const;
+
+private:
+    double rate() const { return seconds_ > 0 ? hashes_ / seconds_ : 0; }
+
+    adit_device_limits limits_;
+    double hashes_ = 0;  ///< this and seconds_ are sums in which old batches fade
+    double seconds_ = 0;
+};
+
+}  // namespace adit::worker

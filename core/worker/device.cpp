@@ -1,0 +1,82 @@
+#include "worker/device.hpp"
+
+namespace adit::worker {
+namespace {
+
+void require(bool holds, const std::string& rule) {
+    if (!holds) {
+        throw sdk::Error(ADIT_UNSUPPORTED, "the plugin broke a rule of the ABI: " + rule);
+    }
+}
+
+}  // namespace
+
+Device::Device(const adit_plugin& plugin, const adit_host& host, const Open& request)
+    : plugin_(plugin),
+      probe_(static_cast<const adit_probe_extension*>(plugin.extension(ADIT_EXTENSION_PROBE))) {
+    std::vector<adit_option> options;
+    options.reserve(request.options.size());
+    for (const Option& option : request.options) {
+        options.push_back({option.name.c_str(), option.value.c_str()});
+    }
+    call(plugin.open, &host, request.device_id.c_str(), options.data(),
+         static_cast<std::uint32_t>(options.size()), &handle_, &limits_);
+    require(limits_.queue_depth > 0 && limits_.batch_unit > 0, "queue_depth and batch_unit are at least 1");
+}
+
+adit_dataset* Device::prepare(const adit_dataset_spec& spec) {
+    adit_dataset* dataset = nullptr;
+    call(plugin_.prepare, handle_, &spec, &dataset);
+    return dataset;
+}
+
+Item Device::read_item(adit_dataset* dataset, std::uint32_t index) {
+    Item item{};
+    call(plugin_.read_items, handle_, dataset, index, 1U, item.data());
+    return item;
+}
+
+const adit_batch_result& Device::collect(const adit_batch& oldest) {
+    result_.struct_size = sizeof result_;
+    result_.hashes = result_.hit_count = result_.overflow = 0;
+    call([&](adit_message* message) {
+        const adit_status status = plugin_.collect(handle_, &result_, message);
+        return status == ADIT_CANCELLED ? ADIT_OK : status;
+    });
+    require(result_.hashes <= oldest.count, "a batch has no more hashes than nonces");
+    require(result_.hit_count <= ADIT_MAX_HITS, "hit_count is at most ADIT_MAX_HITS");
+    std::ranges::sort(std::span(result_.hits, result_.hit_count), {}, &adit_hit::nonce);
+    return result_;
+}
+
+Measurement Device::measure(const ProbeReads& request) {
+    Measurement result;
+    call(probe_->random_reads, handle_, request.span_bytes, request.read_bytes, result.values.data());
+    return result;
+}
+
+Measurement Device::measure(const ProbeIntegers& /*request*/) {
+    Measurement result;
+    call(probe_->integer_speed, handle_, result.values.data(), &result.values[1]);
+    return result;
+}
+
+Measurement Device::measure(const ProbeLaunch& request) {
+    Measurement result;
+    call(probe_->launch_time, handle_, request.blocks, result.values.data());
+    return result;
+}
+
+adit_batch make_batch(adit_dataset* dataset, const Search& search, NonceRange nonces) {
+    adit_batch batch{.struct_size = sizeof batch,
+                     .count = static_cast<std::uint32_t>(nonces.count),
+                     .first_nonce = nonces.first,
+                     .generation = search.generation,
+                     .boundary = search.boundary,
+                     .height = search.height,
+                     .dataset = dataset};
+    std::ranges::copy(search.header, batch.header);
+    return batch;
+}
+
+}  // namespace adit::worker

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "worker/messages.hpp"
+
+#include <adit/plugin.hpp>
+
+namespace adit::worker {
+
+/// The text of a fixed field, even if a plugin left it unterminated.
+template <std::size_t Size>
+std::string text_of(const char (&field)[Size]) {
+    return {field, strnlen(field, Size)};
+}
+
+/// Calls a function of the ABI whose last argument is its message. Throws sdk::Error if it fails.
+template <class Function, class... Arguments>
+void call(Function function, Arguments... arguments) {
+    adit_message message{};
+    const adit_status status = function(arguments..., &message);
+    if (status != ADIT_OK) {
+        const std::string cause = text_of(message.text);
+        throw sdk::Error(status, cause.empty() ? "the plugin failed and gave no reason" : cause);
+    }
+}
+
+/// An open device of a plugin. The contracts are those of plugin.h; failures are thrown as sdk::Error.
+class Device {
+public:
+    Device(const adit_plugin& plugin, const adit_host& host, const Open& request);
+    Device(const Device&) = delete;
+
+    /// Not a destructor: after a failure the process ends without calling into the plugin again.
+    void close() { plugin_.close(handle_); }
+
+    const adit_device_limits& limits() const { return limits_; }
+
+    adit_dataset* prepare(const adit_dataset_spec& spec);
+    void release(adit_dataset* dataset) { plugin_.release(handle_, dataset); }
+    Item read_item(adit_dataset* dataset, std::uint32_t index);
+
+    void submit(const adit_batch& batch) { call(plugin_.submit, handle_, &batch); }
+    /// Valid until the next call. Its hits are sorted by nonce.
+    const adit_batch_result& collect(const adit_batch& oldest);
+    void cancel(std::uint64_t generation) { plugin_.cancel(handle_, generation); }
+
+    bool can_probe() const { return probe_ != nullptr; }
+    Measurement measure(const ProbeReads& request);
+    Measurement measure(const ProbeIntegers& request);
+    Measurement measure(const ProbeLaunch& request);
+
+private:
+    const adit_plugin& plugin_;
+    const adit_probe_extension* probe_;
+    adit_device* handle_ = nullptr;
+    adit_device_limits limits_{.struct_size = sizeof limits_};
+    adit_batch_result result_{};
+};
+
+adit_batch make_batch(adit_dataset* dataset, const Search& search, NonceRange nonces);
+
+}  // namespace adit::worker

@@ -1,0 +1,116 @@
+#include "worker/searcher.hpp"
+
+#include <numeric>
+
+namespace adit::worker {
+
+using namespace std::chrono_literals;
+
+void Searcher::use(adit_dataset* dataset) {
+    drain();
+    nonces_.clear();
+    search_ = {};
+    dataset_ = dataset;
+    // A device that hashes from the light cache during a build is a thousand times slower than before it.
+    sizer_ = BatchSizer(device_.limits());
+}
+
+void Searcher::handle(const Search& search) {
+    search_ = search;
+    nonces_.clear();
+    handle(MoreNonces{search.generation, search.nonces});
+}
+
+void Searcher::handle(const Idle& idle) {
+    handle(Search{.generation = idle.generation});
+}
+
+void Searcher::handle(const MoreNonces& more) {
+    if (more.generation == search_.generation && more.nonces.count > 0) {
+        nonces_.push_back(more.nonces);
+        asked_for_nonces_ = false;
+    }
+}
+
+bool Searcher::step() {
+    while (can_submit()) {
+        submit();
+        ask_for_nonces();
+    }
+    if (pending_.empty()) {
+        report();
+        return false;
+    }
+    collect();
+    return true;
+}
+
+void Searcher::drain() {
+    while (!pending_.empty()) {
+        collect();
+    }
+    report();
+}
+
+bool Searcher::can_submit() const {
+    return dataset_ != nullptr && !nonces_.empty() && hits_sent_ < hits_allowed_ &&
+           pending_.size() < device_.limits().queue_depth;
+}
+
+void Searcher::submit() {
+    NonceRange& range = nonces_.front();
+    const std::uint64_t count = std::min(range.count, sizer_.batch_nonces(search_.boundary));
+    if (pending_.empty()) {
+        oldest_began_ = Clock::now();
+    }
+    device_.submit(pending_.emplace_back(make_batch(dataset_, search_, {range.first, count})));
+    range = {range.first + count, range.count - count};
+    if (range.count == 0) {
+        nonces_.pop_front();
+    }
+}
+
+void Searcher::ask_for_nonces() {
+    const std::uint64_t left = std::transform_reduce(nonces_.begin(), nonces_.end(), std::uint64_t{0},
+                                                     std::plus(), std::mem_fn(&NonceRange::count));
+    const std::uint64_t lease = sizer_.lease_nonces();
+    if (left < lease / 2 && !std::exchange(asked_for_nonces_, true)) {
+        channel_.send(NeedNonces{search_.generation, lease});
+    }
+}
+
+void Searcher::collect() {
+    const adit_batch batch = pending_.front();
+    pending_.pop_front();
+    if (batch.generation != unsent_.generation) {
+        report();
+    }
+    const adit_batch_result& result = device_.collect(batch);
+    const auto now = Clock::now();
+    sizer_.record(result.hashes, now - std::exchange(oldest_began_, now));
+
+    unsent_.generation = batch.generation;
+    unsent_.time = now;
+    unsent_.hashes += result.hashes;
+    // Batches are disjoint, so this is all that it takes to keep a plugin from causing a duplicate share.
+    for (const adit_hit& hit : std::span(result.hits, result.hit_count)) {
+        const bool repeated = !unsent_.hits.empty() && unsent_.hits.back().nonce == hit.nonce;
+        if (!repeated && hit.nonce - batch.first_nonce < batch.count) {
+            unsent_.hits.push_back(hit);
+        }
+    }
+    unsent_.faulty_hits += std::uint64_t{result.overflow} + result.hit_count - unsent_.hits.size();
+    if (!unsent_.hits.empty() || now - last_report_ >= 250ms) {
+        report();
+    }
+}
+
+void Searcher::report() {
+    if (unsent_.hashes > 0 || !unsent_.hits.empty() || unsent_.faulty_hits > 0) {
+        hits_sent_ += unsent_.hits.size();
+        last_report_ = unsent_.time;
+        channel_.send(std::exchange(unsent_, {}));
+    }
+}
+
+}  // namespace adit::worker
