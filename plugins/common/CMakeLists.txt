@@ -2,6 +2,6 @@ include(Kernels.cmake)
 
 add_library(adit_gpu_common STATIC
     batch_queue.cpp driver_api.cpp driver_runtime.cpp gpu_dataset.cpp gpu_device.cpp paged_memory.cpp probe.cpp
-    shared_library.cpp)
+    program_cache.cpp shared_library.cpp)
 target_include_directories(adit_gpu_common PUBLIC ${PROJECT_SOURCE_DIR}/plugins)
 target_link_libraries(adit_gpu_common PUBLIC adit_sdk PRIVATE ${CMAKE_DL_LIBS})

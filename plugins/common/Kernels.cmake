@@ -2,12 +2,14 @@
 
 option(ADIT_FORBID_SPILLS "Fail the build if a search kernel for the older cards spills registers" OFF)
 
-# Makes the file OUTPUT, which includes nothing: kernels/platform/PLATFORM.h and then the shared kernels.
-function(adit_kernel_source output platform)
-    set(parts platform/${platform}.h interface.h primitives.h lanes.h chunks.h keccak.h dataset.h ethash.h probe.h)
+# Makes the file OUTPUT, which includes nothing: kernels/platform/NAME.h for each name that follows, and then
+# the shared kernels.
+function(adit_kernel_source output)
+    list(TRANSFORM ARGN REPLACE "^(.+)$" "platform/\\1.h" OUTPUT_VARIABLE parts)
+    list(APPEND parts interface.h primitives.h lanes.h chunks.h keccak.h dataset.h ethash.h probe.h)
     list(TRANSFORM parts PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels/)
     add_custom_command(OUTPUT ${output} COMMAND ${CMAKE_COMMAND} -E cat ${parts} > ${output}
-        DEPENDS ${parts} COMMENT "Joining the ${platform} kernel source" VERBATIM)
+        DEPENDS ${parts} COMMENT "Joining the ${ARGV1} kernel source" VERBATIM)
 endfunction()
 
 # Defines adit::gpu::embedded_files() in TARGET, for the files whose absolute paths follow.

@@ -21,18 +21,6 @@ std::function<std::string(int)> bind_status_name(const SharedLibrary& library, D
     };
 }
 
-std::string format_uuid(const std::array<unsigned char, 16>& bytes) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string text;
-    for (std::size_t i = 0; i < bytes.size(); ++i) {
-        if (i == 4 || i == 6 || i == 8 || i == 10) {
-            text += '-';
-        }
-        text += {digits[bytes[i] / 16], digits[bytes[i] % 16]};
-    }
-    return text;
-}
-
 std::string pci_address(const DriverApi& api, int card) {
     std::array<char, 32> buffer{};
     api.check(api.device_pci(buffer.data(), buffer.size() - 1, card), "read a card's PCI address");
@@ -44,6 +32,22 @@ std::string pci_address(const DriverApi& api, int card) {
 }
 
 }  // namespace
+
+std::string format_uuid(const std::array<unsigned char, 16>& bytes) {
+    // ROCm gives "XX" and zeros to every card that has no serial number.
+    if (bytes == std::array<unsigned char, 16>{} || bytes == std::array<unsigned char, 16>{'X', 'X'}) {
+        return {};
+    }
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string text;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        if (i == 4 || i == 6 || i == 8 || i == 10) {
+            text += '-';
+        }
+        text += {digits[bytes[i] / 16], digits[bytes[i] % 16]};
+    }
+    return text;
+}
 
 // CUDA's names carry the version that driver 470 has, whatever newer toolkits map them to.
 DriverApi::DriverApi(const SharedLibrary& library, Dialect dialect)
@@ -125,10 +129,25 @@ adit_device_info DriverApi::describe(int card) const {
     sdk::set_text(info.pci, address);
     sdk::set_text(info.id, address);
     std::array<unsigned char, 16> uuid{};
-    if (device_uuid != nullptr && device_uuid(uuid.data(), card) == 0 && uuid != decltype(uuid){}) {
+    if (device_uuid != nullptr && device_uuid(uuid.data(), card) == 0) {
         sdk::set_text(info.uuid, format_uuid(uuid));
     }
     return info;
+}
+
+std::vector<adit_device_info> DriverApi::describe_all(
+    const adit_host& host, const std::function<adit_device_info(int card)>& describe_card) const {
+    const int count = start();
+    std::vector<adit_device_info> cards;
+    for (int index = 0; index < count; ++index) {
+        try {
+            cards.push_back(describe_card(card_at(index)));
+        } catch (const sdk::Error& error) {
+            sdk::log(host, ADIT_LOG_WARNING,
+                     "the driver's card " + std::to_string(index) + " is left out: " + error.what());
+        }
+    }
+    return cards;
 }
 
 }  // namespace adit::gpu

@@ -4,13 +4,18 @@
 
 #include <adit/plugin.h>
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "common/shared_library.hpp"
 
 namespace adit::gpu {
+
+/// As adit_device_info has it. Empty for the values that stand for "none".
+std::string format_uuid(const std::array<unsigned char, 16>& bytes);
 
 enum class Dialect { cuda, hip };
 
@@ -32,6 +37,10 @@ struct DriverApi {
 
     /// Fills all but vendor, compute_units, kernel and problem.
     adit_device_info describe(int card) const;
+
+    /// Starts the driver and describes each card. One that fails is logged and left out.
+    std::vector<adit_device_info> describe_all(
+        const adit_host& host, const std::function<adit_device_info(int card)>& describe_card) const;
 
     static constexpr int out_of_memory = 2;
     static constexpr int not_found = 500;

@@ -10,7 +10,7 @@
 
 namespace adit::gpu {
 
-class DriverRuntime final : public Runtime {
+class DriverRuntime : public Runtime {
 public:
     /// `make_current` directs the calling thread to the card and returns the driver's status. Whatever it
     /// captures, such as a context, outlives all that the runtime creates.

@@ -18,6 +18,11 @@ u64 light_bytes(const adit_dataset_spec& spec) {
     return u64{spec.light_cache_items} * ADIT_ITEM_BYTES;
 }
 
+// The largest caches come in two halves that each keep their own copy of a line.
+u64 cached_bytes(const Runtime& runtime) {
+    return runtime.traits().cache_bytes / 2;
+}
+
 // Launches slices of the dataset on the queues in turn, so that one's tail overlaps the next.
 class Builder {
 public:
@@ -30,9 +35,8 @@ public:
     void build(const Chunk& chunk) {
         const DeviceTraits& traits = runtime_.traits();
         const u32 slice_items = traits.compute_units * build_blocks_per_compute_unit * ADIT_BLOCK_THREADS;
-        // The largest caches come in two halves that each keep their own copy of a line.
         BuildJob job{.light_items = make_divisor(spec_.light_cache_items),
-                     .cached_items = static_cast<u32>(traits.cache_bytes / 2 / ADIT_ITEM_BYTES),
+                     .cached_items = static_cast<u32>(cached_bytes(runtime_) / ADIT_ITEM_BYTES),
                      .parents = spec_.parents,
                      .chunk_first_item = chunk.first_page * page_items,
                      .first_item = chunk.first_page * page_items};
@@ -85,6 +89,9 @@ private:
 
 GpuDataset::GpuDataset(Runtime& runtime, Kernel build, const adit_dataset_spec& spec, u32 least_chunks)
     : runtime_(runtime), memory_(runtime, spec.pages, least_chunks, light_bytes(spec)) {
+    // A light cache that fits stays there by itself.
+    const auto reservation =
+        light_bytes(spec) > cached_bytes(runtime) ? runtime.reserve_cache(cached_bytes(runtime)) : nullptr;
     Builder builder(runtime, build, spec, memory_.take_scratch());
     for (const Chunk& chunk : memory_.chunks()) {
         builder.build(chunk);

@@ -1,5 +1,8 @@
 #include "common/gpu_device.hpp"
 
+#include <elf.h>
+
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <utility>
@@ -20,6 +23,21 @@ u32 least_chunks(const sdk::Options& options) {
         throw sdk::Error(ADIT_INVALID_ARGUMENT, "dataset_chunks is 1 to " + std::to_string(ADIT_MAX_CHUNKS));
     }
     return static_cast<u32>(chunks);
+}
+
+// Drivers are not told an image's size, and would read past the end of a binary that was cut short.
+bool is_truncated_elf(const std::string& content) {
+    if (!content.starts_with(ELFMAG)) {
+        return false;
+    }
+    Elf64_Ehdr header{};
+    std::memcpy(&header, content.data(), std::min(sizeof header, content.size()));
+    const auto ends_outside = [&](u64 offset, u64 bytes) {
+        return offset > content.size() || bytes > content.size() - offset;
+    };
+    return content.size() < sizeof header ||
+           ends_outside(header.e_shoff, u64{header.e_shnum} * header.e_shentsize) ||
+           ends_outside(header.e_phoff, u64{header.e_phnum} * header.e_phentsize);
 }
 
 class GpuDevice final : public sdk::ProbedDevice {
@@ -89,6 +107,9 @@ std::optional<std::string> read_kernel_file(const sdk::Options& options) {
     std::string content(size, '\0');
     if (!std::ifstream(path, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size))) {
         throw refusal("it cannot be read");
+    }
+    if (is_truncated_elf(content)) {
+        throw refusal("it is cut short");
     }
     return content;
 }

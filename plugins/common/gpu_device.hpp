@@ -35,7 +35,7 @@ constexpr adit_option_info architecture_option(const char* const* choices) {
 }
 
 /// The content of the kernel_file, if the user named one. Throws ADIT_INVALID_ARGUMENT if it is unreadable,
-/// empty or too large, or if an architecture is forced as well.
+/// empty, cut short or too large, or if an architecture is forced as well.
 std::optional<std::string> read_kernel_file(const sdk::Options& options);
 
 /// Throws ADIT_INVALID_ARGUMENT if the runtime's kernels are not of this version of the interface.

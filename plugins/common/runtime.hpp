@@ -49,6 +49,9 @@ public:
     /// Host memory, aligned for any integer, with which read() and write() return at once.
     virtual std::shared_ptr<void> allocate_staging(std::size_t bytes) = 0;
 
+    /// Where the card can, sets this much of its cache aside for hinted loads until the result is dropped.
+    virtual std::shared_ptr<void> reserve_cache(std::uint64_t /*bytes*/) { return nullptr; }
+
     /// Null if the loaded kernels have no such entry point.
     virtual Kernel find_kernel(const std::string& symbol) = 0;
 

@@ -42,7 +42,7 @@ if(assembler)
 endif()
 
 set(source ${CMAKE_CURRENT_BINARY_DIR}/kernels.cu)
-adit_kernel_source(${source} cuda)
+adit_kernel_source(${source} cuda ptx)
 
 # The PTX version of each is the oldest that has the architecture and the kernels' instructions.
 function(adit_cuda_ptx capability ptx_version ptx)

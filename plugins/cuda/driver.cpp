@@ -1,11 +1,10 @@
 #include "cuda/driver.hpp"
 
-#include <memory>
-
 namespace adit::cuda {
 namespace {
 
 constexpr unsigned schedule_blocking_sync = 4;
+constexpr int limit_persisting_l2 = 6;
 
 }  // namespace
 
@@ -16,6 +15,9 @@ Driver::Driver()
     library_.bind(context_retain_, "cuDevicePrimaryCtxRetain");
     library_.bind(context_release_, "cuDevicePrimaryCtxRelease_v2");
     library_.bind(context_set_current_, "cuCtxSetCurrent");
+    library_.bind(get_limit_, "cuCtxGetLimit");
+    library_.bind(set_limit_, "cuCtxSetLimit");
+    library_.bind(reset_persisting_l2_, "cuCtxResetPersistingL2Cache");
 }
 
 int Driver::cuda_version() const {
@@ -38,6 +40,17 @@ std::function<int()> Driver::open_context(int card) const {
     return [set_current = context_set_current_, context = std::move(context)] {
         return set_current(context.get());
     };
+}
+
+std::shared_ptr<void> Driver::reserve_l2(std::size_t bytes) const {
+    std::size_t before = 0;
+    if (get_limit_(&before, limit_persisting_l2) != 0 || set_limit_(limit_persisting_l2, bytes) != 0) {
+        return nullptr;
+    }
+    return {nullptr, [before, reset = reset_persisting_l2_, set_limit = set_limit_](void*) {
+                reset();
+                set_limit(limit_persisting_l2, before);
+            }};
 }
 
 }  // namespace adit::cuda

@@ -3,13 +3,20 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 #include "common/driver_api.hpp"
 
 namespace adit::cuda {
 
 /// Values of CUdevice_attribute.
-enum class Attribute { compute_units = 16, l2_bytes = 38, capability_major = 75, capability_minor = 76 };
+enum class Attribute {
+    compute_units = 16,
+    l2_bytes = 38,
+    capability_major = 75,
+    capability_minor = 76,
+    most_persisting_l2_bytes = 108
+};
 
 class Driver {
 public:
@@ -26,6 +33,10 @@ public:
     /// Holds the card's context, set to sleep in waits. A call makes it the thread's and returns the status.
     std::function<int()> open_context(int card) const;
 
+    /// Sets L2 cache of the thread's context aside for persisting lines, until the result is dropped. The
+    /// driver may decline, as on a shared card, and then nothing changes.
+    std::shared_ptr<void> reserve_l2(std::size_t bytes) const;
+
 private:
     gpu::SharedLibrary library_;
     gpu::DriverApi api_;
@@ -34,6 +45,9 @@ private:
     int (*context_retain_)(void** context, int card);
     int (*context_release_)(int card);
     int (*context_set_current_)(void* context);
+    int (*get_limit_)(std::size_t* value, int limit);
+    int (*set_limit_)(int limit, std::size_t value);
+    int (*reset_persisting_l2_)();
 };
 
 }  // namespace adit::cuda

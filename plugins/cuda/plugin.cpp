@@ -1,10 +1,9 @@
 // The CUDA plugin: finds NVIDIA cards and loads their kernels. The rest is shared with the other GPU plugins.
 #include <adit/plugin.hpp>
 
-#include "common/driver_runtime.hpp"
 #include "common/gpu_device.hpp"
-#include "cuda/driver.hpp"
 #include "cuda/kernel_choice.hpp"
+#include "cuda/runtime.hpp"
 
 namespace adit::cuda {
 namespace {
@@ -34,7 +33,7 @@ adit_device_info describe(const Driver& driver, int handle) {
 }
 
 // Only the driver knows for sure what it can load, so a refusal moves on to the next image.
-void load_best(const adit_host& host, const Driver& driver, gpu::DriverRuntime& runtime,
+void load_best(const adit_host& host, const Driver& driver, Runtime& runtime,
                const std::vector<Image>& images) {
     const std::string& card = runtime.traits().name;
     std::string refusals;
@@ -42,7 +41,7 @@ void load_best(const adit_host& host, const Driver& driver, gpu::DriverRuntime& 
         const int status = runtime.load(image.content.data());
         if (status == 0) {
             sdk::log(host, refusals.empty() ? ADIT_LOG_DEBUG : ADIT_LOG_WARNING,
-                     card + " runs the " + image.label() + " kernels" + refusals);
+                     (card + " runs the " + image.label() + " kernels").append(refusals));
             return;
         }
         if (status == gpu::DriverApi::out_of_memory) {
@@ -65,16 +64,7 @@ struct Backend {
 
     static std::vector<adit_device_info> enumerate(const adit_host& host) {
         const Driver driver;
-        const int count = driver.api().start();
-        std::vector<adit_device_info> cards;
-        for (int index = 0; index < count; ++index) {
-            try {
-                cards.push_back(describe(driver, driver.api().card_at(index)));
-            } catch (const sdk::Error& error) {
-                sdk::log(host, ADIT_LOG_WARNING, "CUDA card " + std::to_string(index) + ": " + error.what());
-            }
-        }
-        return cards;
+        return driver.api().describe_all(host, [&](int card) { return describe(driver, card); });
     }
 
     static std::unique_ptr<sdk::ProbedDevice> open(const adit_host& host, const std::string& id,
@@ -83,13 +73,8 @@ struct Backend {
         const Driver driver;
         const int handle = driver.api().card_named(id);
         const Card card = card_of(driver, handle, driver.api().describe(handle));
-        const gpu::DeviceTraits traits{
-            .name = card.name,
-            .compute_units = static_cast<std::uint32_t>(driver.attribute(handle, Attribute::compute_units)),
-            .cache_bytes = static_cast<std::uint64_t>(driver.attribute(handle, Attribute::l2_bytes))};
 
-        auto runtime =
-            std::make_unique<gpu::DriverRuntime>(driver.api(), traits, driver.open_context(handle));
+        auto runtime = std::make_unique<Runtime>(driver, handle, card.name);
         if (kernel_file) {
             runtime->load_kernel_file(*kernel_file);
         } else {

@@ -21,7 +21,8 @@ Card card(const std::string& name, int bus, int capability, std::uint64_t mebiby
     return {.name = name,
             .pci = "0000:" + std::to_string(bus) + "A:00.0",
             .memory_bytes = mebibytes * mebibyte,
-            .attributes = {{16, units}, {38, 2 << 20}, {75, capability / 10}, {76, capability % 10}}};
+            .attributes = {
+                {16, units}, {38, 2 << 20}, {75, capability / 10}, {76, capability % 10}, {108, 3 << 19}}};
 }
 
 bool is_binary(std::string_view image) {
@@ -63,11 +64,13 @@ protected:
     }
 
     adit_status prepare(std::uint32_t pages = 1001, Progress progress = [](auto, auto) { return true; }) {
-        alignas(64) static constexpr std::uint8_t light[ADIT_ITEM_BYTES]{};
+        constexpr std::uint32_t light_items = 20000;
+        alignas(64) static std::uint8_t light[light_items * ADIT_ITEM_BYTES];
         const auto report = [](void* context, std::uint64_t done, std::uint64_t total) -> std::int32_t {
             return (*static_cast<Progress*>(context))(done, total);
         };
-        const adit_dataset_spec spec{sizeof spec, 256, "ethash", light, 1, pages, report, &progress};
+        const adit_dataset_spec spec{sizeof spec, 256,   "ethash", light,
+                                     light_items, pages, report,   &progress};
         return plugin.prepare(device, &spec, &dataset, &message);
     }
 
@@ -196,7 +199,7 @@ TEST_F(CudaPlugin, ServesTheCardsBesideADeadOne) {
     rig().cards[0].dead = true;
     ASSERT_EQ(enumerate(), ADIT_OK);
     EXPECT_EQ(cards.size(), 1U);
-    EXPECT_EQ(warnings, "CUDA card 0: cannot find a card: error 999");
+    EXPECT_EQ(warnings, "the driver's card 0 is left out: cannot find a card: error 999");
     EXPECT_EQ(open(), ADIT_OK) << message.text;
 }
 
@@ -205,7 +208,7 @@ TEST_F(CudaPlugin, AsksEachCardOfAMixedRigForItsOwnMemory) {
     rig().cards[1].used_bytes = 95 * mebibyte;
     ASSERT_EQ(open({}, "0000:2a:00.0"), ADIT_OK);
     EXPECT_EQ(prepare(4500 * pages_per_mebibyte), ADIT_OUT_OF_MEMORY);
-    EXPECT_STREQ(message.text, "Small at 0000:2a:00.0 needs 4501 MiB and has 4000 MiB free");
+    EXPECT_STREQ(message.text, "Small at 0000:2a:00.0 needs 4502 MiB and has 4000 MiB free");
     EXPECT_EQ(prepare(3900 * pages_per_mebibyte), ADIT_OK) << message.text;
 
     ASSERT_EQ(open({}, "0000:3a:00.0"), ADIT_OK);
@@ -295,6 +298,18 @@ TEST_F(CudaPlugin, ReportsProgressAndFreesAnAbandonedBuild) {
     EXPECT_EQ(rig().cards[0].used_bytes, idle_bytes + std::uint64_t{128} * pages);
 }
 
+TEST_F(CudaPlugin, ReservesCacheOnlyWhileItBuilds) {
+    ASSERT_EQ(open(), ADIT_OK);
+    for (const bool finishes : {false, true}) {
+        const auto progress = [&](auto, auto) {
+            EXPECT_EQ(reserved_l2_bytes(), mebibyte);
+            return finishes;
+        };
+        EXPECT_EQ(prepare(1001, progress), finishes ? ADIT_OK : ADIT_CANCELLED);
+        EXPECT_EQ(reserved_l2_bytes(), default_persisting_l2);
+    }
+}
+
 TEST_F(CudaPlugin, LoadsAKernelFileOfItsOwnVersionOnly) {
     std::ofstream(file) << "external kernels";
     std::string image;
@@ -305,6 +320,8 @@ TEST_F(CudaPlugin, LoadsAKernelFileOfItsOwnVersionOnly) {
     rig().cards = {card("Unserved", 1, 20)};
     EXPECT_EQ(open({{"kernel_file", file.c_str()}}), ADIT_OK) << message.text;
     EXPECT_EQ(image, "external kernels");
+
+    EXPECT_EQ(open({{"kernel_file", ADIT_CUDA_PLUGIN}}), ADIT_OK) << message.text;
 
     rig().symbol_suffix = "_v2";
     EXPECT_EQ(open({{"kernel_file", file.c_str()}}), ADIT_INVALID_ARGUMENT);
@@ -325,7 +342,12 @@ TEST_F(CudaPlugin, SaysWhyAKernelFileIsRefused) {
     EXPECT_EQ(refusal(), prefix + "it is empty");
     std::filesystem::resize_file(file, 64 * mebibyte + 1);
     EXPECT_EQ(refusal(), prefix + "it is larger than 64 MiB");
-    std::filesystem::resize_file(file, 100);
+    std::filesystem::copy_file(ADIT_CUDA_PLUGIN, file, std::filesystem::copy_options::overwrite_existing);
+    for (const std::uintmax_t size : {std::filesystem::file_size(file) - 1, std::uintmax_t{10}}) {
+        std::filesystem::resize_file(file, size);
+        EXPECT_EQ(refusal(), prefix + "it is cut short");
+    }
+    std::ofstream(file) << "no kernels";
     EXPECT_EQ(refusal("sm_86"), prefix + "an architecture cannot be forced as well");
     rig().on_load = [](const char*) { return invalid_image; };
     EXPECT_EQ(refusal(), "cannot load the kernel_file on RTX 3070 at 0000:1a:00.0: CUDA_ERROR_INVALID_IMAGE");

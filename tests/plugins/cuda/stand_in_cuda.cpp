@@ -8,6 +8,7 @@ using namespace adit::stand_in;
 namespace {
 
 constexpr unsigned schedule_blocking_sync = 4;
+constexpr int limit_persisting_l2 = 6;
 
 struct Context {
     int card = 0;
@@ -15,11 +16,16 @@ struct Context {
 };
 
 std::array<Context, 8> contexts;
+std::size_t persisting_l2 = default_persisting_l2;
 
 }  // namespace
 
 bool adit::stand_in::context_sleeps(int card) {
     return contexts.at(card).flags == schedule_blocking_sync;
+}
+
+std::size_t adit::stand_in::reserved_l2_bytes() {
+    return persisting_l2;
 }
 
 #pragma GCC visibility push(default)
@@ -48,6 +54,17 @@ int cuDevicePrimaryCtxRetain(void** context, int card) {
 int cuDevicePrimaryCtxRelease_v2(int card) {
     contexts.at(card) = {};
     --rig().live_objects;
+    return 0;
+}
+int cuCtxGetLimit(std::size_t* value, int limit) {
+    *value = persisting_l2;
+    return limit == limit_persisting_l2 ? 0 : 1;
+}
+int cuCtxSetLimit(int limit, std::size_t value) {
+    persisting_l2 = value;
+    return limit == limit_persisting_l2 ? 0 : 1;
+}
+int cuCtxResetPersistingL2Cache() {
     return 0;
 }
 int cuCtxSetCurrent(void* context) {
