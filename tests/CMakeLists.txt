@@ -19,12 +19,12 @@ function(adit_add_test name)
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} GTest::gtest_main rapidcheck)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-        TEST_FILTER "-Full*" PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300)
+        TEST_FILTER "-Full*" PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
         TEST_FILTER "Full*" PROPERTIES LABELS full TIMEOUT 3600)
 endfunction()
 
-foreach(folder support fixtures unit/pow unit/stratum unit/net unit/farm unit/worker unit/rig
+foreach(folder support fixtures unit/pow unit/stratum unit/net unit/farm unit/worker unit/rig unit/supervisor
         conformance plugins e2e pools fuzz)
     add_subdirectory(${folder})
 endforeach()

@@ -1,20 +1,25 @@
 #include "console/text.hpp"
 
 #include <fmt/format.h>
+#include <boost/nowide/utf/utf.hpp>
 
 #include <algorithm>
 
 namespace adit::console {
 
 std::string printable(std::string_view text) {
-    const std::string quoted = fmt::format("{:?}", text);
+    namespace utf = boost::nowide::utf;
     std::string plain;
-    for (std::size_t i = 1; i + 1 < quoted.size(); ++i) {
-        // Quotes and backslashes are harmless, and leaving them alone makes a second pass change nothing.
-        if (quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\')) {
-            ++i;
+    for (const auto* next = text.begin(); next != text.end();) {
+        const auto* const first = next;
+        const utf::code_point character = utf::utf_traits<char>::decode(next, text.end());
+        const bool is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
+        if (is_control || !utf::is_valid_codepoint(character)) {
+            plain += fmt::format("\\x{:02x}", static_cast<unsigned char>(*first));
+            next = first + 1;
+        } else {
+            plain.append(first, next);
         }
-        plain += quoted[i];
     }
     return plain;
 }

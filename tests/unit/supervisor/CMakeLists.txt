@@ -1,0 +1,1 @@
+adit_add_test(supervisor SOURCES cards_test.cpp text_test.cpp LIBRARIES adit_supervisor adit_json)

@@ -1,0 +1,93 @@
+#include "worker/batch_sizer.hpp"
+#include "worker/channel.hpp"
+#include "worker/command_queue.hpp"
+
+#include <gtest/gtest.h>
+
+#include <sys/mman.h>
+
+namespace adit::worker {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST(Channel, CarriesALightCacheThatNobodyCanWrite) {
+    auto [supervisor, worker] = Channel::make_pair();
+    const auto memory = SharedMemory::create(128, [](std::span<std::uint8_t> bytes) { bytes[127] = 42; });
+    ASSERT_TRUE(supervisor.try_send(Prepare{7, "ethash", memory, 11, 256, {.items = {{3, {1, 2}}}}}));
+
+    const auto received = std::get<Prepare>(worker.receive<Command>().value());
+    EXPECT_EQ(received.algorithm, "ethash");
+    EXPECT_EQ(received.known.items.at(0).value[1], 2);
+    EXPECT_EQ(received.light_cache->bytes().size(), 128U);
+    EXPECT_EQ(received.light_cache->bytes()[127], 42);
+    EXPECT_EQ(mmap(nullptr, 128, PROT_WRITE, MAP_SHARED, received.light_cache->descriptor(), 0), MAP_FAILED);
+}
+
+TEST(Channel, NeverMakesTheSupervisorWait) {
+    auto [supervisor, worker] = Channel::make_pair();
+    std::uint64_t sent = 0;
+    while (supervisor.try_send(Idle{sent})) {
+        ++sent;
+    }
+    EXPECT_GT(sent, 0U);
+    EXPECT_EQ(std::get<Idle>(worker.receive<Command>().value()).generation, 0U);
+}
+
+TEST(Channel, DeliversTheLastWordsOfAWorkerThatLeftCommandsUnread) {
+    auto [supervisor, worker] = Channel::make_pair();
+    supervisor.try_send(Idle{1});
+    Channel(std::move(worker)).send(Failure{ADIT_DEVICE_LOST, "fell off the bus"});
+    EXPECT_EQ(std::get<Failure>(supervisor.receive<Report>().value()).text, "fell off the bus");
+    EXPECT_FALSE(supervisor.receive<Report>());
+    EXPECT_TRUE(supervisor.try_send(Idle{2}));
+}
+
+TEST(Packet, KeepsAMessageWholeAndRefusesEveryTruncation) {
+    const Packet packet =
+        encode(Report{PluginInfo{"cpu", "1", {"ethash"}, {}, {{.name = "simd", .choices = {"", "a"}}}}});
+    EXPECT_EQ(std::get<PluginInfo>(decode<Report>(packet)).options.at(0).choices.at(1), "a");
+    for (std::size_t size = 0; size < packet.bytes.size(); ++size) {
+        EXPECT_THROW(decode<Report>({packet.bytes.substr(0, size)}), std::runtime_error) << size;
+    }
+}
+
+TEST(CommandQueue, KeepsTheLatestOfEachKindInOrder) {
+    CommandQueue queue;
+    for (std::uint64_t i = 1; i <= 1000; ++i) {
+        enqueue(queue, Search{.generation = 2 * i});
+        enqueue(queue, Idle{2 * i + 1});
+    }
+    enqueue(queue, Search{.generation = 5000});
+    ASSERT_EQ(queue.size(), 2U);
+    EXPECT_EQ(std::get<Idle>(queue[0]).generation, 2001U);
+    EXPECT_EQ(std::get<Search>(queue[1]).generation, 5000U);
+}
+
+// 63 blocks on 60 compute units take as long as 120 do.
+TEST(BatchSizer, GivesWholeUnitsThatLastTheTimeAskedFor) {
+    constexpr std::uint32_t unit = 60 * 256;
+    BatchSizer sizer({.queue_depth = 2, .batch_unit = unit, .batch_microseconds = 4000});
+    EXPECT_EQ(sizer.batch_nonces(0), unit);
+    for (const std::uint64_t rate : {100'000'000U, 30'000'000U, 1000U}) {
+        for (int i = 0; i < 300; ++i) {
+            sizer.record(rate, 1s);
+        }
+        const std::uint64_t nonces = sizer.batch_nonces(0);
+        EXPECT_EQ(nonces % unit, 0U);
+        EXPECT_GE(nonces, rate / 250);
+        EXPECT_LE(nonces, rate / 250 + unit);
+        EXPECT_GE(sizer.lease_nonces(), std::max(rate - 1, 8 * nonces));
+    }
+}
+
+TEST(BatchSizer, LeavesRoomForTheHitsOfAnEasyTarget) {
+    BatchSizer sizer({.queue_depth = 1, .batch_unit = 100'000, .batch_microseconds = 4000});
+    sizer.record(UINT32_MAX, 1ns);
+    EXPECT_LE(sizer.batch_nonces(0), 1U << 31);
+    EXPECT_EQ(sizer.batch_nonces(UINT64_MAX), ADIT_MAX_HITS / 4U);
+    EXPECT_EQ(sizer.batch_nonces(UINT64_MAX >> 12), 200'000U);
+}
+
+}  // namespace
+}  // namespace adit::worker
