@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# Sets a machine up and builds Adit. Source it from the top of the checkout.
+
+. scripts/lib/packages.sh
+
+install_build_packages() {
+    # Debian 12's default Boost has no Boost.JSON.
+    local boost=libboost-dev
+    grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && boost=libboost1.81-dev
+    install_packages g++ cmake ninja-build "$boost" libssl-dev libyaml-cpp-dev libspdlog-dev libcli11-dev \
+        ca-certificates clang-19 lld-19 opencl-c-headers ocl-icd-libopencl1 "$@"
+    install_old_card_assembler
+}
+
+# CUDA 13 assembles nothing older than sm_75. Without this, the driver compiles those cards' kernels from PTX.
+install_old_card_assembler() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/adit/ptxas-12
+    if [[ ! -x $prefix/bin/ptxas ]] && command -v micromamba >/dev/null; then
+        echo "Installing: cuda-nvcc-tools 12.9 from conda-forge, in $prefix" >&2
+        micromamba create -q -y -p "$prefix" -c conda-forge cuda-nvcc-tools=12.9 >&2
+    fi
+}
+
+# build FOLDER [CMAKE_OPTION...]
+build() {
+    local folder=$1
+    shift
+    # The variable is only a default, so a folder that was configured by hand keeps its generator.
+    CMAKE_GENERATOR=Ninja cmake -B "$folder" "$@"
+    cmake --build "$folder" --parallel "$(nproc)"
+}
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+    ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
+}
