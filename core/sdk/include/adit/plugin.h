@@ -186,7 +186,7 @@ typedef struct adit_plugin {
                               uint8_t* items, adit_message* message);
 
     /* Device thread, with fewer than queue_depth batches pending. Returns without waiting for the batch,
-     * which is pending if the status is ADIT_OK. */
+     * which is pending if the status is ADIT_OK. It may wait to compile code for an unforeseen height. */
     adit_status (*submit)(adit_device* device, const adit_batch* batch, adit_message* message);
 
     /* Device thread, with a batch pending. Sleeps until the oldest one ends, and fills the caller's
@@ -218,6 +218,39 @@ typedef struct adit_probe_extension {
     /* The time that a launch takes when each of its blocks does the same work and fills a compute unit. */
     adit_status (*launch_time)(adit_device* device, uint32_t blocks, double* seconds, adit_message* message);
 } adit_probe_extension;
+
+/* Builds a dataset between batches, so that the next epoch starts without a pause. Both calls run on the
+ * device thread, and batches may be pending. */
+#define ADIT_EXTENSION_AHEAD "adit.ahead/1"
+
+typedef struct adit_ahead_extension {
+    /* As prepare(), but it only sets the build up. It is ADIT_OUT_OF_MEMORY unless half of the device's
+     * memory would still be free. Until it is whole, the dataset can only be advanced or released. */
+    adit_status (*begin)(adit_device* device, const adit_dataset_spec* spec, adit_dataset** dataset,
+                         adit_message* message);
+
+    /* Builds on for about the time of a batch, and calls progress(), which tells when it is whole. */
+    adit_status (*advance)(adit_device* device, adit_dataset* dataset, adit_message* message);
+} adit_ahead_extension;
+
+/* Reads a device's sensors, and changes nothing. */
+#define ADIT_EXTENSION_SENSORS "adit.sensors/1"
+
+/* The caller sets every reading to NaN, and the plugin fills in those that it has. */
+typedef struct adit_sensors {
+    uint32_t struct_size;
+    float core_celsius;
+    float memory_celsius;
+    float fan_percent;
+    float power_watts;
+    float core_megahertz;
+    float memory_megahertz;
+} adit_sensors;
+
+typedef struct adit_sensors_extension {
+    /* Any thread, one call at a time, between open() and close(). */
+    void (*read)(adit_device* device, adit_sensors* sensors);
+} adit_sensors_extension;
 
 /* The one exported symbol. Any thread; it loads no driver. A plugin that serves several majors returns the
  * table for the host's. Otherwise it returns its own, and the host names the mismatch. */

@@ -93,6 +93,21 @@ public:
     virtual double launch_seconds(std::uint32_t blocks) = 0;
 };
 
+/// A device type that also derives from this gets the extension for building ahead.
+class BuildsAhead {
+public:
+    virtual ~BuildsAhead() = default;
+    virtual std::unique_ptr<Dataset> begin(const adit_dataset_spec& spec) = 0;
+    virtual void advance(Dataset& dataset) = 0;
+};
+
+/// A device type that also derives from this gets the sensors extension.
+class HasSensors {
+public:
+    virtual ~HasSensors() = default;
+    virtual void read_sensors(adit_sensors& sensors) noexcept = 0;
+};
+
 namespace detail {
 
 template <class Call>
@@ -147,6 +162,9 @@ inline constexpr adit_probe_extension probe_table{
 
 template <class Backend>
 struct Functions {
+    using Opened = typename std::invoke_result_t<decltype(&Backend::open), const adit_host&, const char*,
+                                                 const Options&>::element_type;
+
     static constexpr std::uint32_t max_count = 1U << 31;
 
     static adit_status enumerate(const adit_host* host, void (*visit)(void*, const adit_device_info*),
@@ -182,18 +200,36 @@ struct Functions {
         return false;
     }
 
+    static const adit_dataset_spec& checked(const adit_dataset_spec* spec) {
+        if (!implements(spec->algorithm)) {
+            throw Error(ADIT_UNSUPPORTED, std::string("no kernel for ") + spec->algorithm);
+        }
+        require(spec->parents > 0 && spec->parents % 16 == 0, "parents is a positive multiple of 16");
+        require(spec->pages > 0 && spec->pages < max_count && spec->light_cache_items > 0 &&
+                    spec->light_cache_items < max_count,
+                "pages and light_cache_items are 1 to 2^31 - 1");
+        return *spec;
+    }
+
     static adit_status prepare(adit_device* device, const adit_dataset_spec* spec, adit_dataset** dataset,
                                adit_message* message) {
-        return guard(message, [&] {
-            if (!implements(spec->algorithm)) {
-                throw Error(ADIT_UNSUPPORTED, std::string("no kernel for ") + spec->algorithm);
-            }
-            require(spec->parents > 0 && spec->parents % 16 == 0, "parents is a positive multiple of 16");
-            require(spec->pages > 0 && spec->pages < max_count && spec->light_cache_items > 0 &&
-                        spec->light_cache_items < max_count,
-                    "pages and light_cache_items are 1 to 2^31 - 1");
-            *dataset = static_cast<Device*>(device)->prepare(*spec).release();
-        });
+        return guard(message,
+                     [&] { *dataset = static_cast<Device*>(device)->prepare(checked(spec)).release(); });
+    }
+
+    static adit_status begin(adit_device* device, const adit_dataset_spec* spec, adit_dataset** dataset,
+                             adit_message* message) {
+        return guard(message,
+                     [&] { *dataset = static_cast<Opened*>(device)->begin(checked(spec)).release(); });
+    }
+
+    static adit_status advance(adit_device* device, adit_dataset* dataset, adit_message* message) {
+        return guard(message,
+                     [&] { static_cast<Opened*>(device)->advance(*static_cast<Dataset*>(dataset)); });
+    }
+
+    static void read_sensors(adit_device* device, adit_sensors* sensors) {
+        static_cast<Opened*>(device)->read_sensors(*sensors);
     }
 
     static void release(adit_device* /*device*/, adit_dataset* dataset) {
@@ -228,10 +264,21 @@ struct Functions {
     }
 
     static const void* extension(const char* name) {
-        using Opened = typename std::invoke_result_t<decltype(&Backend::open), const adit_host&, const char*,
-                                                     const Options&>::element_type;
-        const bool can_probe = std::is_base_of_v<ProbedDevice, Opened>;
-        return can_probe && std::string_view(name) == ADIT_EXTENSION_PROBE ? &probe_table : nullptr;
+        const std::string_view wanted = name;
+        if constexpr (std::is_base_of_v<BuildsAhead, Opened>) {
+            static constexpr adit_ahead_extension table{begin, advance};
+            if (wanted == ADIT_EXTENSION_AHEAD) {
+                return &table;
+            }
+        }
+        if constexpr (std::is_base_of_v<HasSensors, Opened>) {
+            static constexpr adit_sensors_extension table{read_sensors};
+            if (wanted == ADIT_EXTENSION_SENSORS) {
+                return &table;
+            }
+        }
+        return std::is_base_of_v<ProbedDevice, Opened> && wanted == ADIT_EXTENSION_PROBE ? &probe_table
+                                                                                         : nullptr;
     }
 };
 
@@ -244,6 +291,8 @@ struct Functions {
 ///     const adit_option_info* options[];          // ends in nullptr
 ///     std::vector<adit_device_info> enumerate(const adit_host&);
 ///     std::unique_ptr<Device> open(const adit_host&, const std::string& id, const Options&);
+///
+/// open() may return a type derived from Device, whose bases then decide the plugin's extensions.
 template <class Backend>
 const adit_plugin* plugin_table() noexcept {
     using Functions = detail::Functions<Backend>;

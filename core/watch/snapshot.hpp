@@ -1,0 +1,102 @@
+// A rig as its owner sees it, and what the owner can do to it. Texts may quote pools and plugins unescaped,
+// but hold no password.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace adit::watch {
+
+/// What became of the shares of one pool, or of one device.
+struct Shares {
+    std::uint64_t accepted = 0;
+    std::uint64_t stale = 0;
+    std::uint64_t rejected = 0;
+    std::uint64_t unanswered = 0;
+    std::map<std::string, std::uint64_t> reject_reasons;  ///< a handful at most
+    std::uint64_t answers = 0;
+    std::chrono::microseconds total_latency{};  ///< of the answers
+};
+
+struct Sensors {
+    std::optional<double> core_celsius;
+    std::optional<double> memory_celsius;
+    std::optional<double> fan_percent;
+    std::optional<double> power_watts;
+    std::optional<double> core_megahertz;
+    std::optional<double> memory_megahertz;
+};
+
+enum class State {
+    starting,  ///< or restarting
+    idle,      ///< it has no job, or waits for a light cache or for its turn to build
+    building,
+    mining,
+    paused,  ///< by its owner
+    too_hot,
+    out_of_memory,
+    quarantined,
+};
+
+struct Device {
+    std::string label;  ///< "gpu0"
+    std::string name;
+    std::string pci;
+    std::string backend;
+    bool is_cpu = false;
+    std::size_t group = 0;  ///< its place in Snapshot::groups
+    State state = State::starting;
+    std::string last_fault;  ///< empty if it has had none
+    double build_fraction = 0;
+    double hashrate = 0;
+    std::optional<double> verified_hashrate;  ///< once there are enough hits to tell
+    std::uint64_t hashes = 0;
+    Shares shares;
+    std::optional<std::chrono::seconds> since_last_share;
+    std::uint64_t wrong_results = 0;  ///< which were not submitted
+    std::uint64_t restarts = 0;
+    Sensors sensors;
+};
+
+struct Pool {
+    std::string name;  ///< scheme://host:port; a list may hold one name twice, with two accounts
+    std::string host;
+    std::uint16_t port = 0;
+    std::string worker;
+    Shares shares;
+};
+
+/// Devices that mine one algorithm for one list of pools.
+struct Group {
+    std::string algorithm;
+    std::vector<Pool> pools;               ///< in order of preference
+    std::optional<std::size_t> live_pool;  ///< that gave the job in hand
+    std::uint64_t pool_switches = 0;
+    std::optional<std::uint32_t> epoch;
+    std::uint64_t epoch_changes = 0;
+    double hashes_per_share = 0;
+};
+
+struct Snapshot {
+    std::chrono::seconds uptime{};
+    std::vector<Group> groups;
+    std::vector<Device> devices;
+};
+
+/// Called on the event loop's thread. A request that cannot be met throws std::invalid_argument with the
+/// reason, and changes nothing.
+class Rig {
+public:
+    virtual ~Rig() = default;
+    virtual Snapshot snapshot() const = 0;
+    virtual void set_paused(const std::string& label, bool paused) = 0;
+    virtual void prefer_pool(std::size_t group, std::size_t pool) = 0;
+    /// Reads the rig file again. Its changes take effect shortly after.
+    virtual void reload() = 0;
+};
+
+}  // namespace adit::watch
