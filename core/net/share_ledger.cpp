@@ -59,7 +59,10 @@ bool ShareLedger::settle(const stratum::ShareAnswer& answer) {
         return false;
     }
     report_({entry.share.job->pool, entry.share.device, answer.verdict, answer.reason, answer.latency});
-    return true;
+    const bool superseded =
+        !live_jobs_.empty() && live_jobs_.front()->work.header != entry.share.job->work.header;
+    return !superseded || answer.verdict != Verdict::rejected ||
+           answer.cause != stratum::RejectCause::invalid;
 }
 
 void ShareLedger::lose_connection() {

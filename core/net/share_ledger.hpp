@@ -32,7 +32,8 @@ public:
     /// The oldest waiting share that can still be valid, which then counts as sent. Older ones are given up.
     std::optional<Submission> take_next();
 
-    /// Returns false if the answer says nothing about the rig: a share that was sent twice is a duplicate.
+    /// Returns false if the answer says nothing about the rig: a share sent twice may well be a duplicate,
+    /// and nodes call a share invalid when it is merely late.
     bool settle(const stratum::ShareAnswer& answer);
 
     /// A dead connection swallows shares, so each unanswered one waits to be sent once more.

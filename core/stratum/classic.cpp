@@ -16,10 +16,10 @@ private:
             if (text_of(element(element(reply.result, 0), 2)).starts_with("EthereumStratum/")) {
                 throw BadMessage{"it is in EthereumStratum"};
             }
-            // A third element marks Bitcoin's form, whose extranonce has no meaning here.
-            const auto& extranonce = element(reply.result, 1);
-            if (element(reply.result, 2).is_null() && parse_extranonce(extranonce)) {
-                set_extranonce(extranonce);
+            // Many pools send Bitcoin's four bytes and never check them. Those would leave too few nonces.
+            const auto& value = element(reply.result, 1);
+            if (const auto extranonce = parse_extranonce(value); extranonce && extranonce->bits < 32) {
+                set_extranonce(value);
             }
             authorize([this](const Message&) { log_in(); });
         });

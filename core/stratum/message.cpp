@@ -71,6 +71,9 @@ std::string_view text_of(const json::value& value) {
 }
 
 std::optional<std::int64_t> integer_of(const json::value& value) {
+    if (value.is_uint64() && value.get_uint64() <= INT64_MAX) {
+        return static_cast<std::int64_t>(value.get_uint64());
+    }
     return value.is_int64() ? value.get_int64() : parse_number<std::int64_t>(text_of(value));
 }
 

@@ -212,12 +212,6 @@ void RpcDialect::set_extranonce(const json::value& value) {
     terms_.extranonce = extranonce;
 }
 
-void RpcDialect::emit(Event event) {
-    if (!failed_) {
-        events_.push_back(std::move(event));
-    }
-}
-
 void RpcDialect::remark(Severity severity, std::string text) {
     if ((severity == Severity::warning ? warnings_ : remarks_).allow(now_)) {
         emit(Notice{severity, std::move(text)});

@@ -65,7 +65,12 @@ protected:
     /// Fails on an unusable one, since every later share would be wrong.
     void set_extranonce(const json::value& value);
     void wake_after(Duration delay) { wake_at_ = now_ + delay; }
-    void emit(Event event);
+    template <typename Happened>
+    void emit(Happened event) {
+        if (!failed_) {
+            events_.emplace_back(std::move(event));
+        }
+    }
     void remark(Severity severity, std::string text);
     void fail(Failure::Kind kind, std::string reason);
 

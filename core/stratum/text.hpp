@@ -31,9 +31,8 @@ inline bool is_control(char c) {
 template <typename Number, typename... Base>
 std::optional<Number> parse_number(std::string_view text, Base... base) {
     Number number{};
-    const auto* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number, base...);
-    return error == std::errc{} && stop == end ? std::optional{number} : std::nullopt;
+    const auto [stop, error] = std::from_chars(text.begin(), text.end(), number, base...);
+    return error == std::errc{} && stop == text.end() ? std::optional{number} : std::nullopt;
 }
 
 /// Lower-case hex with no prefix and no leading zero.
