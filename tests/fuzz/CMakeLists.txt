@@ -1,0 +1,29 @@
+# libFuzzer targets. scripts/fuzz builds and runs them.
+option(ADIT_FUZZ "Build the fuzz targets, which need Clang" OFF)
+if(NOT ADIT_FUZZ)
+    # Never built: it gives the linter and editors the flags for these files.
+    add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL dialect_fuzzer.cpp url_fuzzer.cpp)
+    target_compile_definitions(fuzz_sources PRIVATE ADIT_FUZZ_DIALECT=classic)
+    target_link_libraries(fuzz_sources PRIVATE adit_stratum)
+    return()
+endif()
+
+foreach(library adit_stratum adit_json)
+    target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+
+add_custom_target(fuzzers)
+
+function(adit_add_fuzzer name source)
+    add_executable(fuzz_${name} ${source})
+    target_compile_options(fuzz_${name} PRIVATE -O1)
+    target_link_libraries(fuzz_${name} PRIVATE adit_stratum)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+endfunction()
+
+adit_add_fuzzer(url url_fuzzer.cpp)
+foreach(dialect getwork classic eth_proxy ethereum_stratum_1 ethereum_stratum_2)
+    adit_add_fuzzer(${dialect} dialect_fuzzer.cpp)
+    target_compile_definitions(fuzz_${dialect} PRIVATE ADIT_FUZZ_DIALECT=${dialect})
+endforeach()
