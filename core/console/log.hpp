@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -12,6 +14,11 @@ namespace adit::console {
 enum class Level { debug, info, warning, error };
 
 void set_log_level(Level lowest);
+
+/// Also logs to the file, unless its name is empty, keeping max_files in all of max_bytes each. With json,
+/// every line in the file, and on standard error unless that is a terminal, is a JSON object. May be called
+/// again. A file that cannot be written costs one warning, and is tried again later.
+void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t max_bytes, std::size_t max_files);
 
 /// The text is made printable, so it may quote anyone.
 void log_text(Level level, std::string_view text);
