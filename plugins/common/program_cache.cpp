@@ -3,7 +3,8 @@
 #include <fstream>
 #include <random>
 
-// A file is the whole key, the binary, and a checksum of the binary, since drivers may crash on a damaged one.
+// A file is the whole key, the binary, and a checksum of the binary, since drivers may crash on a damaged
+// one.
 
 namespace adit::gpu {
 namespace {

@@ -43,7 +43,8 @@ std::string Compiler::Output::of(Program program) const {
 std::string Compiler::compile(std::string_view source, const std::string& option) const {
     Program program = nullptr;
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the source ends in a zero byte
-    if (const int status = create_(&program, source.data(), "kernels.hip", 0, nullptr, nullptr); status != 0) {
+    if (const int status = create_(&program, source.data(), "kernels.hip", 0, nullptr, nullptr);
+        status != 0) {
         throw sdk::Error(ADIT_UNSUPPORTED, std::string("hipRTC does not start: ") + status_name_(status));
     }
     const std::unique_ptr<Program, decltype(destroy_)> owner(&program, destroy_);

@@ -84,12 +84,14 @@ private:
         if (status == gpu::DriverApi::out_of_memory) {
             library_.api().check(status, "load the kernels");
         }
-        return status == 0 ? "" : "the runtime refused " + label + " with " + library_.api().status_name(status);
+        return status == 0 ? ""
+                           : "the runtime refused " + label + " with " + library_.api().status_name(status);
     }
 
     std::string load_binary(const std::string& architecture) {
         const std::string_view image = code_object(architecture);
-        return image.empty() ? no_code_object(architecture) : load_image(image, "the " + architecture + " binary");
+        return image.empty() ? no_code_object(architecture)
+                             : load_image(image, "the " + architecture + " binary");
     }
 
     std::string load_source() {

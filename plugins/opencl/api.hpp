@@ -41,8 +41,8 @@ namespace adit::opencl {
     CALL(clReleaseKernel)           \
     CALL(clReleaseMemObject)        \
     CALL(clReleaseProgram)          \
-    CALL(clSetEventCallback)        \
-    CALL(clSetKernelArg)
+    CALL(clSetKernelArg)            \
+    CALL(clSetMemObjectDestructorCallback)
 
 struct Api {
 #define ADIT_DECLARE(name) decltype(&::name) name;  // NOLINT(bugprone-macro-parentheses): a declarator

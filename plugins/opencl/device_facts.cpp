@@ -66,7 +66,8 @@ Value DeviceFacts::value(cl_device_info name) const {
 }
 
 bool DeviceFacts::has(std::string_view extension) const {
-    return (' ' + text(CL_DEVICE_EXTENSIONS) + ' ').find(' ' + std::string(extension) + ' ') != std::string::npos;
+    return (' ' + text(CL_DEVICE_EXTENSIONS) + ' ').find(' ' + std::string(extension) + ' ') !=
+           std::string::npos;
 }
 
 std::string DeviceFacts::vendor() const {
@@ -80,7 +81,8 @@ std::string DeviceFacts::vendor() const {
             return "intel";
         default:
             std::string name = text(CL_DEVICE_VENDOR);
-            std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+            std::ranges::transform(name, name.begin(),
+                                   [](unsigned char letter) { return std::tolower(letter); });
             return name.substr(0, name.find_first_of(" ,("));
     }
 }
@@ -97,9 +99,10 @@ std::string DeviceFacts::pci_address() const {
     if (has("cl_amd_device_attribute_query")) {
         const auto place = value<cl_device_topology_amd>(CL_DEVICE_TOPOLOGY_AMD).pcie;
         if (place.type == CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD) {
-            return with_true_domain(format_pci(0, static_cast<cl_uchar>(place.bus), static_cast<cl_uchar>(place.device),
-                                               static_cast<cl_uchar>(place.function)),
-                                    pci_folder_);
+            return with_true_domain(
+                format_pci(0, static_cast<cl_uchar>(place.bus), static_cast<cl_uchar>(place.device),
+                           static_cast<cl_uchar>(place.function)),
+                pci_folder_);
         }
     }
     return {};
@@ -160,12 +163,12 @@ std::vector<Exchange> DeviceFacts::exchanges(const std::string& wanted) const {
     const std::string language = "-cl-std=CL1.2";
     // A CPU imitates subgroups with the same barriers that local memory needs.
     const bool is_gpu = (value<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0;
-    const auto tries = [&](std::string_view name, bool is_likely) {
+    const auto tries = [&](std::string_view name, bool is_likely = true) {
         return wanted.empty() ? is_gpu && is_likely : wanted == name;
     };
 
     std::vector<Exchange> found;
-    if (is_nvidia_driver() && tries("ptx", true)) {
+    if (is_nvidia_driver() && tries("ptx")) {
         const cl_uint capability = 100 * value<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
                                    10 * value<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
         found.push_back({"ptx", language + " -DADIT_PTX_ARCH=" + std::to_string(capability)});
@@ -174,11 +177,11 @@ std::vector<Exchange> DeviceFacts::exchanges(const std::string& wanted) const {
     if (tries("amdgcn", vendor() == "amd")) {
         found.push_back({"amdgcn", language + " -DADIT_AMDGCN"});
     }
-    if (has("cl_intel_subgroups") && tries("subgroup", true)) {
-        found.push_back({"subgroup", language + " -DADIT_SUBGROUPS"});
-    } else if (has("cl_khr_subgroup_shuffle") && tries("subgroup", true)) {
+    if (has("cl_khr_subgroup_shuffle") && tries("subgroup")) {
         const char* newer = version_in(text(CL_DEVICE_VERSION)) < "3.0" ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
-        found.push_back({"subgroup", std::string(newer) + " -DADIT_SUBGROUPS"});
+        found.push_back({"subgroup", std::string(newer) + " -DADIT_SHUFFLE=sub_group_shuffle"});
+    } else if (has("cl_intel_subgroups") && tries("subgroup")) {
+        found.push_back({"subgroup", language + " -DADIT_SHUFFLE=intel_sub_group_shuffle"});
     }
     if (found.empty() && !wanted.empty() && wanted != "local") {
         throw sdk::Error(ADIT_INVALID_ARGUMENT, text(CL_DEVICE_NAME) + " has no lane_exchange " + wanted);

@@ -71,8 +71,8 @@ struct Backend {
     static constexpr const char* version = ADIT_VERSION;
     static constexpr const char* algorithms[] = {"ethash", nullptr};
     static constexpr const char* architectures[] = {"source", nullptr};
-    static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option, &gpu::kernel_file_option,
-                                                          &lane_exchange_option, nullptr};
+    static constexpr const adit_option_info* options[] = {
+        &gpu::dataset_chunks_option, &gpu::kernel_file_option, &lane_exchange_option, nullptr};
 
     static std::vector<adit_device_info> enumerate(const adit_host& /*host*/) {
         std::vector<adit_device_info> found;
@@ -89,7 +89,8 @@ struct Backend {
         if (device.info.problem[0] != '\0') {
             throw sdk::Error(ADIT_UNSUPPORTED, device.facts.traits().name + ": " + device.info.problem);
         }
-        const std::vector<Exchange> exchanges = device.facts.exchanges(chosen.text(lane_exchange_option.name));
+        const std::vector<Exchange> exchanges =
+            device.facts.exchanges(chosen.text(lane_exchange_option.name));
         auto runtime = std::make_unique<Runtime>(device);
         try {
             load_best(host, device, *runtime, kernel_file.value_or(embedded_source()), exchanges);

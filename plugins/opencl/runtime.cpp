@@ -1,14 +1,16 @@
 #include "opencl/runtime.hpp"
 
 #include <adit/plugin.hpp>
+#include <algorithm>
+#include <atomic>
 #include <chrono>
-#include <thread>
+#include <cstdlib>
 #include <utility>
 
 namespace adit::opencl {
 namespace {
 
-constexpr std::chrono::microseconds poll_interval(500);
+constexpr std::chrono::microseconds quick_poll(100);
 
 cl_mem memory_of(const gpu::Buffer& buffer) {
     return static_cast<cl_mem>(buffer.get());
@@ -20,6 +22,25 @@ cl_int stage_of(cl_event command) {
     check(api().clGetEventInfo(command, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof stage, &stage, nullptr),
           "wait for the card");
     return stage;
+}
+
+// A buffer whose storage the host can reach without a command.
+cl_mem create_in_host_memory(cl_context context, std::uint64_t bytes, cl_int& status) {
+    constexpr std::size_t alignment = 4096;
+    void* storage = std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+    if (storage == nullptr) {
+        status = CL_OUT_OF_HOST_MEMORY;
+        return nullptr;
+    }
+    cl_mem memory =
+        api().clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, storage, &status);
+    if (status == CL_SUCCESS) {
+        api().clSetMemObjectDestructorCallback(
+            memory, [](cl_mem, void* unused) { std::free(unused); }, storage);
+    } else {
+        std::free(storage);
+    }
+    return memory;
 }
 
 }  // namespace
@@ -51,7 +72,8 @@ void Runtime::use(Owned<cl_program> program) {
 // Drivers find the memory only on a buffer's first use, so this uses it.
 gpu::Buffer Runtime::allocate(std::uint64_t bytes) {
     cl_int status = CL_SUCCESS;
-    cl_mem memory = api().clCreateBuffer(context(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
+    cl_mem memory = is_cpu_ ? create_in_host_memory(context(), bytes, status)
+                            : api().clCreateBuffer(context(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
     gpu::Buffer buffer;
     if (status == CL_SUCCESS) {
         allocated_bytes_ += bytes;
@@ -60,8 +82,8 @@ gpu::Buffer Runtime::allocate(std::uint64_t bytes) {
                       allocated_bytes_ -= bytes;
                   }};
         const cl_uint zero = 0;
-        status = api().clEnqueueFillBuffer(queues_[0].handle.get(), memory, &zero, sizeof zero, 0, sizeof zero,
-                                           0, nullptr, nullptr);
+        status = api().clEnqueueFillBuffer(queues_[0].handle.get(), memory, &zero, sizeof zero, 0,
+                                           sizeof zero, 0, nullptr, nullptr);
     }
     if (status == CL_SUCCESS) {
         status = api().clFinish(queues_[0].handle.get());
@@ -79,8 +101,9 @@ std::shared_ptr<void> Runtime::allocate_staging(std::size_t bytes) {
     const auto memory = create("allocate pinned host memory", api().clReleaseMemObject, api().clCreateBuffer,
                                context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
     cl_int status = CL_SUCCESS;
-    void* address = api().clEnqueueMapBuffer(signal_queue_.get(), memory.get(), CL_TRUE,
-                                             CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, &status);
+    void* address =
+        api().clEnqueueMapBuffer(signal_queue_.get(), memory.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                 bytes, 0, nullptr, nullptr, &status);
     check(status, "map pinned host memory");
     return {address, [this, memory](void* mapped) {
                 for (const Queue& queue : queues_) {
@@ -115,7 +138,8 @@ void Runtime::write(unsigned queue, const gpu::Buffer& target, std::span<const s
           bytes.data());
 }
 
-void Runtime::read(unsigned queue, const gpu::Buffer& source, std::uint64_t offset, std::span<std::byte> bytes) {
+void Runtime::read(unsigned queue, const gpu::Buffer& source, std::uint64_t offset,
+                   std::span<std::byte> bytes) {
     start(queue, "copy from the card", api().clEnqueueReadBuffer, memory_of(source), CL_FALSE, offset,
           bytes.size(), bytes.data());
 }
@@ -125,7 +149,8 @@ void Runtime::launch(unsigned queue, gpu::Kernel kernel, std::uint32_t blocks, s
     auto* const handle = static_cast<cl_kernel>(kernel);
     cl_uint index = 0;
     for (const gpu::Argument& argument : arguments) {
-        check(api().clSetKernelArg(handle, index++, argument.size, argument.value), "pass a kernel's arguments");
+        check(api().clSetKernelArg(handle, index++, argument.size, argument.value),
+              "pass a kernel's arguments");
     }
     const std::size_t group = block_threads;
     const std::size_t grid = blocks * group;
@@ -137,17 +162,45 @@ void Runtime::wait(unsigned queue) {
     if (!command) {
         return;
     }
-    while (driver_spins_ && stage_of(command.get()) > CL_COMPLETE) {
-        std::this_thread::sleep_for(poll_interval);
+    if (driver_spins_) {
+        poll(command.get());
+    } else {
+        check(api().clFinish(queues_[queue].handle.get()), "wait for the card");
     }
-    check(api().clFinish(queues_[queue].handle.get()), "wait for the card");
     check(stage_of(command.get()), "run the card's work");
 }
 
+// NVIDIA's driver keeps a core busy in every wait, and for a callback too. Each poll costs a little, so they
+// are rare while another queue keeps the card at work, which after a signal it no longer does.
+void Runtime::poll(cl_event command) {
+    const std::chrono::microseconds rare_poll(traits_.batch_microseconds / 2);
+    bool card_stays_busy =
+        std::ranges::any_of(queues_, [](const Queue& other) { return other.last_command != nullptr; });
+    while (stage_of(command) > CL_COMPLETE) {
+        std::unique_lock lock(signal_mutex_);
+        if (signal_came_.wait_for(lock, card_stays_busy ? rare_poll : quick_poll,
+                                  [this] { return std::exchange(signalled_, false); })) {
+            card_stays_busy = false;
+        }
+    }
+}
+
 void Runtime::signal(const gpu::Buffer& target, const std::uint32_t* word) noexcept {
-    api().clEnqueueWriteBuffer(signal_queue_.get(), memory_of(target), CL_FALSE, 0, sizeof *word, word, 0, nullptr,
-                               nullptr);
+    // A CPU device would copy the word with one of the threads that the kernel keeps busy.
+    if (is_cpu_) {
+        std::uint32_t* storage = nullptr;
+        if (api().clGetMemObjectInfo(memory_of(target), CL_MEM_HOST_PTR, sizeof storage,
+                                     static_cast<void*>(&storage), nullptr) == CL_SUCCESS) {
+            std::atomic_ref(*storage).store(*word);
+        }
+        return;
+    }
+    api().clEnqueueWriteBuffer(signal_queue_.get(), memory_of(target), CL_FALSE, 0, sizeof *word, word, 0,
+                               nullptr, nullptr);
     api().clFlush(signal_queue_.get());
+    const std::lock_guard lock(signal_mutex_);
+    signalled_ = true;
+    signal_came_.notify_one();
 }
 
 }  // namespace adit::opencl

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <condition_variable>
+#include <mutex>
 #include <vector>
 
 #include "common/runtime.hpp"
@@ -41,6 +43,8 @@ private:
     template <class Enqueue, class... Arguments>
     void start(unsigned queue, const char* action, Enqueue function, Arguments... arguments);
 
+    void poll(cl_event command);
+
     gpu::DeviceTraits traits_;
     bool is_cpu_;
     bool driver_spins_;
@@ -51,6 +55,9 @@ private:
     std::vector<Owned<cl_kernel>> kernels_;
     std::array<Queue, gpu::queue_count> queues_;
     Owned<cl_command_queue> signal_queue_;
+    std::mutex signal_mutex_;
+    std::condition_variable signal_came_;
+    bool signalled_ = false;
 };
 
 }  // namespace adit::opencl

@@ -1,5 +1,5 @@
-// AMD's builtins in PTX, as AMD's instruction set manuals define them, so that hip.h and amdgcn.h run unchanged
-// on an NVIDIA card. A warp stands for a wave of 32.
+// AMD's builtins in PTX, as AMD's instruction set manuals define them, so that hip.h and amdgcn.h run
+// unchanged on an NVIDIA card. A warp stands for a wave of 32.
 
 #define ADIT_BUILTIN static inline __attribute__((device)) __attribute__((always_inline)) unsigned
 
@@ -33,7 +33,8 @@ ADIT_BUILTIN adit_swizzle(unsigned value, unsigned pattern) {
 #define __builtin_amdgcn_workitem_id_x __nvvm_read_ptx_sreg_tid_x
 #define __builtin_amdgcn_workgroup_id_x __nvvm_read_ptx_sreg_ctaid_x
 #define __builtin_amdgcn_workgroup_size_x __nvvm_read_ptx_sreg_ntid_x
-#define __builtin_amdgcn_grid_size_x() ((unsigned)__nvvm_read_ptx_sreg_nctaid_x() * __nvvm_read_ptx_sreg_ntid_x())
+#define __builtin_amdgcn_grid_size_x() \
+    ((unsigned)__nvvm_read_ptx_sreg_nctaid_x() * __nvvm_read_ptx_sreg_ntid_x())
 #define __builtin_amdgcn_s_barrier __syncthreads
 #define __builtin_amdgcn_fence(order, scope)  // NVIDIA's barrier orders memory itself.
 #define __hip_atomic_fetch_add(address, amount, order, scope) __atomic_fetch_add(address, amount, order)

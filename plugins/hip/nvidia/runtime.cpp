@@ -1,4 +1,5 @@
-// HIP's NVIDIA platform is a header of static functions over CUDA. This exports them, as libamdhip64 does its own.
+// HIP's NVIDIA platform is a header of static functions over CUDA. This exports them, as libamdhip64 does its
+// own.
 #include <cuda.h>
 #include <cuda_fp16.h>
 #include <cuda_profiler_api.h>

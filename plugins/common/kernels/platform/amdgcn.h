@@ -7,7 +7,8 @@ ADIT_FUNCTION u64 rotate_left64(u64 value, u32 places) {
     const u32 low = (u32)(places <= 32 ? value : value >> 32);
     const u32 high = (u32)(places <= 32 ? value >> 32 : value);
     const u32 right = (64 - places) % 32;
-    return (u64)__builtin_amdgcn_alignbit(high, low, right) << 32 | __builtin_amdgcn_alignbit(low, high, right);
+    return (u64)__builtin_amdgcn_alignbit(high, low, right) << 32 |
+           __builtin_amdgcn_alignbit(low, high, right);
 }
 
 #define ADIT_HAS_LANE_BROADCAST
@@ -52,4 +53,3 @@ ADIT_FUNCTION void group_barrier(void) {
 }
 
 #endif
-

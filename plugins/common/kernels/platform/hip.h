@@ -1,4 +1,4 @@
-// The kernels' primitives on HIP, before amdgcn.h. It needs no ROCm header, so that clang alone can compile it.
+// The kernels' primitives on HIP, before amdgcn.h. It needs no ROCm header, so clang alone compiles it.
 
 typedef unsigned int u32;
 typedef unsigned long long u64;
@@ -40,4 +40,3 @@ ADIT_FUNCTION u32 multiply_high(u32 a, u32 b) {
 ADIT_FUNCTION u32 atomic_add32(ADIT_GLOBAL u32* address, u32 amount) {
     return __hip_atomic_fetch_add((u32*)address, amount, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
-

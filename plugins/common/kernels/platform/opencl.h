@@ -1,5 +1,6 @@
 // The kernels' primitives in OpenCL C 1.2, before ptx.h and amdgcn.h. The host defines at most one of
-// ADIT_PTX_ARCH, ADIT_AMDGCN and ADIT_SUBGROUPS. With none, lanes exchange through local memory.
+// ADIT_PTX_ARCH, ADIT_AMDGCN and ADIT_SHUFFLE, which names a subgroup shuffle. With none, lanes exchange
+// through local memory.
 
 typedef uint u32;
 typedef ulong u64;
@@ -46,20 +47,14 @@ ADIT_FUNCTION u64 rotate_left64(u64 value, u32 places) {
 }
 #endif
 
-#ifdef ADIT_SUBGROUPS
+#ifdef ADIT_SHUFFLE
 #define ADIT_HAS_LANE_BROADCAST
 
 ADIT_FUNCTION u32 lane_broadcast(u32 value, u32 lanes, u32 source) {
-    const u32 lane = (get_sub_group_local_id() & ~(lanes - 1)) + source;
-#ifdef cl_intel_subgroups
-    return intel_sub_group_shuffle(value, lane);
-#else
-    return sub_group_shuffle(value, lane);
-#endif
+    return ADIT_SHUFFLE(value, (get_sub_group_local_id() & ~(lanes - 1)) + source);
 }
 
 ADIT_FUNCTION void group_barrier(void) {
     sub_group_barrier(CLK_LOCAL_MEM_FENCE);
 }
 #endif
-
