@@ -1,0 +1,65 @@
+// A host for tests of how a plugin finds and opens devices: it has a cache of its own, and keeps the log.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "support/scratch_folder.hpp"
+#include "worker/plugin_library.hpp"
+
+namespace adit::test {
+
+class PluginHost {
+public:
+    explicit PluginHost(const char* path) : plugin(worker::load_plugin(path)) {}
+    ~PluginHost() { close(); }
+    PluginHost(const PluginHost&) = delete;
+    PluginHost& operator=(const PluginHost&) = delete;
+
+    adit_status enumerate() {
+        devices.clear();
+        return plugin.enumerate(&services_, add_device, this, &message_);
+    }
+
+    /// Starts a new log.
+    adit_status open(const std::string& id, const std::vector<adit_option>& options = {}) {
+        close();
+        log.clear();
+        return plugin.open(&services_, id.c_str(), options.data(), options.size(), &device_, &limits,
+                           &message_);
+    }
+
+    void close() {
+        if (device_ != nullptr) {
+            plugin.close(std::exchange(device_, nullptr));
+        }
+    }
+
+    std::string message() const { return message_.text; }
+
+    const adit_plugin& plugin;
+    const ScratchFolder cache;
+    std::vector<adit_device_info> devices;
+    adit_device_limits limits{.struct_size = sizeof limits};
+    std::string log;
+
+private:
+    static void add_device(void* self, const adit_device_info* info) {
+        static_cast<PluginHost*>(self)->devices.push_back(*info);
+    }
+
+    static void add_line(void* self, std::int32_t /*level*/, const char* line) {
+        static_cast<PluginHost*>(self)->log += std::string(line) + '\n';
+    }
+
+    const adit_host services_{sizeof services_, this, add_line, cache.path().c_str()};
+    adit_message message_{};
+    adit_device* device_ = nullptr;
+};
+
+inline bool contains(const std::string& text, const std::string& part) {
+    return text.find(part) != std::string::npos;
+}
+
+}  // namespace adit::test

@@ -1,0 +1,223 @@
+// The real plugin against a stand-in for one version of ROCm. The CUDA plugin's tests cover the shared host
+// logic.
+#include <dlfcn.h>
+#include <elf.h>
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+#include "hip/abi.hpp"
+#include "plugins/common/plugin_host.hpp"
+#include "plugins/hip/stand_in_hip.hpp"
+
+namespace adit::stand_in {
+namespace {
+
+using test::contains;
+
+constexpr const char* first_id = "0000:a0:00.0";
+constexpr int no_binary_for_gpu = 209;
+constexpr int rocm_without_hiprtc = 6;
+
+// EF_AMDGPU_MACH, from LLVM's AMDGPU usage guide.
+const std::map<std::string, unsigned> machines{{"gfx701", 0x23},  {"gfx803", 0x2a},  {"gfx900", 0x2c},
+                                               {"gfx906", 0x2f},  {"gfx908", 0x30},  {"gfx90a", 0x3f},
+                                               {"gfx942", 0x4c},  {"gfx1010", 0x33}, {"gfx1030", 0x36},
+                                               {"gfx1100", 0x41}, {"gfx1201", 0x4e}};
+
+bool is_binary(const char* image) {
+    return std::strncmp(image, ELFMAG, SELFMAG) == 0;
+}
+
+Elf64_Ehdr header_of(const char* image) {
+    Elf64_Ehdr header{};
+    std::memcpy(&header, image, sizeof header);
+    return header;
+}
+
+class Hip : public testing::TestWithParam<int> {
+protected:
+    void SetUp() override {
+        for (int newer = rocm_major() + 1; newer <= 7; ++newer) {
+            if (dlopen(("libamdhip64.so." + std::to_string(newer)).c_str(), RTLD_LAZY) != nullptr) {
+                GTEST_SKIP() << "the plugin would prefer the installed ROCm " << newer;
+            }
+        }
+        set_cards({"gfx900"});
+    }
+
+    void TearDown() override {
+        host.close();
+        EXPECT_EQ(rig().live_objects, 0);
+    }
+
+    void set_cards(const std::vector<std::string>& targets) {
+        host.close();
+        rig() = {.on_load = [this](const char* image) {
+            loaded.push_back(image);
+            return refuses_binaries && is_binary(image) ? no_binary_for_gpu : 0;
+        }};
+        rocm() = {};
+        for (const std::string& target : targets) {
+            const int index = static_cast<int>(rig().cards.size());
+            rocm().targets[index] = target;
+            rig().cards.push_back({.name = "Radeon " + std::to_string(index),
+                                   .pci = "0000:A" + std::to_string(index) + ":00.0",
+                                   .attributes = {{hip::attribute_compute_units, 60 + index}}});
+        }
+    }
+
+    test::PluginHost host{ADIT_HIP_PLUGIN};
+    std::vector<const char*> loaded;
+    bool refuses_binaries = false;
+};
+
+class HipWithCompiler : public Hip {};
+class HipWithoutCompiler : public Hip {};
+
+std::vector<int> this_rocm(bool applies = true) {
+    return applies ? std::vector{rocm_major()} : std::vector<int>{};
+}
+
+std::string rocm_name(const testing::TestParamInfo<int>& major) {
+    return "rocm" + std::to_string(major.param);
+}
+
+INSTANTIATE_TEST_SUITE_P(, Hip, testing::ValuesIn(this_rocm()), rocm_name);
+INSTANTIATE_TEST_SUITE_P(, HipWithCompiler, testing::ValuesIn(this_rocm(rocm_major() != rocm_without_hiprtc)),
+                         rocm_name);
+INSTANTIATE_TEST_SUITE_P(, HipWithoutCompiler,
+                         testing::ValuesIn(this_rocm(rocm_major() == rocm_without_hiprtc)), rocm_name);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(HipWithCompiler);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(HipWithoutCompiler);
+
+TEST_P(Hip, DescribesEachCard) {
+    set_cards({"gfx803", "gfx906:sramecc+:xnack-"});
+    rig().cards[0].name = "";
+    rig().cards[1].memory_bytes = std::uint64_t{16} << 30;
+    ASSERT_EQ(host.enumerate(), ADIT_OK) << host.message();
+    ASSERT_EQ(host.devices.size(), 2U);
+    EXPECT_STREQ(host.devices[0].name, "gfx803");
+    const adit_device_info& card = host.devices[1];
+    EXPECT_STREQ(card.name, "Radeon 1");
+    EXPECT_STREQ(card.vendor, "amd");
+    EXPECT_STREQ(card.pci, "0000:a1:00.0");
+    EXPECT_STREQ(card.kernel, "gfx906 binary");
+    EXPECT_STREQ(card.problem, "");
+    EXPECT_EQ(card.priority, ADIT_PRIORITY_NATIVE);
+    EXPECT_EQ(card.compute_units, 61U);
+    EXPECT_EQ(card.memory_bytes, std::uint64_t{16} << 30);
+}
+
+TEST_P(Hip, GivesNoUuidToCardsWithoutASerialNumber) {
+    set_cards({"gfx803", "gfx906"});
+    rocm().serials[1] = "0123456789abcdef";
+    ASSERT_EQ(host.enumerate(), ADIT_OK) << host.message();
+    EXPECT_STREQ(host.devices.at(0).uuid, "");
+    EXPECT_STREQ(host.devices.at(1).uuid, "30313233-3435-3637-3839-616263646566");
+}
+
+TEST_P(Hip, IsUnsupportedWhenTheRuntimeDoesNotStart) {
+    rig().init_status = 100;
+    EXPECT_EQ(host.enumerate(), ADIT_UNSUPPORTED);
+    EXPECT_PRED2(contains, host.message(), "hipErrorNoDevice");
+}
+
+TEST_P(Hip, OpensTheNamedCardToSleepInWaits) {
+    set_cards({"gfx803", "gfx906"});
+    ASSERT_EQ(host.open("0000:a1:00.0"), ADIT_OK) << host.message();
+    EXPECT_EQ(rig().cards[0].used_bytes, 0U);
+    EXPECT_GT(rig().cards[1].used_bytes, 0U);
+    EXPECT_EQ(host.limits.batch_unit % 61, 0U);
+    EXPECT_EQ(rocm().flags, (std::map<int, unsigned>{{1, hip::schedule_blocking_sync}}));
+    EXPECT_GT(rig().sleeping_waits, 0);
+    EXPECT_EQ(rig().spinning_waits, 0);
+}
+
+TEST_P(Hip, LoadsTheCodeObjectOfEachArchitectureThatItLists) {
+    constexpr unsigned code_object_version_4 = 2;
+    for (const char* const* name = host.plugin.architectures; *name != nullptr; ++name) {
+        SCOPED_TRACE(*name);
+        set_cards({std::string(*name) + ":xnack-"});
+        ASSERT_EQ(host.open(first_id), ADIT_OK) << host.message();
+        ASSERT_TRUE(is_binary(loaded.back()));
+        const Elf64_Ehdr header = header_of(loaded.back());
+        EXPECT_EQ(header.e_machine, EM_AMDGPU);
+        EXPECT_EQ(header.e_ident[EI_ABIVERSION], code_object_version_4);
+        EXPECT_EQ(header.e_flags & 0xff, machines.at(*name));
+        // Of xnack and of sramecc, 0 is "not supported" and 1 is "any setting".
+        EXPECT_LE(header.e_flags >> 8 & 3, 1U);
+        EXPECT_LE(header.e_flags >> 10 & 3, 1U);
+    }
+    EXPECT_EQ(loaded.size(), machines.size());
+}
+
+TEST_P(Hip, LoadsAForcedArchitectureAndNoOther) {
+    ASSERT_EQ(host.open(first_id, {{"architecture", "gfx906"}}), ADIT_OK) << host.message();
+    EXPECT_EQ(header_of(loaded.back()).e_flags & 0xff, machines.at("gfx906"));
+    refuses_binaries = true;
+    EXPECT_EQ(host.open(first_id, {{"architecture", "gfx906"}}), ADIT_INVALID_ARGUMENT);
+    EXPECT_EQ(host.message(),
+              "Radeon 0 at 0000:a0:00.0 is gfx900: the runtime refused the gfx906 binary with "
+              "hipErrorNoBinaryForGpu");
+}
+
+TEST_P(Hip, KeepsAKernelFileInMemoryWhileItIsLoaded) {
+    const std::string content(1000, 'k');
+    ASSERT_EQ(host.open(first_id, {{"kernel_file", host.cache.write("own.co", content).c_str()}}), ADIT_OK);
+    EXPECT_EQ(loaded.back(), content);
+}
+
+TEST_P(HipWithCompiler, CompilesForAnUnlistedCardOncePerRuntime) {
+    set_cards({"gfx1031:xnack-"});
+    ASSERT_EQ(host.enumerate(), ADIT_OK) << host.message();
+    EXPECT_STREQ(host.devices.at(0).kernel, "gfx1031 source, by hipRTC");
+    for (int time = 0; time < 2; ++time) {
+        ASSERT_EQ(host.open(first_id), ADIT_OK) << host.message();
+        EXPECT_EQ(loaded.back(), std::string(compiled_code) + "--gpu-architecture=gfx1031:xnack-");
+    }
+    ASSERT_EQ(rocm().compiled.size(), 1U);
+    EXPECT_PRED2(contains, rocm().compiled[0], "ADIT_ENTRY(ethash_search)");
+
+    ++rig().driver_version;
+    ASSERT_EQ(host.open(first_id), ADIT_OK) << host.message();
+    EXPECT_EQ(rocm().compiled.size(), 2U);
+}
+
+TEST_P(HipWithCompiler, CompilesWhenTheRuntimeRefusesTheCodeObject) {
+    refuses_binaries = true;
+    ASSERT_EQ(host.open(first_id), ADIT_OK) << host.message();
+    EXPECT_EQ(rocm().compiled.size(), 1U);
+    EXPECT_PRED2(contains, host.log, "hipErrorNoBinaryForGpu");
+}
+
+TEST_P(HipWithCompiler, CompilesForAListedCardWhenAskedTo) {
+    ASSERT_EQ(host.open(first_id, {{"architecture", "source"}}), ADIT_OK) << host.message();
+    ASSERT_EQ(loaded.size(), 1U);
+    EXPECT_FALSE(is_binary(loaded[0]));
+}
+
+TEST_P(HipWithCompiler, PassesOnTheCompilersFirstError) {
+    set_cards({"gfx1300"});
+    rocm().compiler_log = "warning: first\nclang: error: invalid target ID 'gfx1300'\nerror: last\n";
+    EXPECT_EQ(host.open(first_id), ADIT_UNSUPPORTED);
+    EXPECT_TRUE(
+        host.message().ends_with("HIPRTC_ERROR_COMPILATION: clang: error: invalid target ID 'gfx1300'"))
+        << host.message();
+}
+
+TEST_P(HipWithoutCompiler, NamesWhatAnUnlistedCardLacks) {
+    set_cards({"gfx1031", "gfx1030"});
+    ASSERT_EQ(host.enumerate(), ADIT_OK) << host.message();
+    if (contains(host.devices.at(0).kernel, "hipRTC") && dlopen("libhiprtc.so.6", RTLD_LAZY) != nullptr) {
+        GTEST_SKIP() << "a real hipRTC is installed";
+    }
+    const std::string lack = "no code object for gfx1031, and hipRTC is not installed (libhiprtc.so.6";
+    EXPECT_PRED2(contains, host.devices.at(0).problem, lack);
+    EXPECT_STREQ(host.devices.at(1).problem, "");
+    EXPECT_EQ(host.open(first_id), ADIT_UNSUPPORTED);
+    EXPECT_PRED2(contains, host.message(), lack);
+}
+
+}  // namespace
+}  // namespace adit::stand_in

@@ -1,0 +1,17 @@
+if(NOT TARGET adit-opencl)
+    return()
+endif()
+
+find_file(ADIT_OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind)
+find_program(ADIT_OPENCL_CLANG clang-19)
+
+adit_add_test(opencl SOURCES device_facts_test.cpp kernel_source_test.cpp plugin_test.cpp program_cache_test.cpp
+    LIBRARIES adit_conformance adit_opencl_facts adit_test_support)
+target_compile_definitions(opencl_tests PRIVATE
+    ADIT_CLANG="${ADIT_OPENCL_CLANG}"
+    ADIT_CONFORMANCE_TESTS="$<TARGET_FILE:conformance_tests>"
+    ADIT_LANE_CHECK_SOURCE="${PROJECT_SOURCE_DIR}/plugins/opencl/lane_check.cl"
+    ADIT_OCLGRIND_ICD="${ADIT_OCLGRIND_ICD}"
+    ADIT_OPENCL_PLUGIN="$<TARGET_FILE:adit-opencl>"
+    ADIT_OPENCL_SOURCE="${PROJECT_BINARY_DIR}/plugins/opencl/kernels.cl")
+add_dependencies(opencl_tests adit-opencl conformance_tests)
