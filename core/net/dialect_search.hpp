@@ -10,7 +10,8 @@ namespace adit::net {
 /// Which dialect to try next with one pool.
 class DialectSearch {
 public:
-    explicit DialectSearch(stratum::Protocol protocol) : order_{stratum::dialects_of(protocol)} {}
+    DialectSearch(stratum::Protocol protocol, pow::Algorithm algorithm)
+        : order_{stratum::dialects_of(protocol, algorithm)} {}
 
     /// Begins an attempt with the dialect that last worked, else with the scheme's first.
     void restart();

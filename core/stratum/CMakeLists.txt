@@ -6,6 +6,7 @@ adit_add_library(stratum
     ethereum_stratum_2.cpp
     fields.cpp
     getwork.cpp
+    kawpow.cpp
     line_buffer.cpp
     message.cpp
     quote.cpp

@@ -20,6 +20,7 @@ constexpr std::array entries{
     Entry{DialectKind::eth_proxy, "eth-proxy", make_eth_proxy},
     Entry{DialectKind::ethereum_stratum_1, "EthereumStratum/1.0.0", make_ethereum_stratum_1},
     Entry{DialectKind::ethereum_stratum_2, "EthereumStratum/2.0.0", make_ethereum_stratum_2},
+    Entry{DialectKind::kawpow, "KawPow stratum", make_kawpow},
 };
 
 const Entry& entry_of(DialectKind kind) {
@@ -32,8 +33,11 @@ std::unique_ptr<Dialect> make_dialect(DialectKind kind, DialectSettings settings
     return entry_of(kind).make(std::move(settings));
 }
 
-std::vector<DialectKind> dialects_of(Protocol protocol) {
+std::vector<DialectKind> dialects_of(Protocol protocol, pow::Algorithm algorithm) {
     using enum DialectKind;
+    if (pow::hash_function_of(algorithm) == "kawpow" && protocol != Protocol::getwork) {
+        return {kawpow};
+    }
     switch (protocol) {
         case Protocol::detect:
             return {ethereum_stratum_2, ethereum_stratum_1, eth_proxy, classic};

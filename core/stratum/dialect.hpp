@@ -14,7 +14,7 @@
 
 namespace adit::stratum {
 
-enum class DialectKind { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2 };
+enum class DialectKind { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2, kawpow };
 
 /// What a pool has set for the jobs to come.
 struct Terms {
@@ -43,7 +43,8 @@ struct DialectSettings {
 /// After a Failure it ignores all calls.
 class Dialect {
 public:
-    static constexpr std::size_t max_unanswered_shares = 64;
+    /// Sent in one burst, they stay under the 10 KiB that some pools take for a flood.
+    static constexpr std::size_t max_unanswered_shares = 32;
 
     virtual ~Dialect() = default;
 
@@ -70,8 +71,8 @@ public:
 
 std::unique_ptr<Dialect> make_dialect(DialectKind kind, DialectSettings settings);
 
-/// The dialects that a URL's scheme allows, in the order to try them.
-std::vector<DialectKind> dialects_of(Protocol protocol);
+/// The dialects that a URL's scheme allows for the algorithm, in the order to try them.
+std::vector<DialectKind> dialects_of(Protocol protocol, pow::Algorithm algorithm);
 
 std::string_view name_of(DialectKind kind);
 

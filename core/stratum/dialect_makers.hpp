@@ -1,4 +1,4 @@
-// Each dialect's class is private to its file.
+// Makes each dialect without showing its class.
 #pragma once
 
 #include "stratum/dialect.hpp"
@@ -10,5 +10,6 @@ std::unique_ptr<Dialect> make_classic(DialectSettings settings);
 std::unique_ptr<Dialect> make_eth_proxy(DialectSettings settings);
 std::unique_ptr<Dialect> make_ethereum_stratum_1(DialectSettings settings);
 std::unique_ptr<Dialect> make_ethereum_stratum_2(DialectSettings settings);
+std::unique_ptr<Dialect> make_kawpow(DialectSettings settings);
 
 }  // namespace adit::stratum

@@ -24,11 +24,7 @@ private:
         if (!result.is_array() || (!named.empty() && named != protocol)) {
             throw BadMessage{"it is not in " + std::string{protocol}};
         }
-        if (const auto& extranonce = element(result, 1); !text_of(extranonce).empty()) {
-            set_extranonce(extranonce);
-        }
-        request(Purpose::courtesy, {"mining.extranonce.subscribe", json::array{}}, [](const Message&) {});
-        authorize([this](const Message&) { log_in(); });
+        take_extranonce_and_log_in(result);
     }
 
     bool on_notification(const Message& message) override {

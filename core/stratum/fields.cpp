@@ -70,6 +70,16 @@ pow::Epoch read_epoch_of_seed(const json::value& value, pow::Algorithm algorithm
     return *epoch;
 }
 
+pow::Work read_height(const json::value& value, pow::Algorithm algorithm) {
+    const auto height = parse_quantity(value);
+    const auto epoch = height ? pow::epoch_of_block(algorithm, *height) : std::nullopt;
+    if (!epoch) {
+        throw BadMessage{"it has no height up to epoch " + std::to_string(pow::max_epoch) + ", which " +
+                         std::string{pow::name_of(algorithm)} + " needs: check --algo"};
+    }
+    return {.epoch = *epoch, .height = *height};
+}
+
 pow::Hash256 read_target(const json::value& value) {
     const auto digits = pow::without_hex_prefix(text_of(value));
     const auto padding = target_digits - std::min(digits.size(), target_digits);
@@ -117,10 +127,13 @@ bool read_flag(const json::value& value) {
 }
 
 Job read_getwork_job(const json::value& array, std::size_t first, pow::Algorithm algorithm) {
-    const pow::Work work{.header = read_header(element(array, first)),
-                         .epoch = read_epoch_of_seed(element(array, first + 1), algorithm),
-                         .height = parse_quantity(element(array, first + 3)).value_or(0),
-                         .target = read_target(element(array, first + 2))};
+    const auto& height = element(array, first + 3);
+    auto work = pow::hash_function_of(algorithm) == "kawpow"
+                    ? read_height(height, algorithm)
+                    : pow::Work{.epoch = read_epoch_of_seed(element(array, first + 1), algorithm),
+                                .height = parse_quantity(height).value_or(0)};
+    work.header = read_header(element(array, first));
+    work.target = read_target(element(array, first + 2));
     // Nodes and pools keep several headers, so only they can tell when a share is stale.
     return {.id = pow::to_hex(work.header), .work = work, .clean = false};
 }

@@ -16,6 +16,9 @@ bool is_seed(const json::value& value, pow::Algorithm algorithm);
 
 pow::Epoch read_epoch_of_seed(const json::value& value, pow::Algorithm algorithm);
 
+/// Work with only its height and the epoch of that.
+pow::Work read_height(const json::value& value, pow::Algorithm algorithm);
+
 /// Leading zeros may be left out.
 pow::Hash256 read_target(const json::value& value);
 

@@ -165,6 +165,14 @@ void RpcDialect::authorize(std::function<void(const Message&)> on_success) {
               "login refused", std::move(on_success));
 }
 
+void RpcDialect::take_extranonce_and_log_in(const json::value& subscription) {
+    if (const auto& extranonce = element(subscription, 1); !text_of(extranonce).empty()) {
+        set_extranonce(extranonce);
+    }
+    request(Purpose::courtesy, {"mining.extranonce.subscribe", json::array{}}, [](const Message&) {});
+    authorize([this](const Message&) { log_in(); });
+}
+
 void RpcDialect::log_in(LoggedIn event) {
     logged_in_ = true;
     job_due_ = now_ + settings_.no_work_timeout;

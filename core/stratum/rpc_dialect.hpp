@@ -57,6 +57,8 @@ protected:
     void handshake(Call call, std::string_view refusal, std::function<void(const Message&)> on_success);
     /// mining.authorize, then on_success.
     void authorize(std::function<void(const Message&)> on_success);
+    /// What follows a subscription's [session, extranonce], where the extranonce may change later.
+    void take_extranonce_and_log_in(const json::value& subscription);
     void log_in(LoggedIn event = {});
     /// Gives the job the extranonce in force. A job that comes before the login waits for it.
     void offer(Job job);
