@@ -26,9 +26,27 @@ struct Failover::Pool {
     explicit Pool(EventLoop& loop, Arguments&&... arguments)
         : link{loop, std::forward<Arguments>(arguments)...}, timer{loop} {}
 
+    /// One that is ranked before the pool in use is waiting, on trial or summoned.
+    enum class State { unused, in_use, waiting, on_trial, summoned };
+
+    bool is_awaited() const { return state != State::unused && state != State::in_use; }
+
+    void try_again_later() {
+        state = State::waiting;
+        timer.cancel();
+        if (const auto interval = link.settings().return_interval; interval > 0s) {
+            timer.start(interval, [this] { link.open(); });
+        }
+    }
+
+    void leave() {
+        state = State::unused;
+        timer.start(link.job() ? farewell : Duration{}, [this] { link.close(); });
+    }
+
     PoolLink link;
     Timer timer;  ///< opens, promotes or closes the link
-    bool on_trial = false;
+    State state = State::unused;
     stratum::RateLimit notices{30, 2s};
     std::size_t notices_left_out = 0;
 };
@@ -53,6 +71,7 @@ Failover::Failover(EventLoop& loop, pow::Algorithm algorithm, std::vector<PoolSe
                 }};
         pools_.push_back(std::make_unique<Pool>(loop, algorithm, std::move(pools[place]), place, client_id,
                                                 std::move(link_handlers)));
+        ranking_.push_back(place);
     }
     use(0, {});
 }
@@ -69,22 +88,46 @@ void Failover::set_hashrate(double hashrate) {
     pools_[current_]->link.report_hashrate(hashrate);
 }
 
+void Failover::prefer(std::size_t place) {
+    auto& pool = *pools_.at(place);
+    std::ranges::sort(ranking_, {}, [place](std::size_t other) { return std::pair{other != place, other}; });
+    if (place != current_ && (!mining_ || pool.link.job())) {
+        use(place, {});
+        return;
+    }
+    arrange_the_others();
+    if (place != current_) {
+        pool.state = Pool::State::summoned;
+        pool.timer.start({}, [&pool] { pool.link.open(); });
+    }
+}
+
+std::size_t Failover::rank_of(std::size_t place) const {
+    return static_cast<std::size_t>(std::ranges::find(ranking_, place) - ranking_.begin());
+}
+
 void Failover::use(std::size_t place, Duration delay) {
-    const auto previous = std::exchange(current_, place);
-    if (previous != place) {
+    if (std::exchange(current_, place) != place) {
         unproved_drops_ = 0;
     }
-    if (previous < place) {
-        try_again_later(previous);
-    }
-    for (auto later = place + 1; later <= previous; ++later) {
-        auto& link = pools_[later]->link;
-        pools_[later]->timer.start(link.job() ? farewell : Duration{}, [&link] { link.close(); });
-    }
-    auto& link = pools_[place]->link;
-    pools_[place]->timer.start(delay, [&link] { link.open(); });
+    auto& pool = *pools_[place];
+    pool.state = Pool::State::in_use;
+    pool.timer.start(delay, [&pool] { pool.link.open(); });
+    arrange_the_others();
     mining_ = false;
     publish();
+}
+
+void Failover::arrange_the_others() {
+    const auto current_rank = rank_of(current_);
+    for (std::size_t rank = 0; rank < ranking_.size(); ++rank) {
+        auto& pool = *pools_[ranking_[rank]];
+        if (rank < current_rank && !pool.is_awaited()) {
+            pool.try_again_later();
+        } else if (rank > current_rank && pool.state != Pool::State::unused) {
+            pool.leave();
+        }
+    }
 }
 
 void Failover::publish() {
@@ -99,27 +142,33 @@ void Failover::publish() {
 }
 
 void Failover::on_job(std::size_t place) {
+    using enum Pool::State;
     auto& pool = *pools_[place];
-    if (place == current_) {
+    const bool has_job = pool.link.job() != nullptr;
+    if (pool.state == in_use) {
         publish();
-    } else if (place < current_ && !pool.link.job()) {
-        pool.on_trial = false;
-        pool.timer.cancel();
-    } else if (place < current_ && !std::exchange(pool.on_trial, true)) {
-        pool.timer.start(std::min<Duration>(pool.link.settings().return_interval, longest_trial),
-                         [this, place] {
-                             notify(Severity::info, place, "it works again, so returning to it");
-                             use(place, {});
-                         });
+    } else if (pool.state == summoned && has_job) {
+        use(place, {});
+    } else if (pool.state == on_trial && !has_job) {
+        pool.try_again_later();
+    } else if (pool.state == waiting && has_job && pool.link.settings().return_interval > 0s) {
+        pool.state = on_trial;
+        const auto trial = std::min<Duration>(pool.link.settings().return_interval, longest_trial);
+        pool.timer.start(trial, [this, place] {
+            notify(Severity::info, place, "it works again, so returning to it");
+            use(place, {});
+        });
     }
 }
 
 void Failover::on_down(std::size_t place, const PoolLink::Ending& ending) {
+    auto& pool = *pools_[place];
     if (place == current_) {
         on_current_down(ending);
-    } else if (place < current_) {
-        notify(Severity::debug, place, "still not usable: " + ending.failure.reason);
-        try_again_later(place);
+    } else if (pool.is_awaited()) {
+        notify(pool.state == Pool::State::summoned ? Severity::warning : Severity::debug, place,
+               "not usable yet: " + ending.failure.reason);
+        pool.try_again_later();
     }
 }
 
@@ -129,10 +178,10 @@ void Failover::on_current_down(const PoolLink::Ending& ending) {
     const bool dropped = ending.gave_work && (ending.failure.kind == closed || ending.failure.kind == silent);
     unproved_drops_ = ending.proved ? 0 : std::min(unproved_drops_ + 1, max_unproved_drops);
     const bool stay = dropped && unproved_drops_ < max_unproved_drops;
-    const auto next = stay ? current_ : (current_ + 1) % pools_.size();
+    const auto next = stay ? current_ : ranking_[(rank_of(current_) + 1) % ranking_.size()];
 
     Duration delay{};
-    if (next <= current_) {
+    if (rank_of(next) <= rank_of(current_)) {
         delay = back_off(next, failed_rounds_);
         failed_rounds_ = std::min(failed_rounds_ + 1, max_doublings);
     }
@@ -142,15 +191,6 @@ void Failover::on_current_down(const PoolLink::Ending& ending) {
     notify(Severity::warning, current_,
            ending.failure.reason + "; trying " + whom + (tenths > 0 ? when : ""));
     use(next, delay);
-}
-
-void Failover::try_again_later(std::size_t place) {
-    auto& pool = *pools_[place];
-    pool.on_trial = false;
-    pool.timer.cancel();
-    if (const auto interval = pool.link.settings().return_interval; interval > 0s) {
-        pool.timer.start(interval, [&pool] { pool.link.open(); });
-    }
 }
 
 /// Jittered, so that the rigs of a farm do not all come back at once.

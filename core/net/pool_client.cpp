@@ -78,4 +78,8 @@ void PoolClient::set_hashrate(double hashrate) {
     impl_->failover->set_hashrate(hashrate);
 }
 
+void PoolClient::prefer(std::size_t pool) {
+    impl_->failover->prefer(pool);
+}
+
 }  // namespace adit::net

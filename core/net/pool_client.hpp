@@ -47,6 +47,10 @@ public:
     /// The rate to tell the pool, in hashes per second.
     void set_hashrate(double hashrate);
 
+    /// Ranks the pool at this place of the list first, with the others in their order. Mining moves to it as
+    /// soon as it gives a job, and goes on where it is until then. Throws std::out_of_range.
+    void prefer(std::size_t pool);
+
 private:
     struct Impl;
     std::shared_ptr<Impl> impl_;
