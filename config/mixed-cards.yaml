@@ -24,5 +24,5 @@ devices:
   - match: {uuid: 00000000-0000-0000-0000-0000000000cd, backend: cuda}  # one card, in whichever slot
     enabled: false
 
-plugin_dirs:
-  - plugins  # beside this file
+# More folders to load plugins from. A relative one starts beside this file.
+# plugin_dirs: [plugins]

@@ -225,13 +225,16 @@ std::string read_file(const std::filesystem::path& path) {
     return text;
 }
 
-std::string line_of(const std::string& text, int number) {
-    std::istringstream lines(text);
-    std::string line;
-    for (int i = 0; i < number; ++i) {
-        std::getline(lines, line);
+/// yaml-cpp does not take a lone CR as a line end, and overlooks an unclosed quote if a line end is the last
+/// thing in the file. UTF-16, which has zero bytes, is left alone: its line ends are not single bytes.
+std::string with_plain_line_ends(std::string text) {
+    if (text.find('\0') == std::string::npos) {
+        text.erase(text.find_last_not_of(" \t\r\n") + 1);
+        for (auto at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+            text[at] = text[at + 1] == '\n' ? '\r' : '\n';
+        }
     }
-    return line;
+    return text;
 }
 
 /// The parser's words say where it stopped; the line often shows why.
@@ -245,8 +248,8 @@ std::string explain(const YAML::Exception& error, const std::string& line) {
     if (line.find("${") != std::string::npos && error.msg.find("flow") != std::string::npos) {
         return "inside { } or [ ], a value with ${NAME} needs quotes";
     }
-    if (std::string problem = pasted_character_in(line); !problem.empty()) {
-        return problem;
+    if (line.starts_with("```")) {
+        return "``` belongs to the page that this was copied from: delete the line";
     }
     // What follows a colon quotes the file, and could be part of a password.
     return "not valid YAML (" + error.msg.substr(0, error.msg.find(':')) +
@@ -254,15 +257,25 @@ std::string explain(const YAML::Exception& error, const std::string& line) {
            "symbol";
 }
 
+Error syntax_error(const std::filesystem::path& path, const std::string& text, const YAML::Exception& error) {
+    const int last = std::max(error.mark.line, 0) + 1;
+    std::istringstream lines(text);
+    std::string line;
+    // A wrong space makes the parser stumble only on a later line.
+    for (int number = 1; number <= last && std::getline(lines, line); ++number) {
+        const std::size_t start = number == 1 && line.starts_with("\ufeff") ? 3 : 0;
+        if (const auto problem = pasted_character_in(line.substr(0, line.find('#')).substr(start));
+            !problem.empty()) {
+            return Error(origin_of(path, number) + ": " + problem);
+        }
+    }
+    return Error(origin_of(path, last) + ": " + explain(error, line));
+}
+
 }  // namespace
 
 Node read_document(const std::filesystem::path& path) {
-    std::string text = read_file(path);
-    // yaml-cpp overlooks an unclosed quote if a line end is the last thing in the file. In UTF-16, which
-    // has zero bytes, a line end is not one byte.
-    if (text.find('\0') == std::string::npos) {
-        text.erase(text.find_last_not_of(" \t\r\n") + 1);
-    }
+    const std::string text = with_plain_line_ends(read_file(path));
     std::istringstream stream(text);
     TreeBuilder builder(path);
     try {
@@ -270,8 +283,7 @@ Node read_document(const std::filesystem::path& path) {
         while (parser.HandleNextDocument(builder)) {
         }
     } catch (const YAML::Exception& error) {
-        const int line = std::max(error.mark.line, 0) + 1;
-        throw Error(origin_of(path, line) + ": " + explain(error, line_of(text, line)));
+        throw syntax_error(path, text, error);
     }
     return builder.take_root();
 }

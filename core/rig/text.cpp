@@ -23,7 +23,11 @@ std::string quoted_word(std::string_view text) {
     const auto in_word = [](char c) { return is_alphanumeric(c) || c == '_' || c == '-' || c == '.'; };
     const std::string_view start = text.substr(0, longest);
     const std::string word(start.begin(), std::ranges::find_if_not(start, in_word));
-    return "'" + word + (word.size() < text.size() ? "...'" : "'");
+    if (word.size() == text.size()) {
+        return "'" + word + "'";
+    }
+    const bool look_alike = static_cast<unsigned char>(text[word.size()]) >= 0x80;
+    return "'" + word + "...'" + (look_alike ? " (with a character that is not ASCII)" : "");
 }
 
 }  // namespace adit::rig

@@ -163,8 +163,8 @@ TEST(RigFile, ReadsTheSameHoweverItWasSaved) {
         utf16 += {c, '\0'};
     }
     for (const std::string& saved :
-         {replaced(whole_rig, "\n", "\r\n"), "\xef\xbb\xbf" + whole_rig, utf16,
-          replaced(whole_rig, "\n", " \t\n\n"), replaced(whole_rig, ": ", "  :   "),
+         {replaced(whole_rig, "\n", "\r\n"), replaced(whole_rig, "\n", "\r"), "\xef\xbb\xbf" + whole_rig,
+          utf16, replaced(whole_rig, "\n", " \t\n\n"), replaced(whole_rig, ": ", "  :   "),
           whole_rig.substr(0, whole_rig.size() - 1), "---\n" + whole_rig + "---\n",
           replaced(replaced(whole_rig, "url", "URL"), "etchash-mordor", "' Etchash-Mordor '"),
           "# caf\xe9, in Latin-1\n" + whole_rig}) {
@@ -228,6 +228,10 @@ TEST(RigMistake, ElsewhereNamesItsCause) {
         {"algorithm: etcash", "1: algorithm: 'etcash' is not one of ethash, etchash, etchash-mordor"},
         {"log:\n\tlevel: info\n", "2: this line is indented with a tab"},
         {"log: {}\n---\nlog: {}\n", "3: a rig file is one YAML document"},
+        {"algorithm:\u00a0ethash\nlog:\n", "1: there is a non-breaking or invisible space"},
+        {"\ufeff]", "1: not valid YAML"},
+        {"```yaml\nlog:\n```", "1: ``` belongs to the page"},
+        {"algorithm: eth\u0430sh", "'eth...' (with a character that is not ASCII) is not one of"},
         {"[a]: b", "1: expected a key"},
         {"log: {<<: text}", "<< takes the alias of a map"},
         {"pools: [{user: me}]", "1: pools[0]: a pool needs a url"},
