@@ -1,0 +1,4 @@
+adit_add_test(pools LABEL e2e LIBRARIES adit_test_support
+    SOURCES harness.cpp socks_proxy.cpp bad_input_test.cpp dialect_test.cpp endurance_test.cpp outage_test.cpp
+        route_test.cpp share_test.cpp)
+add_dependencies(pools_tests adit adit-cpu fixtures)

@@ -63,6 +63,19 @@ const pow::LightDataset& shared_dataset(const pow::Epoch& epoch) {
     return entry.dataset;
 }
 
+std::size_t count_solutions(const PoolJob& job) {
+    const auto padded = [&](char digit) {
+        return pow::parse_hex_number((job.terms.extranonce + std::string(16, digit)).substr(0, 16)).value();
+    };
+    const std::uint64_t first = padded('0');
+    const std::uint64_t nonces = padded('f') - first + 1;
+    std::size_t solutions = 0;
+    for (std::uint64_t i = 0; i < nonces; ++i) {
+        solutions += flaw_in({}, job, first + i).empty() ? 1 : 0;
+    }
+    return solutions;
+}
+
 Ledger::Ledger(pow::Algorithm algorithm) : algorithm_(algorithm), salt_(next_salt()) {}
 
 const PoolJob& Ledger::add_job(std::uint64_t block, const Terms& terms, const JobOptions& options) {

@@ -42,6 +42,9 @@ struct Claim {
 /// Built once in a process. Any thread.
 const pow::LightDataset& shared_dataset(const pow::Epoch& epoch);
 
+/// Tries every nonce that the job's extranonce leaves.
+std::size_t count_solutions(const PoolJob& job);
+
 class Ledger {
 public:
     explicit Ledger(pow::Algorithm algorithm);

@@ -14,7 +14,6 @@ enum class Loopback { ipv4, ipv6 };
 /// Serves each client on a thread of its own, on a free port that stays its own while it does not listen.
 class LoopbackServer {
 public:
-    /// Throws std::system_error if the machine lacks that kind of address.
     LoopbackServer(Loopback address, std::function<void(Connection&)> serve);
     ~LoopbackServer();
 
@@ -43,6 +42,8 @@ private:
     std::list<Client> clients_;
     std::jthread acceptor_;
 };
+
+bool has_ipv6_loopback();
 
 /// Connects to a port of 127.0.0.1. Throws std::system_error.
 Descriptor connect_to_loopback(std::uint16_t port);

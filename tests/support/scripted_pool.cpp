@@ -236,6 +236,12 @@ void ScriptedPool::resend_job() {
     });
 }
 
+std::size_t ScriptedPool::count_solutions() const {
+    PoolJob job;
+    impl_->update([&] { job = *impl_->state.ledger.current(); });
+    return test::count_solutions(job);
+}
+
 void ScriptedPool::set_hashes_per_share(double hashes) {
     impl_->update([&] {
         impl_->state.terms.hashes_per_share = hashes;

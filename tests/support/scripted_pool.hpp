@@ -52,6 +52,9 @@ public:
     /// The current job again, unchanged.
     void resend_job();
 
+    /// How many shares the current job has in all. It tries every nonce, so the extranonce must leave few.
+    std::size_t count_solutions() const;
+
     /// Both are announced at once where the dialect can, and hold from the next job.
     void set_hashes_per_share(double hashes);
     void set_extranonce(const std::string& digits);

@@ -1,0 +1,97 @@
+#include "pools/harness.hpp"
+
+#include <iostream>
+#include <span>
+
+namespace adit::test {
+namespace {
+
+/// Of the supervisor and its workers together.
+struct Usage {
+    long kib = 0;  ///< private and resident
+    long descriptors = 0;
+};
+
+Usage usage_of(const Process& miner) {
+    Usage usage;
+    std::vector<pid_t> pids = miner.children();
+    pids.push_back(miner.pid());
+    for (const pid_t pid : pids) {
+        const auto folder = std::filesystem::path("/proc") / std::to_string(pid);
+        const std::string status = read_file(folder / "status");
+        usage.kib += std::stol(status.substr(status.find("RssAnon:") + 8));
+        usage.descriptors += std::distance(std::filesystem::directory_iterator(folder / "fd"), {});
+    }
+    return usage;
+}
+
+/// True once the miner has read all that was sent before.
+bool ping(ScriptedPool& pool) {
+    std::size_t checked = 0;
+    const bool counted = pool.wait_until([&](const PoolRecord& seen) {
+        checked = seen.requests.size();
+        return true;
+    });
+    pool.send_raw(R"({"id":0,"method":"client.get_version"})"
+                  "\n");
+    return counted && pool.wait_until([&](const PoolRecord& seen) {
+        return std::ranges::any_of(std::span(seen.requests).subspan(checked),
+                                   [](const Request& each) { return each.method.empty(); });
+    });
+}
+
+/// A tenth as many steps go first, to fill the miner's bounded caches.
+void expect_flat_usage(const Process& miner, ScriptedPool& pool, std::size_t steps,
+                       const std::function<bool()>& step) {
+    const auto run_and_measure = [&](std::size_t count, Usage& usage) {
+        for (std::size_t i = 0; i < count; ++i) {
+            ASSERT_TRUE(step()) << "step " << i;
+        }
+        ASSERT_TRUE(pool.wait_for_share_of(pool.send_job()));
+        usage = usage_of(miner);
+    };
+    ASSERT_TRUE(pool.wait_for_valid_shares(1));
+    const std::vector<pid_t> workers = miner.children();
+    Usage before;
+    Usage after;
+    ASSERT_NO_FATAL_FAILURE(run_and_measure(steps / 10, before));
+    ASSERT_NO_FATAL_FAILURE(run_and_measure(steps, after));
+    std::cout << pool.url("") << ": " << before.kib << " -> " << after.kib << " KiB, " << before.descriptors
+              << " -> " << after.descriptors << " descriptors\n";
+    constexpr long allocator_slack_kib = 256;
+    EXPECT_LE(after.kib, before.kib + allocator_slack_kib);
+    EXPECT_EQ(after.descriptors, before.descriptors);
+    EXPECT_EQ(miner.children(), workers);
+    expect_clean_stop(miner);
+    expect_no_invalid_share(pool);
+}
+
+TEST(FullEndurance, AThousandReconnectsLeaveMemoryAndDescriptorsFlat) {
+    for (const bool tls : {false, true}) {
+        ScriptedPool pool({.certificate = tls ? std::optional(trusted_certificate()) : std::nullopt});
+        const std::string url = with_host("localhost", pool.url());
+        const Process miner(mine_on_fixture_command(pool_entry(url, tls ? PoolKeys{trusting} : PoolKeys{})));
+        std::size_t logins = 1;
+        expect_flat_usage(miner, pool, 1000, [&] {
+            pool.drop();
+            // The answer to a ping shows that the job has arrived, which keeps the back-off at its first
+            // step.
+            return pool.wait_for_logins(++logins) && ping(pool);
+        });
+    }
+}
+
+TEST(FullEndurance, AHundredThousandJobsLeaveMemoryAndDescriptorsFlat) {
+    ScriptedPool pool;
+    const Process miner(mine_on_fixture_command(pool_entry(pool.url())));
+    // Without the ping, jobs would arrive several to a read and only the last of each be acted on.
+    expect_flat_usage(miner, pool, 100'000, [&] {
+        pool.send_job();
+        return ping(pool);
+    });
+    EXPECT_GE(count_occurrences(miner.err(), "epoch 0,"), 100'000U);
+    EXPECT_EQ(pool.record().connections, 1U);
+}
+
+}  // namespace
+}  // namespace adit::test
