@@ -3,6 +3,7 @@
 #include <adit/plugin.hpp>
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "common/launch.hpp"
 
@@ -35,10 +36,10 @@ BatchQueue::BatchQueue(Runtime& runtime) : runtime_(runtime) {
 }
 
 void BatchQueue::submit(const adit_batch& batch, SearchKernels kernels, const PagedMemory& dataset) {
-    if (submitted_ - collected_ == queue_count) {
+    if (submitted_ - collected_ == batch_queue_count) {
         throw sdk::Error(ADIT_INVALID_ARGUMENT, "the queue of batches is full");
     }
-    const unsigned queue = submitted_ % queue_count;
+    const unsigned queue = submitted_ % batch_queue_count;
     Slot& slot = slots_[queue];
     slot.count = batch.count;
     slot.launched = admit(slot, batch.generation);
@@ -64,12 +65,12 @@ void BatchQueue::start(unsigned queue, const adit_batch& batch, SearchKernels ke
                   .pages = make_divisor(dataset.pages()),
                   .chunk_pages = make_divisor(dataset.chunk_pages()),
                   .count = batch.count,
-                  .ticket = slot.ticket};
+                  .ticket = slot.ticket,
+                  .earlier_hits = slot.earlier.hits};
     std::memcpy(job.header, batch.header, sizeof job.header);
     const u32 blocks = std::min(divide_rounding_up(batch.count, ADIT_BLOCK_THREADS),
                                 runtime_.traits().compute_units * most_blocks_per_compute_unit);
 
-    runtime_.write(queue, slot.results, bytes_of(slot.staging->zero_counts));
     if (dataset.chunks().size() == 1) {
         launch(runtime_, queue, kernels.whole, blocks, ADIT_BLOCK_THREADS, job, slot.results, slot.stop,
                dataset.chunks().front().buffer);
@@ -84,22 +85,60 @@ bool BatchQueue::collect(adit_batch_result& result) {
     if (submitted_ == collected_) {
         throw sdk::Error(ADIT_INVALID_ARGUMENT, "no batch is pending");
     }
-    const unsigned queue = collected_++ % queue_count;
+    const unsigned queue = collected_++ % batch_queue_count;
     Slot& slot = slots_[queue];
     if (!slot.launched) {
         return false;
     }
-    runtime_.wait(queue);
+    await(queue);
     {
         const std::lock_guard lock(mutex_);
         slot.stoppable = false;
     }
     const SearchResults& found = slot.staging->results;
-    result.hashes = found.counts.hashes;
-    result.hit_count = std::min<u32>(found.counts.hits, ADIT_MAX_HITS);
-    result.overflow = found.counts.hits - result.hit_count;
+    const SearchCounts earlier = std::exchange(slot.earlier, found.counts);
+    const u32 hits = found.counts.hits - earlier.hits;
+    result.hashes = found.counts.hashes - earlier.hashes;
+    result.hit_count = std::min<u32>(hits, ADIT_MAX_HITS);
+    result.overflow = hits - result.hit_count;
     std::memcpy(result.hits, found.hits, result.hit_count * sizeof(adit_hit));
+    if (result.hashes != slot.count) {
+        pacer_.restart();
+    }
     return result.hashes == slot.count;
+}
+
+// A late look costs nothing but delay while the next batch keeps the card at work.
+void BatchQueue::await(unsigned queue) {
+    const Slot& slot = slots_[queue];
+    const unsigned next_queue = collected_ % batch_queue_count;
+    const bool has_next = submitted_ > collected_ && slots_[next_queue].launched;
+    std::optional<Pacer::Clock::time_point> end;
+    unsigned look = 0;
+    for (; has_next && !end && look < Pacer::looks; ++look) {
+        const auto time = pacer_.time_of(look, slot.count);
+        if (!time || !sleep_until(*time, slot)) {
+            break;
+        }
+        if (runtime_.is_idle(queue)) {
+            end = time;
+        }
+    }
+    if (!end) {
+        runtime_.wait(queue);
+    }
+    const bool forecast_failed = !end && look > 0;
+    if (!has_next || forecast_failed || runtime_.is_idle(next_queue)) {
+        pacer_.restart();
+    } else {
+        pacer_.record(slot.count, end.value_or(Pacer::Clock::now()));
+    }
+}
+
+// Returns false, at once, if the batch is told to stop.
+bool BatchQueue::sleep_until(Pacer::Clock::time_point time, const Slot& slot) {
+    std::unique_lock lock(mutex_);
+    return !stopped_.wait_until(lock, time, [&] { return !slot.stoppable; });
 }
 
 void BatchQueue::cancel(u64 generation) noexcept {
@@ -112,6 +151,7 @@ void BatchQueue::cancel(u64 generation) noexcept {
             runtime_.signal(slot.stop, &slot.staging->stop_ticket);
         }
     }
+    stopped_.notify_one();
 }
 
 }  // namespace adit::gpu

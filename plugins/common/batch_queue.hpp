@@ -4,9 +4,11 @@
 #include <adit/plugin.h>
 
 #include <array>
+#include <condition_variable>
 #include <memory>
 #include <mutex>
 
+#include "common/pacer.hpp"
 #include "common/paged_memory.hpp"
 
 namespace adit::gpu {
@@ -30,7 +32,6 @@ public:
 private:
     struct Staging {
         SearchResults results;
-        SearchCounts zero_counts;
         u32 stop_ticket;
     };
 
@@ -38,6 +39,7 @@ private:
         Buffer results;
         Buffer stop;
         std::shared_ptr<Staging> staging;
+        SearchCounts earlier{};
         u32 count = 0;
         bool launched = false;
         // Guarded by mutex_. A stop names its batch by ticket, so one that lands late stops no other.
@@ -48,12 +50,16 @@ private:
 
     bool admit(Slot& slot, u64 generation);
     void start(unsigned queue, const adit_batch& batch, SearchKernels kernels, const PagedMemory& dataset);
+    void await(unsigned queue);
+    bool sleep_until(Pacer::Clock::time_point time, const Slot& slot);
 
     Runtime& runtime_;
-    std::array<Slot, queue_count> slots_;
+    std::array<Slot, batch_queue_count> slots_;
     u64 submitted_ = 0;
     u64 collected_ = 0;
+    Pacer pacer_;
     std::mutex mutex_;
+    std::condition_variable stopped_;
     u64 live_generation_ = 0;
 };
 

@@ -72,6 +72,7 @@ DriverApi::DriverApi(const SharedLibrary& library, Dialect dialect)
     bind(copy_to_host, "cuMemcpyDtoHAsync_v2", "hipMemcpyDtoHAsync");
     bind(stream_create, "cuStreamCreate", "hipStreamCreateWithFlags");
     bind(stream_destroy, "cuStreamDestroy_v2", "hipStreamDestroy");
+    bind(stream_query, "cuStreamQuery", "hipStreamQuery");
     bind(event_create, "cuEventCreate", "hipEventCreateWithFlags");
     bind(event_destroy, "cuEventDestroy_v2", "hipEventDestroy");
     bind(event_record, "cuEventRecord", "hipEventRecord");

@@ -44,6 +44,7 @@ struct DriverApi {
 
     static constexpr int out_of_memory = 2;
     static constexpr int not_found = 500;
+    static constexpr int not_ready = 600;
 
     std::function<std::string(int status)> status_name;
 
@@ -66,6 +67,7 @@ struct DriverApi {
 
     int (*stream_create)(void** stream, unsigned flags);
     int (*stream_destroy)(void* stream);
+    int (*stream_query)(void* stream);
     int (*event_create)(void** event, unsigned flags);
     int (*event_destroy)(void* event);
     int (*event_record)(void* event, void* stream);

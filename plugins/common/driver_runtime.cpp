@@ -102,8 +102,20 @@ void DriverRuntime::launch(unsigned queue, Kernel kernel, std::uint32_t blocks, 
                "launch a kernel");
 }
 
+bool DriverRuntime::is_idle(unsigned queue) {
+    const int status = api_.stream_query(streams_.at(queue).get());
+    if (status == DriverApi::not_ready) {
+        return false;
+    }
+    api_.check(status, "wait for the card");
+    return true;
+}
+
 // Waiting on the stream itself may spin. Waiting on an event made for blocking does not.
 void DriverRuntime::wait(unsigned queue) {
+    if (is_idle(queue)) {
+        return;
+    }
     api_.check(api_.event_record(event_.get(), streams_.at(queue).get()), "wait for the card");
     api_.check(api_.event_wait(event_.get()), "wait for the card");
 }

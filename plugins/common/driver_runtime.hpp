@@ -33,6 +33,7 @@ public:
               std::span<std::byte> bytes) override;
     void launch(unsigned queue, Kernel kernel, std::uint32_t blocks, std::uint32_t block_threads,
                 std::span<const Argument> arguments) override;
+    bool is_idle(unsigned queue) override;
     void wait(unsigned queue) override;
     void signal(const Buffer& target, const std::uint32_t* word) noexcept override;
 

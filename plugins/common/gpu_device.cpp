@@ -40,7 +40,7 @@ bool is_truncated_elf(const std::string& content) {
            ends_outside(header.e_phoff, u64{header.e_phnum} * header.e_phentsize);
 }
 
-class GpuDevice final : public sdk::ProbedDevice {
+class GpuDevice final : public Device {
 public:
     GpuDevice(std::unique_ptr<Runtime> runtime, u32 chunks)
         : runtime_(std::move(runtime)),
@@ -52,17 +52,28 @@ public:
           probe_(*runtime_, chunks) {}
 
     adit_device_limits limits() const override {
-        return {.queue_depth = queue_count,
+        return {.queue_depth = batch_queue_count,
                 .batch_unit = runtime_->traits().compute_units * ADIT_BLOCK_THREADS,
                 .batch_microseconds = runtime_->traits().batch_microseconds};
     }
 
     std::unique_ptr<sdk::Dataset> prepare(const adit_dataset_spec& spec) override {
-        return std::make_unique<GpuDataset>(*runtime_, build_, spec, least_chunks_);
+        auto dataset = std::make_unique<GpuDataset>(*runtime_, build_, spec, least_chunks_);
+        dataset->build();
+        return dataset;
     }
+
+    std::unique_ptr<sdk::Dataset> begin(const adit_dataset_spec& spec) override {
+        return std::make_unique<GpuDataset>(*runtime_, build_, spec, least_chunks_,
+                                            runtime_->traits().memory_bytes / 2);
+    }
+
+    // A batch and a build are both bound by the memory that they read.
+    void advance(sdk::Dataset& dataset) override { static_cast<GpuDataset&>(dataset).advance(batch_traffic_); }
 
     void submit(const adit_batch& batch, sdk::Dataset& dataset) override {
         batches_.submit(batch, ethash_, static_cast<GpuDataset&>(dataset).memory());
+        batch_traffic_ = u64{batch.count} * 64 * page_bytes;
     }
 
     bool collect(adit_batch_result& result) override { return batches_.collect(result); }
@@ -80,6 +91,7 @@ private:
     Kernel build_;
     SearchKernels ethash_;
     BatchQueue batches_;
+    u64 batch_traffic_ = 0;  ///< the bytes that the latest batch reads
     Probe probe_;
 };
 
@@ -114,7 +126,7 @@ std::optional<std::string> read_kernel_file(const sdk::Options& options) {
     return content;
 }
 
-std::unique_ptr<sdk::ProbedDevice> make_device(std::unique_ptr<Runtime> runtime,
+std::unique_ptr<Device> make_device(std::unique_ptr<Runtime> runtime,
                                                const sdk::Options& options) {
     return std::make_unique<GpuDevice>(std::move(runtime), least_chunks(options));
 }

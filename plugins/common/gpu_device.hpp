@@ -38,7 +38,10 @@ constexpr adit_option_info architecture_option(const char* const* choices) {
 /// empty, cut short or too large, or if an architecture is forced as well.
 std::optional<std::string> read_kernel_file(const sdk::Options& options);
 
+/// Its bases name the extensions of the GPU plugins.
+class Device : public sdk::ProbedDevice, public sdk::BuildsAhead {};
+
 /// Throws ADIT_INVALID_ARGUMENT if the runtime's kernels are not of this version of the interface.
-std::unique_ptr<sdk::ProbedDevice> make_device(std::unique_ptr<Runtime> runtime, const sdk::Options& options);
+std::unique_ptr<Device> make_device(std::unique_ptr<Runtime> runtime, const sdk::Options& options);
 
 }  // namespace adit::gpu

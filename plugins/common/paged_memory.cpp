@@ -31,11 +31,15 @@ u32 plan_chunk_pages(u32 pages, u32 least_chunks, u64 max_buffer_bytes) {
 
 }  // namespace
 
-PagedMemory::PagedMemory(Runtime& runtime, u64 pages, u32 least_chunks, u64 scratch_bytes) {
+PagedMemory::PagedMemory(Runtime& runtime, u64 pages, u32 least_chunks, u64 scratch_bytes, u64 spare_bytes) {
     const u64 needed = pages * page_bytes + scratch_bytes;
     const u64 free = runtime.free_bytes();
     if (needed > free) {
         out_of_memory(runtime, needed, free);
+    }
+    if (needed + spare_bytes > free) {
+        out_of_memory(runtime, needed, free,
+                      ", of which " + std::to_string(spare_bytes / mebibyte) + " MiB are to stay free");
     }
     if (pages >= u64{1} << 31) {
         out_of_memory(runtime, needed, free, ", but the kernels address less than 256 GiB");

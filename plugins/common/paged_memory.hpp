@@ -19,8 +19,8 @@ struct Chunk {
 class PagedMemory {
 public:
     /// Also allocates a scratch buffer, unless scratch_bytes is 0, so that running out of memory can name
-    /// the whole need. A few pages may make fewer chunks than least_chunks.
-    PagedMemory(Runtime& runtime, u64 pages, u32 least_chunks, u64 scratch_bytes);
+    /// the whole need. A few pages may make fewer chunks than least_chunks. spare_bytes must stay free.
+    PagedMemory(Runtime& runtime, u64 pages, u32 least_chunks, u64 scratch_bytes, u64 spare_bytes = 0);
 
     u32 pages() const { return pages_; }
     /// Of every chunk but the last, which may have fewer.

@@ -1,6 +1,8 @@
 // What the shared host logic needs from CUDA, HIP or OpenCL.
 #pragma once
 
+#include <adit/plugin.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -22,15 +24,28 @@ struct Argument {
 };
 
 /// Queues are numbered from 0. Each runs its commands in order, and they should overlap each other.
-inline constexpr unsigned queue_count = 2;
+inline constexpr unsigned batch_queue_count = 2;
+inline constexpr unsigned background_queue = batch_queue_count;
+inline constexpr unsigned queue_count = background_queue + 1;
 
 struct DeviceTraits {
     std::string name;  ///< names the card in messages
     std::uint32_t compute_units = 1;
     std::uint64_t max_buffer_bytes = UINT64_MAX;
     std::uint64_t cache_bytes = 0;  ///< of the last level, if the kernels' cache hints need it
-    std::uint32_t batch_microseconds = 3000;
+    std::uint32_t batch_microseconds = 4000;
+    std::uint64_t memory_bytes = 0;
+    std::string pci_address;  ///< as in adit_device_info
 };
+
+/// Fills name, compute_units, memory_bytes and pci_address.
+inline DeviceTraits traits_of(const adit_device_info& info) {
+    const std::string pci = info.pci;
+    return {.name = info.name + (pci.empty() ? "" : " at " + pci),
+            .compute_units = info.compute_units,
+            .memory_bytes = info.memory_bytes,
+            .pci_address = pci};
+}
 
 /// One open device with its kernels loaded. Calls come from the device thread unless they say otherwise, and
 /// fail by throwing sdk::Error. Buffers are dropped before the runtime is.
@@ -61,6 +76,9 @@ public:
                       std::span<std::byte> bytes) = 0;
     virtual void launch(unsigned queue, Kernel kernel, std::uint32_t blocks, std::uint32_t block_threads,
                         std::span<const Argument> arguments) = 0;
+
+    /// Whether the queue is empty, without waiting.
+    virtual bool is_idle(unsigned /*queue*/) { return false; }
 
     /// Sleeps, and never spins, until the queue is empty.
     virtual void wait(unsigned queue) = 0;

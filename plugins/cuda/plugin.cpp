@@ -13,7 +13,7 @@ std::vector<Image> embedded_images() {
 }
 
 Card card_of(const Driver& driver, int handle, const adit_device_info& info) {
-    return {.name = std::string(info.name) + " at " + info.pci,
+    return {.name = gpu::traits_of(info).name,
             .capability = 10 * driver.attribute(handle, Attribute::capability_major) +
                           driver.attribute(handle, Attribute::capability_minor),
             .driver_cuda = driver.cuda_version()};
@@ -67,14 +67,15 @@ struct Backend {
         return driver.api().describe_all(host, [&](int card) { return describe(driver, card); });
     }
 
-    static std::unique_ptr<sdk::ProbedDevice> open(const adit_host& host, const std::string& id,
+    static std::unique_ptr<gpu::Device> open(const adit_host& host, const std::string& id,
                                                    const sdk::Options& chosen) {
         const std::optional<std::string> kernel_file = gpu::read_kernel_file(chosen);
         const Driver driver;
         const int handle = driver.api().card_named(id);
-        const Card card = card_of(driver, handle, driver.api().describe(handle));
+        const adit_device_info info = describe(driver, handle);
+        const Card card = card_of(driver, handle, info);
 
-        auto runtime = std::make_unique<Runtime>(driver, handle, card.name);
+        auto runtime = std::make_unique<Runtime>(driver, handle, info);
         if (kernel_file) {
             runtime->load_kernel_file(*kernel_file);
         } else {

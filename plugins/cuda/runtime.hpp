@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
 
 #include "common/driver_runtime.hpp"
 #include "cuda/driver.hpp"
@@ -11,13 +10,8 @@ namespace adit::cuda {
 
 class Runtime final : public gpu::DriverRuntime {
 public:
-    Runtime(const Driver& driver, int card, const std::string& name)
-        : DriverRuntime(
-              driver.api(),
-              {.name = name,
-               .compute_units = static_cast<std::uint32_t>(driver.attribute(card, Attribute::compute_units)),
-               .cache_bytes = static_cast<std::uint64_t>(driver.attribute(card, Attribute::l2_bytes))},
-              driver.open_context(card)),
+    Runtime(const Driver& driver, int card, const adit_device_info& info)
+        : DriverRuntime(driver.api(), traits_of(driver, card, info), driver.open_context(card)),
           driver_(driver),
           most_reserved_(driver.attribute(card, Attribute::most_persisting_l2_bytes)) {}
 
@@ -27,6 +21,12 @@ public:
     }
 
 private:
+    static gpu::DeviceTraits traits_of(const Driver& driver, int card, const adit_device_info& info) {
+        gpu::DeviceTraits traits = gpu::traits_of(info);
+        traits.cache_bytes = driver.attribute(card, Attribute::l2_bytes);
+        return traits;
+    }
+
     Driver driver_;
     std::uint64_t most_reserved_;
 };

@@ -129,9 +129,9 @@ ADIT_FUNCTION u64 hash_nonce(ADIT_LOCAL SearchMemory* memory, SearchJob job, Pag
     return join_words(swap_bytes((u32)(state[0] >> 32)), swap_bytes((u32)state[0]));
 }
 
-ADIT_FUNCTION void record_hit(ADIT_LOCAL const SearchMemory* memory, ADIT_GLOBAL SearchResults* results,
-                              u64 nonce) {
-    const u32 place = atomic_add32(&results->counts.hits, 1);
+ADIT_FUNCTION void record_hit(ADIT_LOCAL const SearchMemory* memory, SearchJob job,
+                              ADIT_GLOBAL SearchResults* results, u64 nonce) {
+    const u32 place = atomic_add32(&results->counts.hits, 1) - job.earlier_hits;
     if (place < ADIT_RESULT_HITS) {
         results->hits[place].nonce = nonce;
         ADIT_UNROLL
@@ -164,7 +164,7 @@ ADIT_FUNCTION void search(ADIT_LOCAL SearchMemory* memory, SearchJob job, PageSo
         const u32 offset = first + thread_index();
         const u64 top = hash_nonce(memory, job, dataset, job.first_nonce + offset);
         if (top <= job.boundary && offset < job.count) {
-            record_hit(memory, results, job.first_nonce + offset);
+            record_hit(memory, job, results, job.first_nonce + offset);
         }
         if (thread_index() == 0) {
             const u32 left = job.count - first;

@@ -33,6 +33,7 @@ typedef struct {
     Divisor chunk_pages;
     u32 count;
     u32 ticket;  // the search ends early once its stop word holds this
+    u32 earlier_hits;  // what the count of hits stands at when the search starts
 } SearchJob;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
     u32 mix_hash[8];
 } SearchHit;
 
+// These run on from one search to the next, modulo 2^32, which spares the host a command for each.
 typedef struct {
     u32 hashes;
     u32 hits;  // including those that did not fit

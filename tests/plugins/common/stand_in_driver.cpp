@@ -19,6 +19,7 @@ constexpr int out_of_memory = 2;
 constexpr int invalid_device = 101;
 constexpr int invalid_context = 201;
 constexpr int not_found = 500;
+constexpr int not_ready = 600;
 constexpr int unknown_error = 999;
 constexpr unsigned event_blocking_sync = 1;
 
@@ -213,6 +214,10 @@ int stream_create(void** stream, unsigned /*flags*/) {
 
 int stream_destroy(void* stream) {
     return destroy<Stream>(stream);
+}
+
+int stream_query(void* stream) {
+    return static_cast<Stream*>(stream)->queued.empty() ? 0 : not_ready;
 }
 
 int event_create(void** event, unsigned flags) {

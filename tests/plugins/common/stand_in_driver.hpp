@@ -70,6 +70,7 @@ int copy_to_device(void* target, const void* source, std::size_t bytes, void* st
 int copy_to_host(void* target, const void* source, std::size_t bytes, void* stream);
 int stream_create(void** stream, unsigned flags);
 int stream_destroy(void* stream);
+int stream_query(void* stream);
 int event_create(void** event, unsigned flags);
 int event_destroy(void* event);
 int event_record(void* event, void* stream);

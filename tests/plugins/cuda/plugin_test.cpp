@@ -63,14 +63,17 @@ protected:
         }
     }
 
-    adit_status prepare(std::uint32_t pages = 1001, Progress progress = [](auto, auto) { return true; }) {
+    static adit_dataset_spec spec_of(std::uint32_t pages, Progress& progress) {
         constexpr std::uint32_t light_items = 20000;
         alignas(64) static std::uint8_t light[light_items * ADIT_ITEM_BYTES];
         const auto report = [](void* context, std::uint64_t done, std::uint64_t total) -> std::int32_t {
             return (*static_cast<Progress*>(context))(done, total);
         };
-        const adit_dataset_spec spec{sizeof spec, 256,   "ethash", light,
-                                     light_items, pages, report,   &progress};
+        return {sizeof(adit_dataset_spec), 256, "ethash", light, light_items, pages, report, &progress};
+    }
+
+    adit_status prepare(std::uint32_t pages = 1001, Progress progress = [](auto, auto) { return true; }) {
+        const adit_dataset_spec spec = spec_of(pages, progress);
         return plugin.prepare(device, &spec, &dataset, &message);
     }
 
@@ -296,6 +299,38 @@ TEST_F(CudaPlugin, ReportsProgressAndFreesAnAbandonedBuild) {
     EXPECT_TRUE(std::ranges::is_sorted(reports));
     EXPECT_EQ(reports.back(), 2 * pages);
     EXPECT_EQ(rig().cards[0].used_bytes, idle_bytes + std::uint64_t{128} * pages);
+}
+
+TEST_F(CudaPlugin, BuildsAheadBesideTheBatchesWhileHalfTheMemoryStaysFree) {
+    start();
+    const auto& ahead = *static_cast<const adit_ahead_extension*>(plugin.extension(ADIT_EXTENSION_AHEAD));
+    bool is_whole = false;
+    Progress progress = [&](std::uint64_t done, std::uint64_t total) {
+        is_whole = done == total;
+        return true;
+    };
+    adit_dataset* next = nullptr;
+    adit_dataset_spec spec = spec_of(4096 * pages_per_mebibyte, progress);
+    EXPECT_EQ(ahead.begin(device, &spec, &next, &message), ADIT_OUT_OF_MEMORY);
+    spec.pages = 100 * limits.batch_unit;
+    ASSERT_EQ(ahead.begin(device, &spec, &next, &message), ADIT_OK) << message.text;
+    std::swap(dataset, next);
+    EXPECT_EQ(submit(1), ADIT_INVALID_ARGUMENT);
+    std::swap(dataset, next);
+
+    // An item reads twice as much as a hash.
+    const std::uint32_t count = 20 * limits.batch_unit;
+    ASSERT_EQ(submit(count), ADIT_OK);
+    for (int step = 0; step < 30 && !is_whole; ++step) {
+        ASSERT_EQ(submit(count), ADIT_OK);
+        ASSERT_EQ(ahead.advance(device, next, &message), ADIT_OK) << message.text;
+        ASSERT_EQ(collect(), whole(count));
+    }
+    EXPECT_EQ(collect(), whole(count));
+    EXPECT_TRUE(is_whole);
+    EXPECT_EQ(std::ranges::count(rig().launches, "adit_build_dataset_v1", &Launch::symbol), 20);
+    plugin.release(device, std::exchange(dataset, next));
+    launch_of(1);
 }
 
 TEST_F(CudaPlugin, ReservesCacheOnlyWhileItBuilds) {

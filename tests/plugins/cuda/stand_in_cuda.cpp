@@ -122,6 +122,9 @@ int cuStreamCreate(void** stream, unsigned flags) {
 int cuStreamDestroy_v2(void* stream) {
     return stream_destroy(stream);
 }
+int cuStreamQuery(void* stream) {
+    return stream_query(stream);
+}
 int cuEventCreate(void** event, unsigned flags) {
     return event_create(event, flags);
 }
