@@ -12,6 +12,8 @@ std::string_view name_of(Algorithm algorithm) noexcept {
             return "etchash";
         case Algorithm::etchash_mordor:
             return "etchash-mordor";
+        case Algorithm::kawpow:
+            return "kawpow";
     }
     return {};
 }
@@ -28,8 +30,8 @@ std::optional<Algorithm> parse_algorithm(std::string_view name) noexcept {
     return std::nullopt;
 }
 
-std::string_view hash_function_of(Algorithm /*algorithm*/) noexcept {
-    return "ethash";
+std::string_view hash_function_of(Algorithm algorithm) noexcept {
+    return name_of(algorithm == Algorithm::kawpow ? algorithm : Algorithm::ethash);
 }
 
 }  // namespace adit::pow

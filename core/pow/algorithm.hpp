@@ -6,9 +6,10 @@
 
 namespace adit::pow {
 
-enum class Algorithm { ethash, etchash, etchash_mordor };
+enum class Algorithm { ethash, etchash, etchash_mordor, kawpow };
 
-inline constexpr std::array all_algorithms{Algorithm::ethash, Algorithm::etchash, Algorithm::etchash_mordor};
+inline constexpr std::array all_algorithms{Algorithm::ethash, Algorithm::etchash, Algorithm::etchash_mordor,
+                                           Algorithm::kawpow};
 
 /// As users write it: "etchash-mordor".
 std::string_view name_of(Algorithm algorithm) noexcept;

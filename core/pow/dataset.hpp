@@ -16,11 +16,13 @@ struct LightDataset {
     std::span<const Hash512> light_cache;
     std::uint32_t pages = 0;  ///< of two items each
     std::uint32_t parents = 0;
+    std::span<const Hash512> first_items{};  ///< any number of them, which are then not computed
 };
 
 Hash512 dataset_item(const LightDataset& dataset, std::uint32_t index) noexcept;
 
-/// Items 2 * index and 2 * index + 1, in little more than the time of one.
-std::array<Hash512, 2> dataset_page(const LightDataset& dataset, std::uint32_t index) noexcept;
+/// The item of each index. They wait for memory together, so each takes a fraction of the time.
+void dataset_items(const LightDataset& dataset, std::span<const std::uint32_t> indices,
+                   std::span<Hash512> items) noexcept;
 
 }  // namespace adit::pow

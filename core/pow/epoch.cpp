@@ -7,20 +7,26 @@
 namespace adit::pow {
 namespace {
 
-constexpr std::uint64_t blocks_per_seed = 30000;
 constexpr std::uint64_t bytes_per_page = 128;
 
-/// The block from which an epoch spans two seeds (ECIP-1099).
-constexpr std::uint64_t fork_block(Algorithm algorithm) noexcept {
+struct Schedule {
+    std::uint64_t blocks_per_seed = 30000;
+    std::uint64_t fork_block = UINT64_MAX;  ///< from which an epoch spans two seeds (ECIP-1099)
+    std::uint32_t parents = 256;
+};
+
+constexpr Schedule schedule_of(Algorithm algorithm) noexcept {
     switch (algorithm) {
         case Algorithm::etchash:
-            return 11'700'000;
+            return {.fork_block = 11'700'000};
         case Algorithm::etchash_mordor:
-            return 2'520'000;
+            return {.fork_block = 2'520'000};
+        case Algorithm::kawpow:
+            return {.blocks_per_seed = 7500, .parents = 512};
         case Algorithm::ethash:
             break;
     }
-    return UINT64_MAX;
+    return {};
 }
 
 using Seeds = std::array<Hash256, 2 * max_epoch + 1>;
@@ -55,13 +61,15 @@ std::uint32_t largest_prime_up_to(std::uint32_t limit) noexcept {
 }  // namespace
 
 std::optional<Epoch> epoch_of_block(Algorithm algorithm, std::uint64_t height) noexcept {
-    const std::uint64_t seeds_per_epoch = height >= fork_block(algorithm) ? 2 : 1;
-    const std::uint64_t number = height / (blocks_per_seed * seeds_per_epoch);
+    const Schedule schedule = schedule_of(algorithm);
+    const std::uint64_t seeds_per_epoch = height >= schedule.fork_block ? 2 : 1;
+    const std::uint64_t number = height / (schedule.blocks_per_seed * seeds_per_epoch);
     if (number > max_epoch) {
         return std::nullopt;
     }
     return Epoch{.number = static_cast<std::uint32_t>(number),
-                 .seed_count = static_cast<std::uint32_t>(number * seeds_per_epoch)};
+                 .seed_count = static_cast<std::uint32_t>(number * seeds_per_epoch),
+                 .parents = schedule.parents};
 }
 
 std::optional<Epoch> epoch_of_seed(Algorithm algorithm, const Hash256& seed) noexcept {
@@ -69,8 +77,15 @@ std::optional<Epoch> epoch_of_seed(Algorithm algorithm, const Hash256& seed) noe
     if (count == seeds().size()) {
         return std::nullopt;
     }
-    const auto epoch = epoch_of_block(algorithm, count * blocks_per_seed);
+    const auto epoch = epoch_of_block(algorithm, count * schedule_of(algorithm).blocks_per_seed);
     return epoch && epoch->seed_count == count ? epoch : std::nullopt;
+}
+
+std::optional<Epoch> next_epoch(Algorithm algorithm, const Epoch& epoch) noexcept {
+    const Schedule schedule = schedule_of(algorithm);
+    const std::uint64_t first_block = epoch.seed_count * schedule.blocks_per_seed;
+    return epoch_of_block(
+        algorithm, first_block + schedule.blocks_per_seed * (first_block >= schedule.fork_block ? 2 : 1));
 }
 
 Hash256 seed_of(const Epoch& epoch) noexcept {

@@ -26,6 +26,9 @@ std::optional<Epoch> epoch_of_block(Algorithm algorithm, std::uint64_t height) n
 /// Empty if the algorithm has no epoch up to max_epoch with this seed. Cheap enough to call for every job.
 std::optional<Epoch> epoch_of_seed(Algorithm algorithm, const Hash256& seed) noexcept;
 
+/// The epoch that the chain enters when this one ends. Empty past max_epoch.
+std::optional<Epoch> next_epoch(Algorithm algorithm, const Epoch& epoch) noexcept;
+
 Hash256 seed_of(const Epoch& epoch) noexcept;
 
 /// Items of 64 bytes.

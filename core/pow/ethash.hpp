@@ -1,24 +1,16 @@
+// Shorthands for callers that deal in Ethash alone.
 #pragma once
 
-#include "pow/dataset.hpp"
-#include "pow/hash.hpp"
+#include "pow/proof.hpp"
 
 namespace adit::pow {
 
-struct HashResult {
-    Hash256 mix_hash{};
-    Hash256 final_hash{};
+inline HashResult ethash(const LightDataset& dataset, const Hash256& header, std::uint64_t nonce) noexcept {
+    return hash(Algorithm::ethash, dataset, header, 0, nonce);
+}
 
-    bool operator==(const HashResult&) const = default;
-};
-
-/// The reference hash. It takes milliseconds.
-HashResult ethash(const LightDataset& dataset, const Hash256& header, std::uint64_t nonce) noexcept;
-
-/// The same over a whole dataset, which has an even number of items.
-HashResult ethash(std::span<const Hash512> dataset, const Hash256& header, std::uint64_t nonce) noexcept;
-
-/// The final hash that a claimed mix hash would give. It takes a microsecond, and does not check the mix.
-Hash256 ethash_final(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) noexcept;
+inline Hash256 ethash_final(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) noexcept {
+    return final_hash(Algorithm::ethash, header, nonce, mix_hash);
+}
 
 }  // namespace adit::pow

@@ -1,6 +1,7 @@
 #include "pow/keccak.hpp"
 
 #include "pow/keccak_rounds.hpp"
+#include "pow/words.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -11,10 +12,7 @@ namespace {
 
 using State = KeccakState<std::uint64_t>;
 
-#ifdef __x86_64__
-[[gnu::target_clones("arch=x86-64-v3", "default")]]
-#endif
-void permute(State& state) noexcept {
+ADIT_CLONED_FOR_AVX2 void permute(State& state) noexcept {
     keccak_permute(state);
 }
 

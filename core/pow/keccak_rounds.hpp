@@ -1,4 +1,4 @@
-// Keccak-f[1600] for any lane type: a 64-bit integer, or a vector of them for several states side by side.
+// Keccak-f for any lane type: an integer, or a vector of them for several states side by side.
 // All of it is inlined, so that it takes on the instruction set of its caller.
 #pragma once
 
@@ -29,14 +29,15 @@ inline constexpr std::array<std::uint64_t, 24> round_constants{
 inline constexpr std::array<unsigned, 25> rotations{0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
                                                     25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
 
-template <class Lane>
+template <class Word, class Lane>
 [[gnu::always_inline]] inline void rotate_left(Lane& lane, unsigned places) noexcept {
-    lane = (lane << places) | (lane >> ((64 - places) % 64));
+    constexpr unsigned bits = 8 * sizeof(Word);
+    lane = (lane << (places % bits)) | (lane >> (-places % bits));
 }
 
-template <class Lane>
+template <class Word, class Lane>
 [[gnu::always_inline]] inline void keccak_round(const KeccakState<Lane>& from, KeccakState<Lane>& to,
-                                                std::uint64_t constant) noexcept {
+                                                Word constant) noexcept {
     Lane parity[5];
     Lane theta[5];
 #pragma GCC unroll 5
@@ -46,7 +47,7 @@ template <class Lane>
 #pragma GCC unroll 5
     for (std::size_t x = 0; x < 5; ++x) {
         theta[x] = parity[(x + 1) % 5];
-        rotate_left(theta[x], 1);
+        rotate_left<Word>(theta[x], 1);
         theta[x] ^= parity[(x + 4) % 5];
     }
 #pragma GCC unroll 5
@@ -56,7 +57,7 @@ template <class Lane>
         for (std::size_t x = 0; x < 5; ++x) {
             const std::size_t column = (x + 3 * y) % 5;
             row[x] = from[column + 5 * x] ^ theta[column];
-            rotate_left(row[x], rotations[column + 5 * x]);
+            rotate_left<Word>(row[x], rotations[column + 5 * x]);
         }
 #pragma GCC unroll 5
         for (std::size_t x = 0; x < 5; ++x) {
@@ -68,12 +69,14 @@ template <class Lane>
 
 }  // namespace detail
 
-template <class Lane>
+/// Keccak-f[1600] where a lane is of 64-bit words, and Keccak-f[800] where it is of 32-bit ones.
+template <class Word = std::uint64_t, class Lane>
 [[gnu::always_inline]] inline void keccak_permute(KeccakState<Lane>& state) noexcept {
+    constexpr std::size_t rounds = sizeof(Word) == sizeof(std::uint64_t) ? 24 : 22;
     KeccakState<Lane> between;
-    for (std::size_t round = 0; round < detail::round_constants.size(); round += 2) {
-        detail::keccak_round(state, between, detail::round_constants[round]);
-        detail::keccak_round(between, state, detail::round_constants[round + 1]);
+    for (std::size_t round = 0; round < rounds; round += 2) {
+        detail::keccak_round<Word>(state, between, detail::round_constants[round]);
+        detail::keccak_round<Word>(between, state, detail::round_constants[round + 1]);
     }
 }
 

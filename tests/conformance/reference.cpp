@@ -12,8 +12,9 @@ constexpr std::uint32_t most_pages_kept = 1U << 15;
 
 }  // namespace
 
-Shape shape_of(const pow::Epoch& epoch) {
-    return {pow::light_cache_items(epoch), pow::dataset_pages(epoch), epoch.parents, pow::seed_of(epoch)};
+Shape shape_of(const pow::Epoch& epoch, pow::Algorithm algorithm) {
+    return {pow::light_cache_items(epoch), pow::dataset_pages(epoch), epoch.parents, pow::seed_of(epoch),
+            algorithm};
 }
 
 Reference::Reference(const Shape& shape) : shape_(shape), light_cache_(shape.light_cache_items) {
@@ -22,40 +23,47 @@ Reference::Reference(const Shape& shape) : shape_(shape), light_cache_(shape.lig
         for (std::uint32_t index = 0; index < item_count(); ++index) {
             items_.push_back(pow::dataset_item(light(), index));
         }
+    } else {
+        items_ = pow::table_of(shape.algorithm, light());
     }
 }
 
 adit_dataset_spec Reference::spec() const {
     return {.struct_size = sizeof(adit_dataset_spec),
             .parents = shape_.parents,
-            .algorithm = "ethash",
+            .algorithm = shape_.algorithm == pow::Algorithm::kawpow ? "kawpow" : "ethash",
             .light_cache = light_cache_.front().bytes.data(),
             .light_cache_items = shape_.light_cache_items,
             .pages = shape_.pages};
 }
 
 pow::Hash512 Reference::item(std::uint32_t index) const {
-    return items_.empty() ? pow::dataset_item(light(), index) : items_.at(index);
+    return pow::dataset_item(light(), index);
 }
 
 pow::HashResult Reference::hash(const adit_batch& batch, std::uint64_t nonce) const {
     const auto header = std::bit_cast<pow::Hash256>(batch.header);
-    return items_.empty() ? pow::ethash(light(), header, nonce) : pow::ethash(items_, header, nonce);
+    return pow::hash(shape_.algorithm, light(), header, batch.height, nonce);
 }
 
 Hits Reference::hits(const adit_batch& batch) const {
+    std::vector<pow::Attempt> attempts(batch.count,
+                                       {std::bit_cast<pow::Hash256>(batch.header), batch.height});
+    for (std::uint32_t offset = 0; offset < batch.count; ++offset) {
+        attempts[offset].nonce = batch.first_nonce + offset;
+    }
+    const std::vector<pow::HashResult> results = pow::hash_many(shape_.algorithm, light(), attempts);
     Hits hits;
     for (std::uint32_t offset = 0; offset < batch.count; ++offset) {
-        const pow::HashResult result = hash(batch, batch.first_nonce + offset);
-        if (pow::boundary_of(result.final_hash) <= batch.boundary) {
-            hits[batch.first_nonce + offset] = pow::to_hex(result.mix_hash);
+        if (pow::boundary_of(results[offset].final_hash) <= batch.boundary) {
+            hits[attempts[offset].nonce] = pow::to_hex(results[offset].mix_hash);
         }
     }
     return hits;
 }
 
 pow::LightDataset Reference::light() const {
-    return {{&light_cache_.front().bytes, light_cache_.size()}, shape_.pages, shape_.parents};
+    return {{&light_cache_.front().bytes, light_cache_.size()}, shape_.pages, shape_.parents, items_};
 }
 
 }  // namespace adit::conformance

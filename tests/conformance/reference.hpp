@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pow/epoch.hpp"
-#include "pow/ethash.hpp"
+#include "pow/proof.hpp"
 
 #include <adit/plugin.h>
 
@@ -20,9 +20,10 @@ struct Shape {
     std::uint32_t pages = 257;
     std::uint32_t parents = 16;
     pow::Hash256 seed{};
+    pow::Algorithm algorithm = pow::Algorithm::ethash;
 };
 
-Shape shape_of(const pow::Epoch& epoch);
+Shape shape_of(const pow::Epoch& epoch, pow::Algorithm algorithm = pow::Algorithm::ethash);
 
 class Reference {
 public:
@@ -44,7 +45,8 @@ private:
 
     Shape shape_;
     std::vector<AlignedItem> light_cache_;
-    std::vector<pow::Hash512> items_;  ///< only of a small dataset, whose hashes are then cheap
+    std::vector<pow::Hash512>
+        items_;  ///< all of a small dataset, whose hashes are then cheap; else its table
 };
 
 }  // namespace adit::conformance

@@ -1,4 +1,5 @@
 #include "pow/hex.hpp"
+#include "pow/kawpow_program.hpp"
 #include "pow/keccak.hpp"
 #include "pow/target.hpp"
 #include "unit/pow/vectors.hpp"
@@ -35,7 +36,7 @@ std::vector<Hash512> light_cache_of(const Epoch& epoch) {
 
 void expect_hash(const LightDataset& dataset, const Epoch& epoch, const HashVector& vector) {
     SCOPED_TRACE(testing::Message() << name_of(vector.algorithm) << " block " << vector.block);
-    const HashResult result = ethash(dataset, vector.header, vector.nonce);
+    const HashResult result = hash(vector.algorithm, dataset, vector.header, vector.block, vector.nonce);
     EXPECT_EQ(to_hex(result.mix_hash), to_hex(vector.result.mix_hash));
     EXPECT_EQ(to_hex(result.final_hash), to_hex(vector.result.final_hash));
     EXPECT_EQ(epoch.number, vector.epoch_number.value_or(epoch.number));
@@ -109,16 +110,53 @@ TEST(LightCache, OfOneItemIsItsOwnNeighbourAndPartner) {
     EXPECT_EQ(items[0], keccak512(Hash512{}));
 }
 
-TEST(Ethash, IsTheSameOverAWholeDatasetAndFromItsLightCache) {
-    std::vector<Hash512> light_cache(13);
-    build_light_cache(light_cache, {});
-    const LightDataset light{light_cache, 29, 32};
-    std::vector<Hash512> whole;
-    while (whole.size() < 2 * light.pages) {
-        whole.push_back(dataset_item(light, whole.size()));
+TEST(Kiss99, DrawsThePublishedSequence) {
+    Kiss99 draw(362436069, 521288629, 123456789, 380116160);
+    for (const std::uint32_t expected : {769445856U, 742012328U, 2121196314U, 2805620942U}) {
+        EXPECT_EQ(draw(), expected);
     }
-    for (const std::uint64_t nonce : {0UL, 1UL << 32, UINT64_MAX}) {
-        EXPECT_EQ(ethash(whole, {9}, nonce), ethash(light, {9}, nonce));
+}
+
+class TinyDataset : public testing::Test {
+protected:
+    TinyDataset() { build_light_cache(light_cache, {}); }
+
+    std::vector<Hash512> light_cache{13};
+    LightDataset dataset{light_cache, 331, 16};
+};
+
+TEST_F(TinyDataset, HashesManyAttemptsAsItHashesEachAlone) {
+    std::vector<Attempt> attempts;
+    for (std::uint8_t i = 0; i <= 2 * attempts_at_once; ++i) {
+        attempts.push_back({.header = {i}, .height = i, .nonce = UINT64_MAX / (i + 1U)});
+    }
+    for (const Algorithm algorithm : {Algorithm::ethash, Algorithm::kawpow}) {
+        const std::vector<HashResult> results = hash_many(algorithm, dataset, attempts);
+        ASSERT_EQ(results.size(), attempts.size());
+        for (std::size_t i = 0; i < attempts.size(); ++i) {
+            EXPECT_EQ(results[i],
+                      hash(algorithm, dataset, attempts[i].header, attempts[i].height, attempts[i].nonce));
+        }
+        EXPECT_TRUE(hash_many(algorithm, dataset, {}).empty());
+    }
+}
+
+TEST_F(TinyDataset, HashesTheSameWithItsTableKept) {
+    const std::vector<Hash512> table = table_of(Algorithm::kawpow, dataset);
+    EXPECT_EQ(std::span(table).size_bytes(), 16U * 1024);
+    LightDataset with_table = dataset;
+    with_table.first_items = table;
+    EXPECT_EQ(hash(Algorithm::kawpow, with_table, {9}, 5, 7), hash(Algorithm::kawpow, dataset, {9}, 5, 7));
+    EXPECT_TRUE(table_of(Algorithm::etchash, dataset).empty());
+}
+
+TEST_F(TinyDataset, HashesAlikeAtExactlyTheHeightsThatShareAProgram) {
+    for (const Algorithm algorithm : all_algorithms) {
+        for (const std::uint64_t height : {1UL, 2UL, 3UL, 3UL << 32}) {
+            EXPECT_EQ(hash(algorithm, dataset, {}, height, 0) == hash(algorithm, dataset, {}, 0, 0),
+                      program_of(algorithm, height) == program_of(algorithm, 0))
+                << name_of(algorithm) << " at " << height;
+        }
     }
 }
 
@@ -128,7 +166,7 @@ TEST(KnownAnswers, MatchAtEarlyEpochs) {
 
 TEST(KnownAnswers, FollowFromTheirMixHashes) {
     for (const HashVector& vector : test::known_answers()) {
-        EXPECT_EQ(ethash_final(vector.header, vector.nonce, vector.result.mix_hash),
+        EXPECT_EQ(final_hash(vector.algorithm, vector.header, vector.nonce, vector.result.mix_hash),
                   vector.result.final_hash);
     }
 }

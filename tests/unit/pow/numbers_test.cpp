@@ -39,7 +39,7 @@ cpp_int number_of(const Hash256& hash) {
 TEST(Algorithms, AreParsedFromTheirNamesInAnyCase) {
     for (const Algorithm algorithm : all_algorithms) {
         EXPECT_EQ(parse_algorithm(name_of(algorithm)), algorithm);
-        EXPECT_EQ(hash_function_of(algorithm), "ethash");
+        EXPECT_EQ(hash_function_of(algorithm), algorithm == Algorithm::kawpow ? "kawpow" : "ethash");
     }
     EXPECT_EQ(parse_algorithm("EtcHash-MORDOR"), Algorithm::etchash_mordor);
     for (const char* name : {"", "eth", "ethash ", "etchash_mordor"}) {
@@ -58,6 +58,18 @@ TEST_F(Epochs, HalveAtTheForks) {
     EXPECT_EQ(epoch_of_block(Algorithm::ethash, 11'700'000), (Epoch{390, 390}));
 }
 
+TEST_F(Epochs, FollowOneAnotherAsTheBlocksDo) {
+    for (const Algorithm algorithm : all_algorithms) {
+        std::optional<Epoch> current = epoch_of_block(algorithm, 0);
+        for (std::uint64_t height = 0; current; height += 7'500) {
+            if (const auto epoch = epoch_of_block(algorithm, height); epoch != current) {
+                ASSERT_EQ(next_epoch(algorithm, *current), epoch) << name_of(algorithm) << " at " << height;
+                current = epoch;
+            }
+        }
+    }
+}
+
 TEST_F(Epochs, EndAtTheLimit) {
     EXPECT_EQ(epoch_of_block(Algorithm::ethash, 61'439'999), (Epoch{max_epoch, max_epoch}));
     EXPECT_EQ(epoch_of_block(Algorithm::ethash, 61'440'000), std::nullopt);
@@ -71,9 +83,10 @@ TEST_F(Epochs, EndAtTheLimit) {
 
 TEST_F(Epochs, AreFoundByExactlyTheSeedsThatBlocksHave) {
     for (const Algorithm algorithm : all_algorithms) {
+        const std::uint64_t span = algorithm == Algorithm::kawpow ? 7'500 : 30'000;
         Hash256 seed{};
         for (std::uint32_t count = 0; count <= 2 * max_epoch + 2; ++count, seed = keccak256(seed)) {
-            const auto epoch = epoch_of_block(algorithm, count * 30'000UL + random() % 30'000);
+            const auto epoch = epoch_of_block(algorithm, count * span + random() % span);
             ASSERT_EQ(epoch_of_seed(algorithm, seed),
                       epoch && epoch->seed_count == count ? epoch : std::nullopt)
                 << name_of(algorithm) << ", seed " << count;
@@ -85,7 +98,7 @@ TEST_F(Epochs, AreFoundByExactlyTheSeedsThatBlocksHave) {
 TEST_F(Epochs, AreFoundByTheirOwnSeed) {
     for (const Algorithm algorithm : all_algorithms) {
         for (int trial = 0; trial < 10; ++trial) {
-            const Epoch epoch = epoch_of_block(algorithm, random() % 61'440'000).value();
+            const Epoch epoch = epoch_of_block(algorithm, random() % 15'360'000).value();
             EXPECT_EQ(epoch_of_seed(algorithm, seed_of(epoch)), epoch);
         }
     }

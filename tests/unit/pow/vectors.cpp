@@ -57,11 +57,8 @@ void append_hashes(const json::value& file, std::vector<HashVector>& vectors) {
     for (const json::value& entry : file.at("vectors").as_array()) {
         const auto algorithm =
             pow::parse_algorithm(text(has(entry, "algorithm") ? entry : file, "algorithm"));
-        if (!algorithm) {
-            continue;
-        }
         vectors.push_back({
-            .algorithm = *algorithm,
+            .algorithm = algorithm.value(),
             .block = number(entry, "block"),
             .epoch_number = has(entry, "epoch") ? std::optional(number(entry, "epoch")) : std::nullopt,
             .header = hash(entry, "header_hash"),
@@ -75,7 +72,9 @@ void append_hashes(const json::value& file, std::vector<HashVector>& vectors) {
 /// The files also list Etchash epochs from before any chain forked, which no block leads to.
 pow::Epoch epoch_of(std::string_view algorithm, const json::value& entry) {
     const auto epoch = entry.at("epoch").to_number<std::uint32_t>();
-    return {.number = epoch, .seed_count = algorithm == "etchash" ? 2 * epoch : epoch};
+    return {.number = epoch,
+            .seed_count = algorithm == "etchash" ? 2 * epoch : epoch,
+            .parents = algorithm == "kawpow" ? 512U : 256U};
 }
 
 }  // namespace
@@ -92,7 +91,7 @@ bool have_public_vectors() {
 
 std::vector<HashVector> public_hashes() {
     std::vector<HashVector> vectors;
-    for (const char* name : {"ethash.json", "etchash.json", "pow_only.json"}) {
+    for (const char* name : {"ethash.json", "etchash.json", "kawpow.json", "pow_only.json"}) {
         append_hashes(read_file(name), vectors);
     }
     return vectors;
@@ -101,7 +100,7 @@ std::vector<HashVector> public_hashes() {
 std::vector<EpochVector> public_epochs() {
     const json::value file = read_file("epochs.json");
     std::vector<EpochVector> vectors;
-    for (const char* algorithm : {"ethash", "etchash"}) {
+    for (const char* algorithm : {"ethash", "etchash", "kawpow"}) {
         for (const json::value& entry : file.at("algorithms").at(algorithm).at("epochs").as_array()) {
             vectors.push_back({.epoch = epoch_of(algorithm, entry),
                                .seed = hash(entry, "seed_hash"),

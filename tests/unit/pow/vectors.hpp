@@ -1,8 +1,8 @@
-// The Ethash and Etchash entries of tests/known_answers.json, and of the files in $ADIT_VECTORS.
+// The entries of tests/known_answers.json, and of the files in $ADIT_VECTORS.
 #pragma once
 
 #include "pow/epoch.hpp"
-#include "pow/ethash.hpp"
+#include "pow/proof.hpp"
 
 #include <functional>
 #include <map>
