@@ -1,85 +1,148 @@
 #include "console/log.hpp"
 
+#include "console/events.hpp"
+#include "console/log_file.hpp"
+#include "console/screen.hpp"
 #include "console/text.hpp"
 
-#include <spdlog/logger.h>
-#include <spdlog/sinks/ansicolor_sink.h>
+#include <spdlog/details/log_msg.h>
+#include <spdlog/pattern_formatter.h>
+#include <boost/json/serialize.hpp>
 
-#include <unistd.h>
-#include <algorithm>
-#include <cstdlib>
+#include <array>
 #include <mutex>
+#include <utility>
 
 namespace adit::console {
 namespace {
 
-class Screen {
+enum class Kind { event, routine, status };
+
+class Log {
 public:
-    Screen() { logger_.set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v"); }
+    ~Log() { set_file(nullptr); }
 
-    spdlog::logger& logger() { return logger_; }
-
-    /// Takes the bar off the screen while change runs.
-    template <class Change>
-    void update(Change change) {
+    void set_level(Level lowest) {
         const std::scoped_lock lock(mutex_);
-        if (is_terminal_ && !builds_.empty()) {
-            std::fputs("\r\033[K", stderr);
+        lowest_ = lowest;
+    }
+
+    void set_json(bool json) {
+        const std::scoped_lock lock(mutex_);
+        json_ = json;
+    }
+
+    /// The old file ends outside the lock, since its thread may still log a failure.
+    void set_file(std::unique_ptr<LogFile> file) {
+        {
+            const std::scoped_lock lock(mutex_);
+            file_.swap(file);
         }
-        change(builds_);
-        if (is_terminal_ && !builds_.empty()) {
-            draw(*std::ranges::min(builds_, {}, &BuildProgress::fraction));
+        file.reset();
+    }
+
+    void write(Level level, Kind kind, std::string_view text) {
+        const std::scoped_lock lock(mutex_);
+        if (kind == Kind::event && level >= Level::info) {
+            ring_.add(level, text);
         }
+        if (level < lowest_) {
+            return;
+        }
+        if (file_) {
+            file_->write(line(level, name_of(level), text, json_));
+        }
+        if (kind != Kind::status || !terminal_size()) {
+            show_or_count(level, text);
+        }
+    }
+
+    std::vector<Event> events() {
+        const std::scoped_lock lock(mutex_);
+        return ring_.events();
     }
 
 private:
-    static void draw(const BuildProgress& build) {
-        constexpr int width = 40;
-        const std::string done(static_cast<std::size_t>(build.fraction() * width), '#');
-        const std::string bar =
-            fmt::format("{} dataset [{:{}}] {:3.0f}%", build.label(), done, width, build.fraction() * 100);
-        std::fputs(bar.c_str(), stderr);
+    void show_or_count(Level level, std::string_view text) {
+        if (lost_lines_ > 0 &&
+            show(Level::warning, fmt::format("standard error was not read, and lost {} lines", lost_lines_))) {
+            lost_lines_ = 0;
+        }
+        lost_lines_ += show(level, text) ? 0 : 1;
     }
 
-    const bool is_terminal_ = isatty(STDERR_FILENO) != 0;
-    spdlog::logger logger_{"adit", std::make_shared<spdlog::sinks::ansicolor_stderr_sink_mt>(
-                                       std::getenv("NO_COLOR") != nullptr ? spdlog::color_mode::never
-                                                                          : spdlog::color_mode::automatic)};
+    bool show(Level level, std::string_view text) {
+        constexpr std::array colours{Colour::plain, Colour::green, Colour::yellow, Colour::red};
+        const std::string label = coloured(name_of(level), colours.at(static_cast<std::size_t>(level)));
+        return write_lines(line(level, label, text, json_ && !terminal_size()) + '\n');
+    }
+
+    std::string line(Level level, std::string_view label, std::string_view text, bool json) {
+        constexpr std::size_t label_width = 8;
+        const std::string plain = printable(text);
+        const std::string rest =
+            json ? fmt::format(R"("level":"{}","message":{})", label,
+                               boost::json::serialize(boost::json::string_view(plain)))
+                 : fmt::format("{}{:{}}{}", label, "", label_width - name_of(level).size(), plain);
+        spdlog::memory_buf_t bytes;
+        (json ? json_format_ : text_format_).format({"", spdlog::level::info, rest}, bytes);
+        return {bytes.data(), bytes.size()};
+    }
+
     std::mutex mutex_;
-    std::vector<const BuildProgress*> builds_;
+    Level lowest_ = Level::info;
+    bool json_ = false;
+    spdlog::pattern_formatter text_format_{"%Y-%m-%d %H:%M:%S.%e %v", spdlog::pattern_time_type::local, ""};
+    spdlog::pattern_formatter json_format_{R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v})",
+                                           spdlog::pattern_time_type::utc, ""};
+    std::unique_ptr<LogFile> file_;
+    EventRing ring_;
+    std::uint64_t lost_lines_ = 0;
 };
 
-Screen& screen() {
-    static Screen standard_error;
-    return standard_error;
-}
-
-spdlog::level::level_enum to_spdlog(Level level) {
-    return static_cast<spdlog::level::level_enum>(spdlog::level::debug + static_cast<int>(level));
+Log& the_log() {
+    static Log log;
+    return log;
 }
 
 }  // namespace
 
-void set_log_level(Level lowest) {
-    screen().logger().set_level(to_spdlog(lowest));
+std::string_view name_of(Level level) {
+    constexpr std::array names{"debug", "info", "warning", "error"};
+    return names.at(static_cast<std::size_t>(level));
 }
 
-void log_text(Level level, std::string_view text) {
-    if (screen().logger().should_log(to_spdlog(level))) {
-        screen().update([&](auto& /*builds*/) { screen().logger().log(to_spdlog(level), printable(text)); });
+void set_log_level(Level lowest) {
+    the_log().set_level(lowest);
+}
+
+void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t max_bytes,
+                     std::size_t max_files) {
+    Log& log = the_log();
+    log.set_file(nullptr);  // two writers must not rotate one file
+    log.set_json(json);
+    if (!file.empty()) {
+        log.set_file(std::make_unique<LogFile>(file, max_bytes, max_files, [&log](std::string_view reason) {
+            log.write(Level::warning, Kind::event,
+                      fmt::format("going on without the log file until it can be written: {}", reason));
+        }));
     }
 }
 
-BuildProgress::BuildProgress(std::string label) : label_(std::move(label)) {
-    screen().update([&](auto& builds) { builds.push_back(this); });
+void log_text(Level level, std::string_view text) {
+    the_log().write(level, Kind::event, text);
 }
 
-BuildProgress::~BuildProgress() {
-    screen().update([&](auto& builds) { std::erase(builds, this); });
+void log_routine(std::string_view text) {
+    the_log().write(Level::info, Kind::routine, text);
 }
 
-void BuildProgress::set(double fraction) {
-    screen().update([&](auto& /*builds*/) { fraction_ = std::clamp(fraction, 0.0, 1.0); });
+void log_status(std::string_view text) {
+    the_log().write(Level::info, Kind::status, text);
+}
+
+std::vector<Event> recent_events() {
+    return the_log().events();
 }
 
 }  // namespace adit::console

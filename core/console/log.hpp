@@ -1,5 +1,7 @@
-// Standard error: log lines, and on a terminal a progress bar below them. Any thread may write.
+// The log: standard error, an optional file, and the recent events. Any thread may write.
 #pragma once
+
+#include "console/build_progress.hpp"
 
 #include <fmt/core.h>
 
@@ -13,6 +15,9 @@ namespace adit::console {
 /// In the order of ADIT_LOG_*.
 enum class Level { debug, info, warning, error };
 
+/// "warning".
+std::string_view name_of(Level level);
+
 void set_log_level(Level lowest);
 
 /// Also logs to the file, unless its name is empty, keeping max_files in all of max_bytes each. With json,
@@ -22,6 +27,12 @@ void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t
 
 /// The text is made printable, so it may quote anyone.
 void log_text(Level level, std::string_view text);
+
+/// At the info level, for what happens all the time, such as an accepted share. It is no recent event.
+void log_routine(std::string_view text);
+
+/// As log_routine, but left off a terminal, where the live table says the same.
+void log_status(std::string_view text);
 
 template <Level level>
 struct Logger {
@@ -35,21 +46,5 @@ inline constexpr Logger<Level::debug> debug;
 inline constexpr Logger<Level::info> info;
 inline constexpr Logger<Level::warning> warning;
 inline constexpr Logger<Level::error> error;
-
-/// A device's dataset build, for as long as this lives. The bar shows the one that is furthest behind.
-class BuildProgress {
-public:
-    explicit BuildProgress(std::string label);
-    BuildProgress(const BuildProgress&) = delete;
-    ~BuildProgress();
-
-    void set(double fraction);
-    double fraction() const { return fraction_; }
-    const std::string& label() const { return label_; }
-
-private:
-    std::string label_;
-    double fraction_ = 0;
-};
 
 }  // namespace adit::console

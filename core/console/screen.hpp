@@ -26,8 +26,9 @@ std::optional<TerminalSize> terminal_size();
 /// The text in that colour, if standard error shows colours.
 std::string coloured(std::string_view text, Colour colour);
 
-/// Writes whole lines, as they are, above the footer.
-void write_lines(std::string_view lines);
+/// Writes whole lines, as they are, above the footer. Gives false, having written nothing, while the reader
+/// has stopped reading: a rig must not wait for it.
+bool write_lines(std::string_view lines);
 
 /// Lines that stay at the foot of a terminal for as long as this lives. They are made printable and cut to
 /// fit. Of several footers, the oldest that has lines is shown.

@@ -43,6 +43,12 @@ std::string bytes_text(std::uint64_t bytes) {
     return fmt::format("{:.2f} GiB", static_cast<double>(bytes) / 0x1p30);
 }
 
+std::string progress_bar(double fraction, std::size_t width) {
+    const double part = fraction > 0 ? std::min(fraction, 1.0) : 0;
+    const std::string done(static_cast<std::size_t>(part * static_cast<double>(width)), '#');
+    return fmt::format("[{:{}}] {:3.0f}%", done, width, part * 100);
+}
+
 std::string joined(const std::vector<std::string>& words, std::string_view separator) {
     return fmt::to_string(fmt::join(words, separator));
 }

@@ -19,6 +19,9 @@ std::string hashrate_text(double hashes_per_second);
 /// "4.36 GiB".
 std::string bytes_text(std::uint64_t bytes);
 
+/// "[####      ]  40%", with so many places between the brackets.
+std::string progress_bar(double fraction, std::size_t width);
+
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
 
 using Row = std::vector<std::string>;

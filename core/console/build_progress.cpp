@@ -1,0 +1,12 @@
+#include "console/build_progress.hpp"
+
+#include "console/text.hpp"
+
+namespace adit::console {
+
+void BuildProgress::set(double fraction) {
+    fraction_ = fraction;
+    footer_.set({{label_ + " dataset " + progress_bar(fraction, 40)}});
+}
+
+}  // namespace adit::console

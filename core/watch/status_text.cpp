@@ -1,0 +1,105 @@
+#include "watch/status_text.hpp"
+
+#include "console/text.hpp"
+#include "watch/figures.hpp"
+
+#include <fmt/core.h>
+
+namespace adit::watch {
+namespace {
+
+/// "12 accepted, 0 stale, 1 rejected (low difficulty: 1), 0 unanswered, latency 3.1 ms".
+std::string shares_text(const Shares& shares) {
+    std::vector<std::string> reasons;
+    reasons.reserve(shares.reject_reasons.size());
+    for (const auto& [reason, count] : shares.reject_reasons) {
+        reasons.push_back(fmt::format("{}: {}", reason, count));
+    }
+    std::string line = fmt::format(
+        "{} accepted, {} stale, {} rejected{}, {} unanswered", shares.accepted, shares.stale, shares.rejected,
+        reasons.empty() ? "" : " (" + console::joined(reasons, "; ") + ")", shares.unanswered);
+    if (const auto latency = mean_latency_seconds(shares)) {
+        line += fmt::format(", latency {:.1f} ms", *latency * 1000);
+    }
+    return line;
+}
+
+std::string results_text(const Device& device) {
+    return shares_text(device.shares) +
+           (device.wrong_results > 0 ? fmt::format(", {} wrong and not submitted", device.wrong_results) : "");
+}
+
+/// "mining | 12 accepted, ... | verified 354.9 MH/s, 64 C, 310 W".
+std::string device_text(const Device& device) {
+    std::vector<std::string> readings;
+    if (device.verified_hashrate) {
+        readings.push_back("verified " + console::hashrate_text(*device.verified_hashrate));
+    }
+    if (device.sensors.core_celsius) {
+        readings.push_back(fmt::format("{:.0f} C", *device.sensors.core_celsius));
+    }
+    if (device.sensors.power_watts) {
+        readings.push_back(fmt::format("{:.0f} W", *device.sensors.power_watts));
+    }
+    return fmt::format("{} | {}{}{}", state_text(device), results_text(device), readings.empty() ? "" : " | ",
+                       console::joined(readings));
+}
+
+}  // namespace
+
+std::string state_text(const Device& device) {
+    switch (device.state) {
+        case State::idle:
+            return "waiting for work";
+        case State::building:
+            return fmt::format("building its dataset ({:.0f}%)", device.build_fraction * 100);
+        case State::too_hot:
+            return "too hot";
+        case State::out_of_memory:
+            return "out of memory";
+        default:
+            return std::string(name_of(device.state));
+    }
+}
+
+std::string group_text(const Snapshot& rig, std::size_t group) {
+    const Pool* pool = live_pool(rig.groups.at(group));
+    return fmt::format("{} {} {}", rig.groups[group].algorithm, console::hashrate_text(group_hashrate(rig, group)),
+                       pool != nullptr ? "at " + pool->name : "with no pool");
+}
+
+std::vector<std::string> status_lines(const Snapshot& rig) {
+    std::vector<std::string> lines;
+    for (std::size_t group = 0; group < rig.groups.size(); ++group) {
+        const auto members = devices_of(rig, group);
+        lines.push_back(group_text(rig, group));
+        if (members.size() == 1) {
+            lines.back() += fmt::format(" | {} {}", members[0]->label, device_text(*members[0]));
+            continue;
+        }
+        if (const Pool* pool = live_pool(rig.groups[group])) {
+            lines.back() += " | " + shares_text(pool->shares);
+        }
+        for (const Device* device : members) {
+            lines.push_back(fmt::format("  {} {} {}", device->label, console::hashrate_text(device->hashrate),
+                                        device_text(*device)));
+        }
+    }
+    return lines;
+}
+
+std::string summary(const Snapshot& rig) {
+    std::vector<console::Row> rows;
+    for (std::size_t group = 0; group < rig.groups.size(); ++group) {
+        for (const Device* device : devices_of(rig, group)) {
+            rows.push_back(
+                {device->label, device->name, fmt::format("{}, {} hashes", results_text(*device), device->hashes)});
+        }
+        for (const Pool& pool : rig.groups[group].pools) {
+            rows.push_back({rig.groups[group].algorithm, pool.name, shares_text(pool.shares)});
+        }
+    }
+    return console::table(rows);
+}
+
+}  // namespace adit::watch
