@@ -129,14 +129,12 @@ struct Backend {
         return library.api().describe_all(host, [&](int card) { return describe(library, card); });
     }
 
-    static std::unique_ptr<sdk::ProbedDevice> open(const adit_host& host, const std::string& id,
-                                                   const sdk::Options& chosen) {
+    static std::unique_ptr<gpu::Device> open(const adit_host& host, const std::string& id,
+                                             const sdk::Options& chosen) {
         const std::optional<std::string> kernel_file = gpu::read_kernel_file(chosen);
         const Library library;
         const int card = library.api().card_named(id);
-        const adit_device_info info = library.describe(card);
-        const gpu::DeviceTraits traits{.name = std::string(info.name) + " at " + info.pci,
-                                       .compute_units = info.compute_units};
+        const gpu::DeviceTraits traits = gpu::traits_of(library.describe(card));
 
         auto runtime = std::make_unique<gpu::DriverRuntime>(library.api(), traits, library.open(card));
         Loader loader(host, library, card, *runtime);

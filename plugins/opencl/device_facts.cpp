@@ -152,11 +152,10 @@ adit_device_info DeviceFacts::describe() const {
 }
 
 gpu::DeviceTraits DeviceFacts::traits() const {
-    const adit_device_info info = describe();
-    return {.name = info.name + (info.pci[0] == '\0' ? "" : std::string(" at ") + info.pci),
-            .compute_units = info.compute_units,
-            .max_buffer_bytes = value<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-            .cache_bytes = value<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)};
+    gpu::DeviceTraits traits = gpu::traits_of(describe());
+    traits.max_buffer_bytes = value<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    traits.cache_bytes = value<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    return traits;
 }
 
 std::vector<Exchange> DeviceFacts::exchanges(const std::string& wanted) const {

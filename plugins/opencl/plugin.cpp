@@ -82,8 +82,8 @@ struct Backend {
         return found;
     }
 
-    static std::unique_ptr<sdk::ProbedDevice> open(const adit_host& host, const std::string& id,
-                                                   const sdk::Options& chosen) {
+    static std::unique_ptr<gpu::Device> open(const adit_host& host, const std::string& id,
+                                             const sdk::Options& chosen) {
         const std::optional<std::string> kernel_file = gpu::read_kernel_file(chosen);
         const Device device = device_named(id);
         if (device.info.problem[0] != '\0') {

@@ -157,6 +157,14 @@ void Runtime::launch(unsigned queue, gpu::Kernel kernel, std::uint32_t blocks, s
     start(queue, "launch a kernel", api().clEnqueueNDRangeKernel, handle, 1, nullptr, &grid, &group);
 }
 
+bool Runtime::is_idle(unsigned queue) {
+    Owned<cl_event>& command = queues_.at(queue).last_command;
+    if (command && stage_of(command.get()) == CL_COMPLETE) {
+        command = nullptr;
+    }
+    return !command;
+}
+
 void Runtime::wait(unsigned queue) {
     const Owned<cl_event> command = std::exchange(queues_.at(queue).last_command, nullptr);
     if (!command) {

@@ -30,6 +30,7 @@ public:
               std::span<std::byte> bytes) override;
     void launch(unsigned queue, gpu::Kernel kernel, std::uint32_t blocks, std::uint32_t block_threads,
                 std::span<const gpu::Argument> arguments) override;
+    bool is_idle(unsigned queue) override;
     void wait(unsigned queue) override;
     void signal(const gpu::Buffer& target, const std::uint32_t* word) noexcept override;
 

@@ -23,6 +23,7 @@ static_assert(sizeof(hipUUID) == 16);
 static_assert(hipDeviceAttributeMultiprocessorCount == attribute_compute_units);
 static_assert(hipDeviceScheduleBlockingSync == schedule_blocking_sync);
 static_assert(hipErrorOutOfMemory == gpu::DriverApi::out_of_memory);
+static_assert(hipErrorNotReady == gpu::DriverApi::not_ready);
 static_assert(hipErrorNotFound == gpu::DriverApi::not_found);
 // The values that CUDA has, and that the shared runtime passes to both.
 static_assert(hipSuccess == 0 && hipHostMallocDefault == 0 && hipStreamNonBlocking == 1);
@@ -58,6 +59,7 @@ ADIT_SAME_CALL(host_free, hipHostFree);
 ADIT_SAME_CALL(copy_to_device, hipMemcpyHtoDAsync);
 ADIT_SAME_CALL(copy_to_host, hipMemcpyDtoHAsync);
 ADIT_SAME_CALL(stream_create, hipStreamCreateWithFlags);
+ADIT_SAME_CALL(stream_query, hipStreamQuery);
 ADIT_SAME_CALL(stream_destroy, hipStreamDestroy);
 ADIT_SAME_CALL(event_create, hipEventCreateWithFlags);
 ADIT_SAME_CALL(event_destroy, hipEventDestroy);

@@ -107,6 +107,9 @@ int hipMemcpyDtoHAsync(void* target, const void* source, std::size_t bytes, void
 int hipStreamCreateWithFlags(void** stream, unsigned flags) {
     return stream_create(stream, flags);
 }
+int hipStreamQuery(void* stream) {
+    return stream_query(stream);
+}
 int hipStreamDestroy(void* stream) {
     return stream_destroy(stream);
 }
