@@ -1,9 +1,21 @@
 #include "dataset.hpp"
 
+#include "pow/kawpow_chain.hpp"
+
 namespace adit::cpu {
 namespace {
 
 constexpr std::uint64_t progress_reports = 1000;
+
+std::uint32_t table_pages(const adit_dataset_spec& spec) {
+    const std::uint32_t pages =
+        spec.algorithm == pow::name_of(pow::Algorithm::kawpow) ? pow::kawpow_table_items / 2 : 0;
+    if (spec.pages < pages) {
+        throw sdk::Error(ADIT_INVALID_ARGUMENT,
+                         "a KawPow dataset has at least " + std::to_string(pages) + " pages");
+    }
+    return pages;
+}
 
 }  // namespace
 
@@ -16,11 +28,13 @@ Dataset::Dataset(const adit_dataset_spec& spec, const Kernel& kernel, Crew& crew
       memory_(spec.pages * sizeof(Page) + spec.light_cache_items * sizeof(Item), unfilled_bytes),
       pages_(memory_.elements<Page>(0, spec.pages)),
       light_cache_(memory_.elements<Item>(pages_.size_bytes(), spec.light_cache_items)),
+      kawpow_table_(table_pages(spec)),
       chunk_filled_((spec.pages + chunk_pages - 1) / chunk_pages) {
     if (spec.progress(spec.progress_context, 0, spec.pages) == 0) {
         throw sdk::Error(ADIT_CANCELLED, "the dataset's build was given up");
     }
     std::memcpy(light_cache_.data(), spec.light_cache, light_cache_.size_bytes());
+    kernel_.compute_pages(view(), 0, kawpow_table_);
     unfilled_bytes_ += pages_.size_bytes();
     crew_.add_build(*this);
 }
@@ -31,7 +45,7 @@ Dataset::~Dataset() {
 }
 
 DatasetView Dataset::view() const noexcept {
-    return {light_cache_, pages_, spec_.parents,
+    return {light_cache_, pages_, spec_.parents, kawpow_table_.empty() ? nullptr : kawpow_table_.data(),
             filled_pages_ == spec_.pages ? nullptr : chunk_filled_.data()};
 }
 

@@ -29,7 +29,8 @@ private:
     std::atomic<std::uint64_t>& unfilled_bytes_;
     HugeMemory memory_;
     std::span<Page> pages_;
-    std::span<Item> light_cache_;  ///< a copy, since the host's is not in huge pages
+    std::span<Item> light_cache_;     ///< a copy, since the host's is not in huge pages
+    std::vector<Page> kawpow_table_;  ///< a copy of the first pages, which hashes need from the start
     std::vector<std::atomic<bool>> chunk_filled_;
     std::atomic<std::uint32_t> next_chunk_ = 0;
     std::atomic<std::uint32_t> filled_pages_ = 0;

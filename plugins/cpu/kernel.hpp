@@ -1,7 +1,7 @@
 // The hashing code, as compiled for each instruction set.
 #pragma once
 
-#include "pow/hash.hpp"
+#include "pow/proof.hpp"
 #include "pow/words.hpp"
 
 #include <array>
@@ -37,6 +37,7 @@ struct DatasetView {
     std::span<const Item> light_cache;
     std::span<Page> pages;
     std::uint32_t parents = 0;
+    const Page* kawpow_table = nullptr;               ///< null in a dataset for Ethash
     const std::atomic<bool>* chunk_filled = nullptr;  ///< null once all of them are
 
     bool holds(std::uint32_t page) const noexcept {
@@ -56,7 +57,7 @@ struct Kernel {
     /// Computes consecutive pages from the light cache.
     void (*compute_pages)(const DatasetView& dataset, std::uint32_t first, std::span<Page> pages) noexcept;
     /// Hashes up to group_size consecutive nonces, computing the pages that the dataset does not hold yet.
-    void (*hash_group)(const DatasetView& dataset, const pow::Hash256& header, std::uint64_t first_nonce,
+    void (*hash_group)(const DatasetView& dataset, const pow::Attempt& first,
                        std::span<Hashed> results) noexcept;
     /// Takes one multiply-and-xor step on each word for each of the rounds.
     void (*spin)(std::span<Page, 2> state, std::uint64_t rounds) noexcept;

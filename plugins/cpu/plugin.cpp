@@ -39,7 +39,7 @@ const Kernel& choose_kernel(const std::string& simd) {
 struct Backend {
     static constexpr const char* name = "cpu";
     static constexpr const char* version = ADIT_VERSION;
-    static constexpr const char* algorithms[] = {"ethash", nullptr};
+    static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
 #ifdef __x86_64__
     static constexpr const char* architectures[] = {"avx512", "avx2", "portable", nullptr};
 #else

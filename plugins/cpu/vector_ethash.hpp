@@ -13,6 +13,8 @@ namespace adit::cpu {
 template <class Lanes, class Words>
 class VectorEthash {
 public:
+    using Group = std::array<Page, group_size>;
+
     static void compute_pages(const DatasetView& dataset, std::uint32_t first,
                               std::span<Page> pages) noexcept {
         std::array<std::uint32_t, group_size> numbers;
@@ -27,13 +29,13 @@ public:
         }
     }
 
-    static void hash_group(const DatasetView& dataset, const pow::Hash256& header, std::uint64_t first_nonce,
+    static void hash_group(const DatasetView& dataset, const pow::Attempt& first,
                            std::span<Hashed> results) noexcept {
         // Each message is the opening hash, and then the mix hash.
         Group messages{};
         for (std::size_t i = 0; i < results.size(); ++i) {
-            std::memcpy(&messages[i], header.data(), header.size());
-            set_lane(messages[i], 4, first_nonce + i);
+            std::memcpy(&messages[i], first.header.data(), first.header.size());
+            set_lane(messages[i], 4, first.nonce + i);
         }
         hash_each(messages, results.size(), 5, pow::keccak512_rate_lanes);
 
@@ -53,7 +55,7 @@ public:
         }
         hash_each(messages, results.size(), 12, pow::keccak256_rate_lanes);
         for (std::size_t i = 0; i < results.size(); ++i) {
-            results[i].leading_bits = __builtin_bswap64(lane(messages[i], 0));
+            results[i].leading_bits = __builtin_bswap64(pow::read<std::uint64_t>(&messages[i], 0));
         }
     }
 
@@ -69,20 +71,36 @@ public:
         std::memcpy(state.data(), &registers, sizeof registers);
     }
 
-private:
-    using Group = std::array<Page, group_size>;
+    /// Points to each of the pages: in the dataset, where it is on its way into the cache, or else in spare.
+    /// Pages that are neighbours in one chunk stay neighbours.
+    static void fetch(const DatasetView& dataset, std::span<const std::uint32_t> numbers,
+                      std::span<const Page*> pages, Group& spare) noexcept {
+        std::array<std::uint32_t, group_size> missing;
+        std::size_t missing_count = 0;
+        bool held = false;
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            // A chunk can be filled at any moment, so neighbours share one answer.
+            if (i == 0 || numbers[i] / chunk_pages != numbers[i - 1] / chunk_pages) {
+                held = dataset.holds(numbers[i]);
+            }
+            if (held) {
+                pages[i] = &dataset.pages[numbers[i]];
+                prefetch(*pages[i]);
+            } else {
+                pages[i] = &spare[missing_count];
+                missing[missing_count++] = numbers[i];
+            }
+        }
+        if (missing_count > 0) {
+            compute(dataset, std::span(missing).first(missing_count), spare);
+        }
+    }
 
+private:
     static constexpr std::size_t width = sizeof(Lanes) / sizeof(std::uint64_t);
     static constexpr std::size_t item_words = std::tuple_size_v<pow::ItemWords>;
     static constexpr std::size_t item_lanes = sizeof(Item) / sizeof(std::uint64_t);
-    static constexpr std::uint32_t rounds_per_hash = 64;
     static_assert(group_size % width == 0);
-
-    static std::uint64_t lane(const auto& message, std::size_t index) noexcept {
-        std::uint64_t value = 0;
-        std::memcpy(&value, reinterpret_cast<const char*>(&message) + index * sizeof value, sizeof value);
-        return value;
-    }
 
     static void set_lane(auto& message, std::size_t index, std::uint64_t value) noexcept {
         std::memcpy(reinterpret_cast<char*>(&message) + index * sizeof value, &value, sizeof value);
@@ -101,7 +119,7 @@ private:
                 Lanes gathered{};
 #pragma GCC unroll 8
                 for (std::size_t i = 0; i < width; ++i) {
-                    gathered[i] = lane(messages[first + i], index);
+                    gathered[i] = pow::read<std::uint64_t>(&messages[first + i], index);
                 }
                 state[index] = gathered;
             }
@@ -193,27 +211,19 @@ private:
     }
 
     static void mix_from_memory(const DatasetView& dataset, std::span<Page> mixes) noexcept {
-        walk<Page>(dataset.pages, mixes, salts_of(mixes).data(), rounds_per_hash);
+        walk<Page>(dataset.pages, mixes, salts_of(mixes).data(), pow::rounds_per_hash);
     }
 
     static void mix_while_filling(const DatasetView& dataset, std::span<Page> mixes) noexcept {
         const auto salts = salts_of(mixes);
         std::array<const Page*, group_size> inputs;
-        std::array<std::uint32_t, group_size> missing;
-        Group computed;
-        for (std::uint32_t round = 0; round < rounds_per_hash; ++round) {
-            std::size_t missing_count = 0;
+        std::array<std::uint32_t, group_size> numbers;
+        Group spare;
+        for (std::uint32_t round = 0; round < pow::rounds_per_hash; ++round) {
             for (std::size_t i = 0; i < mixes.size(); ++i) {
-                const std::uint32_t number = pick(salts[i], round, mixes[i], dataset.pages.size());
-                if (dataset.holds(number)) {
-                    inputs[i] = &dataset.pages[number];
-                    prefetch(*inputs[i]);
-                } else {
-                    inputs[i] = &computed[missing_count];
-                    missing[missing_count++] = number;
-                }
+                numbers[i] = pick(salts[i], round, mixes[i], dataset.pages.size());
             }
-            compute(dataset, std::span(missing).first(missing_count), computed);
+            fetch(dataset, std::span(numbers).first(mixes.size()), inputs, spare);
             for (std::size_t i = 0; i < mixes.size(); ++i) {
                 absorb(mixes[i], *inputs[i]);
             }

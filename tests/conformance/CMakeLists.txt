@@ -5,5 +5,5 @@ target_link_libraries(adit_conformance PUBLIC adit_pow adit_sdk GTest::gtest PRI
 target_compile_definitions(adit_conformance PRIVATE ADIT_PLUGIN_SUBDIR="${ADIT_PLUGIN_SUBDIR}")
 
 adit_add_test(conformance LABEL conformance
-    SOURCES dataset_test.cpp device_test.cpp real_size_test.cpp search_test.cpp
+    SOURCES ahead_test.cpp dataset_test.cpp device_test.cpp kawpow_test.cpp real_size_test.cpp search_test.cpp
     LIBRARIES adit_conformance adit_test_vectors)

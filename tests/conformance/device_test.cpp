@@ -68,10 +68,17 @@ TEST_P(Device, GivesTheSameResultsWithEveryInstructionSet) {
             continue;
         }
         ASSERT_EQ(status, ADIT_OK) << message.text;
-        expect_device_works({.pages = 1031, .parents = 256});
-        const auto unfinished = prepare({.pages = 1U << 20}, [](auto done, auto) { return done == 0; });
-        ASSERT_EQ(unfinished->status, ADIT_OK) << unfinished->message.text;
-        expect_search(*unfinished, batch_of(*unfinished, 0, 70));
+        for (const pow::Algorithm algorithm : {pow::Algorithm::ethash, pow::Algorithm::kawpow}) {
+            if (!implements(algorithm)) {
+                continue;
+            }
+            expect_device_works({.pages = 1031, .parents = 256, .algorithm = algorithm});
+            const auto unfinished = prepare({.pages = 1U << 20, .algorithm = algorithm},
+                                            [](auto done, auto total) { return done <= total / 100; });
+            ASSERT_EQ(unfinished->status, ADIT_OK) << unfinished->message.text;
+            unfinished->wait_until_built();
+            expect_search(*unfinished, batch_of(*unfinished, 0, 70));
+        }
     }
     if (!absent.empty()) {
         GTEST_SKIP() << "the rest were checked, but this processor cannot run:" << absent;

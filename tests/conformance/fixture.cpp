@@ -78,12 +78,13 @@ std::string plugin_name(const testing::TestParamInfo<std::string>& file) {
     return name;
 }
 
-Dataset::Dataset(const adit_plugin& plugin, adit_device* device, const Shape& shape, BuildRule rule)
+Dataset::Dataset(const adit_plugin& plugin, adit_device* device, const Shape& shape, BuildRule rule,
+                 Prepare prepare)
     : reference(shape), plugin_(plugin), device_(device), rule_(std::move(rule)) {
     adit_dataset_spec spec = reference.spec();
     spec.progress = on_progress;
     spec.progress_context = this;
-    status = plugin.prepare(device, &spec, &handle, &message);
+    status = prepare(device, &spec, &handle, &message);
 }
 
 Dataset::~Dataset() {
@@ -99,6 +100,11 @@ bool Dataset::wait_until_built() {
     require_ok("prepare", status, message);
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] { return built_ || refused_; });
+    return built_;
+}
+
+bool Dataset::is_built() {
+    const std::scoped_lock lock(mutex_);
     return built_;
 }
 
@@ -143,6 +149,13 @@ void expect_complete(const Dataset& dataset, const adit_batch& batch, const Outc
     EXPECT_EQ(outcome.hashes, batch.count);
     EXPECT_EQ(outcome.overflow, 0U);
     EXPECT_EQ(outcome.hits, dataset.reference.hits(batch));
+}
+
+void expect_cut_short(const Dataset& dataset, const adit_batch& batch, const Outcome& outcome) {
+    EXPECT_EQ(outcome.status, ADIT_CANCELLED);
+    EXPECT_LT(outcome.hashes, batch.count);
+    EXPECT_EQ(outcome.hits.size() + outcome.overflow, outcome.hashes);
+    expect_true_hits(dataset, batch, outcome.hits);
 }
 
 void PluginTest::SetUp() {
@@ -192,6 +205,14 @@ adit_status PluginTest::reopen(Options options) {
     return status;
 }
 
+bool PluginTest::implements(pow::Algorithm algorithm) const {
+    const char* const* name = plugin->algorithms;
+    while (*name != nullptr && *name != pow::hash_function_of(algorithm)) {
+        ++name;
+    }
+    return *name != nullptr;
+}
+
 const adit_option_info* PluginTest::find_option(std::string_view name) const {
     const adit_option_info* const* option = plugin->options;
     while (*option != nullptr && (*option)->name != name) {
@@ -201,7 +222,7 @@ const adit_option_info* PluginTest::find_option(std::string_view name) const {
 }
 
 std::unique_ptr<Dataset> PluginTest::prepare(const Shape& shape, BuildRule rule) {
-    return std::make_unique<Dataset>(*plugin, device, shape, std::move(rule));
+    return std::make_unique<Dataset>(*plugin, device, shape, std::move(rule), plugin->prepare);
 }
 
 std::unique_ptr<Dataset> PluginTest::build(const Shape& shape) {
@@ -256,6 +277,13 @@ Outcome PluginTest::collect() {
 Outcome PluginTest::search(const adit_batch& batch) {
     submit(batch);
     return collect();
+}
+
+adit_batch PluginTest::endless_batch(const Dataset& dataset, std::uint64_t generation) const {
+    adit_batch batch =
+        batch_of(dataset, generation << 32, info.kind == ADIT_DEVICE_CPU ? 1U << 27 : 1U << 31);
+    batch.generation = generation;
+    return batch;
 }
 
 void PluginTest::expect_items(const Dataset& dataset, std::uint32_t first, std::uint32_t count) {

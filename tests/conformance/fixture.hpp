@@ -24,14 +24,19 @@ inline constexpr std::uint64_t every_hash = UINT64_MAX;
 /// Is asked on each progress call whether the build may go on.
 using BuildRule = std::function<bool(std::uint64_t done, std::uint64_t total)>;
 
+/// prepare(), or another call of its kind.
+using Prepare = decltype(adit_plugin::prepare);
+
 /// A call of prepare(), and the dataset that it gave, if any.
 class Dataset {
 public:
-    Dataset(const adit_plugin& plugin, adit_device* device, const Shape& shape, BuildRule rule);
+    Dataset(const adit_plugin& plugin, adit_device* device, const Shape& shape, BuildRule rule,
+            Prepare prepare);
     ~Dataset();
 
     /// Waits for the build to end. False if it was refused first.
     bool wait_until_built();
+    bool is_built();
 
     const Reference reference;
     adit_dataset* handle = nullptr;
@@ -68,6 +73,9 @@ void expect_true_hits(const Dataset& dataset, const adit_batch& batch, const Hit
 /// Checks that the batch ended with all of its hits and no others.
 void expect_complete(const Dataset& dataset, const adit_batch& batch, const Outcome& outcome);
 
+/// Checks a cancelled batch in which every hash is a hit.
+void expect_cut_short(const Dataset& dataset, const adit_batch& batch, const Outcome& outcome);
+
 /// The parameter is the file name of a plugin. A helper throws if a call that it needs fails.
 class PluginTest : public testing::TestWithParam<std::string> {
 protected:
@@ -76,6 +84,7 @@ protected:
 
     /// Closes the device and opens it with these options as well as those of ADIT_TEST_OPTIONS.
     adit_status reopen(Options options = {});
+    bool implements(pow::Algorithm algorithm) const;
     const adit_option_info* find_option(std::string_view name) const;
 
     /// Returns when prepare() does, whatever its status.
@@ -89,6 +98,9 @@ protected:
     void submit(const adit_batch& batch);
     Outcome collect();
     Outcome search(const adit_batch& batch);
+
+    /// A batch that takes far longer than a test waits, and whose every hash is a hit that can be counted.
+    adit_batch endless_batch(const Dataset& dataset, std::uint64_t generation) const;
 
     void expect_items(const Dataset& dataset, std::uint32_t first, std::uint32_t count);
     void expect_search(const Dataset& dataset, const adit_batch& batch);

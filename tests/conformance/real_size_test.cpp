@@ -61,11 +61,12 @@ protected:
 
     void expect_known_answer(const test::HashVector& answer) {
         SCOPED_TRACE(testing::Message() << pow::name_of(answer.algorithm) << " block " << answer.block);
-        const auto dataset =
-            prepare(shape_of(*pow::epoch_of_block(answer.algorithm, answer.block)), within(5s));
+        const auto dataset = prepare(
+            shape_of(*pow::epoch_of_block(answer.algorithm, answer.block), answer.algorithm), within(5s));
         if (is_usable(*dataset)) {
             adit_batch batch =
                 batch_of(*dataset, answer.nonce, 1, pow::boundary_of(answer.result.final_hash));
+            batch.height = answer.block;
             std::ranges::copy(answer.header, batch.header);
             EXPECT_EQ(search(batch).hits, (Hits{{answer.nonce, pow::to_hex(answer.result.mix_hash)}}));
         }
@@ -94,6 +95,14 @@ TEST_P(RealSize, GivesTheKnownAnswerOfTheFirstEpoch) {
     expect_known_answer(test::known_answers().front());
 }
 
+TEST_P(RealSize, GivesTheKnownAnswerOfKawPowsFirstEpoch) {
+    if (!implements(pow::Algorithm::kawpow)) {
+        GTEST_SKIP() << "the plugin has no KawPow";
+    }
+    const std::vector<test::HashVector> answers = test::known_answers();
+    expect_known_answer(*std::ranges::find(answers, pow::Algorithm::kawpow, &test::HashVector::algorithm));
+}
+
 TEST_P(RealSize, WrapsNoOffsetPast8GiB) {
     const auto dataset = prepare({.pages = pow::dataset_pages({.number = 897})}, within(5s));
     if (is_usable(*dataset)) {
@@ -105,7 +114,9 @@ ADIT_CONFORMANCE_SUITE(FullRealSize, RealSizeTest);
 
 TEST_P(FullRealSize, GivesEveryKnownAnswer) {
     for (const test::HashVector& answer : test::known_answers()) {
-        expect_known_answer(answer);
+        if (implements(answer.algorithm)) {
+            expect_known_answer(answer);
+        }
         if (IsSkipped()) {
             return;
         }
@@ -128,6 +139,17 @@ TEST_P(FullRealSize, IsRightAtEpoch897JustPast8GiB) {
 TEST_P(FullRealSize, WrapsNoOffsetOfAWholeDatasetPast4GiB) {
     const auto dataset = prepare({.pages = 9 * (items_per_gib / 4) + 1}, within(10min));
     if (becomes_whole(*dataset)) {
+        expect_no_offset_wraps(*dataset);
+    }
+}
+
+TEST_P(FullRealSize, WrapsNoOffsetOfAKawPowDatasetPast8GiB) {
+    if (!implements(pow::Algorithm::kawpow)) {
+        GTEST_SKIP() << "the plugin has no KawPow";
+    }
+    const auto dataset =
+        prepare({.pages = 17 * (items_per_gib / 4) + 1, .algorithm = pow::Algorithm::kawpow}, within(30s));
+    if (is_usable(*dataset)) {
         expect_no_offset_wraps(*dataset);
     }
 }

@@ -11,27 +11,12 @@ namespace {
 
 class SearchTest : public PluginTest {
 protected:
-    /// A batch that takes far longer than a test waits, and whose every hash is a hit that can be counted.
-    adit_batch endless_batch(const Dataset& dataset, std::uint64_t generation) const {
-        adit_batch batch =
-            batch_of(dataset, generation << 32, info.kind == ADIT_DEVICE_CPU ? 1U << 27 : 1U << 31);
-        batch.generation = generation;
-        return batch;
-    }
-
     void expect_search_in(std::uint64_t generation, const Dataset& dataset) {
         adit_batch batch = batch_of(dataset, generation, 200);
         batch.generation = generation;
         expect_search(dataset, batch);
     }
 };
-
-void expect_cut_short(const Dataset& dataset, const adit_batch& batch, const Outcome& outcome) {
-    EXPECT_EQ(outcome.status, ADIT_CANCELLED);
-    EXPECT_LT(outcome.hashes, batch.count);
-    EXPECT_EQ(outcome.hits.size() + outcome.overflow, outcome.hashes);
-    expect_true_hits(dataset, batch, outcome.hits);
-}
 
 ADIT_CONFORMANCE_SUITE(Search, SearchTest);
 
