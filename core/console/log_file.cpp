@@ -62,7 +62,7 @@ struct LogFile::Impl {
 LogFile::LogFile(const std::filesystem::path& path, std::uint64_t max_bytes, std::size_t max_files,
                  std::function<void(std::string_view reason)> on_failure)
     : impl_(std::make_unique<Impl>()) {
-    const auto open = [=] { return std::make_unique<RotatingFile>(path.string(), max_bytes, max_files - 1); };
+    const auto open = [=] { return std::make_unique<RotatingFile>(path.string(), max_bytes, max_files); };
     impl_->logger = std::make_shared<spdlog::async_logger>(
         "file", std::make_shared<RetryingSink>(open, std::move(on_failure)), impl_->thread,
         spdlog::async_overflow_policy::overrun_oldest);

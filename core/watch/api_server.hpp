@@ -13,7 +13,7 @@ namespace adit::watch {
 class ApiServer {
 public:
     /// settings.bind must be set. Logs the address. Throws std::runtime_error if it cannot listen.
-    ApiServer(net::EventLoop& loop, rig::Api settings, Rig& rig);
+    ApiServer(net::EventLoop& loop, const rig::Api& settings, Rig& rig);
     ~ApiServer();
 
     std::uint16_t port() const;

@@ -1,0 +1,28 @@
+// What a server reads and answers, without Beast in the header.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace adit::net {
+
+struct HttpRequest {
+    std::string method;
+    std::string path;                            ///< as sent, less the query
+    std::map<std::string, std::string> headers;  ///< by lower-case name; repeats are joined with ", "
+
+    std::optional<std::string> header(const std::string& name) const {
+        const auto found = headers.find(name);
+        return found != headers.end() ? std::optional(found->second) : std::nullopt;
+    }
+};
+
+struct HttpReply {
+    unsigned status = 200;
+    std::string body;
+    std::string content_type = "text/plain; charset=utf-8";
+    std::map<std::string, std::string> headers;
+};
+
+}  // namespace adit::net

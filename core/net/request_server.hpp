@@ -1,0 +1,48 @@
+#pragma once
+
+#include "net/event_loop.hpp"
+#include "net/http_message.hpp"
+
+#include <cstdint>
+#include <string_view>
+
+namespace adit::net {
+
+struct ServerLimits {
+    std::size_t request_bytes = 8 * 1024;  ///< of an HTTP request with its body, or of a line
+    std::size_t connections = 64;          ///< one more displaces the one that is nearest to its deadline
+    std::chrono::milliseconds request_time{10'000};  ///< to send the first request, and to take an answer
+    std::chrono::milliseconds idle_time{120'000};    ///< to send a further line
+};
+
+struct LineReply {
+    std::string text;  ///< without a line end
+    bool is_last = false;
+};
+
+/// Answers HTTP and lines of JSON on one port. A connection's first byte decides which it speaks for good, so
+/// the body of an HTTP request is never taken for a line. An HTTP connection serves one request.
+///
+/// After each answer it rests nine times as long as the answer took, which leaves the loop to its other work.
+class RequestServer {
+public:
+    /// They must neither throw nor destroy the server.
+    struct Handlers {
+        std::function<HttpReply(const HttpRequest&)> http;
+        std::function<LineReply(std::string_view)> line;
+    };
+
+    /// Throws std::runtime_error if it cannot listen.
+    RequestServer(EventLoop& loop, const std::string& host, std::uint16_t port, Handlers handlers,
+                  ServerLimits limits = {});
+    ~RequestServer();
+
+    std::uint16_t port() const;
+    bool is_loopback() const;
+
+private:
+    class Impl;
+    std::shared_ptr<Impl> impl_;
+};
+
+}  // namespace adit::net

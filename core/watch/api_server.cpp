@@ -1,0 +1,56 @@
+#include "watch/api_server.hpp"
+
+#include "console/log.hpp"
+#include "stratum/url.hpp"
+#include "watch/ethminer_rpc.hpp"
+#include "watch/host_name.hpp"
+#include "watch/routes.hpp"
+
+namespace adit::watch {
+namespace {
+
+Gate gate_for(rig::Api settings) {
+    settings.hosts.push_back(settings.bind->host);
+    return {std::move(settings.token), host_name(), settings.hosts};
+}
+
+}  // namespace
+
+struct ApiServer::Impl {
+    Impl(net::EventLoop& loop, const rig::Api& settings, Rig& watched)
+        : rig(watched),
+          gate(gate_for(settings)),
+          timer(loop),
+          server(loop, settings.bind->host, settings.bind->port,
+                 {[this](const auto& request) { return answer_http_request(request, gate, rig, history); },
+                  [this](std::string_view line) { return answer_ethminer_call(line, rig); }}) {}
+
+    void schedule_sample() {
+        timer.start(std::chrono::seconds(1), [this] {
+            history.add(rig.snapshot());
+            schedule_sample();
+        });
+    }
+
+    Rig& rig;
+    Gate gate;
+    History history;
+    net::Timer timer;
+    net::RequestServer server;
+};
+
+ApiServer::ApiServer(net::EventLoop& loop, const rig::Api& settings, Rig& rig)
+    : impl_(std::make_unique<Impl>(loop, settings, rig)) {
+    impl_->schedule_sample();
+    console::info("the dashboard and API are at http://{}/ ({}, {})", stratum::authority(settings.bind->host, port()),
+                  impl_->server.is_loopback() ? "for this machine only" : "open to the network",
+                  settings.token.empty() ? "read-only" : "commands need the token");
+}
+
+ApiServer::~ApiServer() = default;
+
+std::uint16_t ApiServer::port() const {
+    return impl_->server.port();
+}
+
+}  // namespace adit::watch

@@ -1,0 +1,29 @@
+#include "watch/health.hpp"
+
+#include "console/text.hpp"
+#include "watch/figures.hpp"
+#include "watch/status_text.hpp"
+
+#include <algorithm>
+
+namespace adit::watch {
+
+net::HttpReply health_reply(const Snapshot& rig) {
+    std::string problems;
+    for (const Device& device : rig.devices) {
+        if (needs_attention(device)) {
+            problems += console::printable(device.label) + ": " + state_text(device) + '\n';
+        }
+    }
+    for (const Group& group : rig.groups) {
+        if (!group.live_pool) {
+            problems += group.algorithm + ": no pool\n";
+        }
+    }
+    if (std::ranges::all_of(rig.devices, has_failed)) {
+        return {503, "failing\n" + problems};
+    }
+    return {200, problems.empty() ? "ok\n" : "degraded\n" + problems};
+}
+
+}  // namespace adit::watch

@@ -1,0 +1,136 @@
+#include "watch/routes.hpp"
+
+#include "console/text.hpp"
+#include "stratum/text.hpp"
+#include "watch/dashboard_files.hpp"
+#include "watch/health.hpp"
+#include "watch/metrics.hpp"
+#include "watch/status_json.hpp"
+
+#include <functional>
+#include <sstream>
+
+namespace adit::watch {
+namespace {
+
+using net::HttpReply;
+using Action = std::function<HttpReply()>;
+
+constexpr const char* content_security_policy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+/// Empty if the path names nothing to read.
+Action reading_at(const std::string& path, const Rig& rig, const History& history) {
+    for (const DashboardFile& file : dashboard_files) {
+        if (file.path == path) {
+            return [&file] { return HttpReply{200, std::string(file.text), std::string(file.content_type)}; };
+        }
+    }
+    if (path == "/api/v1/status") {
+        return [&] {
+            return HttpReply{200, status_json(rig.snapshot(), console::recent_events()), "application/json"};
+        };
+    }
+    if (path == "/api/v1/history") {
+        return [&] { return HttpReply{200, history_json(history), "application/json"}; };
+    }
+    if (path == "/metrics") {
+        return [&] {
+            return HttpReply{200, metrics_text(rig.snapshot()), "text/plain; version=0.0.4; charset=utf-8"};
+        };
+    }
+    if (path == "/healthz") {
+        return [&] { return health_reply(rig.snapshot()); };
+    }
+    return nullptr;
+}
+
+/// What stands at each * of the pattern, if the path fits it.
+std::optional<std::vector<std::string>> match(const std::string& path, const std::string& pattern) {
+    std::istringstream given(path);
+    std::istringstream wanted(pattern);
+    std::vector<std::string> values;
+    for (std::string part, expected; std::getline(wanted, expected, '/');) {
+        if (!std::getline(given, part, '/') || (expected != "*" && part != expected)) {
+            return std::nullopt;
+        }
+        if (expected == "*") {
+            values.push_back(part);
+        }
+    }
+    return given.eof() ? std::optional(values) : std::nullopt;
+}
+
+std::size_t place_in_list(const std::string& text) {
+    const auto place = stratum::parse_number<std::size_t>(text);
+    if (!place) {
+        throw std::invalid_argument("groups and pools go by their place in the list, from 0");
+    }
+    return *place;
+}
+
+/// Empty if the path names no command.
+std::function<void()> command_at(const std::string& path, Rig& rig) {
+    if (const auto label = match(path, "/api/v1/devices/*/pause")) {
+        return [&rig, label] { rig.set_paused(label->at(0), true); };
+    }
+    if (const auto label = match(path, "/api/v1/devices/*/resume")) {
+        return [&rig, label] { rig.set_paused(label->at(0), false); };
+    }
+    if (const auto places = match(path, "/api/v1/groups/*/pools/*/prefer")) {
+        return [&rig, places] { rig.prefer_pool(place_in_list(places->at(0)), place_in_list(places->at(1))); };
+    }
+    if (path == "/api/v1/reload") {
+        return [&rig] { rig.reload(); };
+    }
+    return nullptr;
+}
+
+HttpReply wrong_method(const std::string& allowed) {
+    return {.status = 405, .body = "this takes " + allowed + '\n', .headers = {{"Allow", allowed}}};
+}
+
+HttpReply route(const net::HttpRequest& request, const Gate& gate, Rig& rig, const History& history) {
+    if (const auto refusal = gate.refuse_reading(request)) {
+        return *refusal;
+    }
+    if (const Action read = reading_at(request.path, rig, history)) {
+        return request.method == "GET" || request.method == "HEAD" ? read() : wrong_method("GET, HEAD");
+    }
+    const auto command = command_at(request.path, rig);
+    if (!command) {
+        return {404, "there is no such page: try /, /api/v1/status, /metrics or /healthz\n"};
+    }
+    if (request.method != "POST") {
+        return wrong_method("POST");
+    }
+    if (const auto refusal = gate.refuse_command(request)) {
+        return *refusal;
+    }
+    command();
+    console::info("by request to the API: {}", request.path);
+    return {200, "ok\n"};
+}
+
+}  // namespace
+
+HttpReply answer_http_request(const net::HttpRequest& request, const Gate& gate, Rig& rig,
+                              const History& history) {
+    HttpReply reply;
+    try {
+        reply = route(request, gate, rig, history);
+    } catch (const std::invalid_argument& mistake) {
+        reply = {400, console::printable(mistake.what()) + '\n'};
+    } catch (const std::exception& failure) {
+        reply = {500, console::printable(failure.what()) + '\n'};
+    }
+    reply.headers.insert({{"Cache-Control", "no-store"},
+                          {"Content-Security-Policy", content_security_policy},
+                          {"Cross-Origin-Resource-Policy", "same-origin"},
+                          {"Referrer-Policy", "no-referrer"},
+                          {"X-Content-Type-Options", "nosniff"}});
+    return reply;
+}
+
+}  // namespace adit::watch
