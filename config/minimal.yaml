@@ -3,7 +3,7 @@
 #   adit config check minimal.yaml
 #   adit mine -c minimal.yaml
 
-algorithm: etchash  # ethash, etchash or etchash-mordor
+algorithm: etchash  # ethash, etchash, etchash-mordor or kawpow
 pools:
   - url: stratum://pool.example:4444  # stratum:// finds the pool's dialect; stratums:// does so over TLS
     user: 0x00000000000000000000000000000000000000ab  # your wallet

@@ -4,7 +4,7 @@
 algorithm: etchash
 pools:
   - url: stratums://pool.example:5555
-    user: &wallet 0x00000000000000000000000000000000000000ab
+    user: 0x00000000000000000000000000000000000000ab
     worker: ${HOSTNAME}
 
 devices:
@@ -13,10 +13,10 @@ devices:
     options: {dataset_chunks: 2}
 
   - match: {name: "*GTX 1050*"}  # too small for this dataset, so it mines another chain
-    algorithm: ethash
+    algorithm: kawpow
     pools:
       - url: stratum://other.example:3333
-        user: *wallet
+        user: WALLET
 
   - match: {pci: "0000:03:00.0"}  # drives the display
     enabled: false

@@ -34,4 +34,16 @@ bool matches(const DeviceTraits& pattern, const DeviceTraits& device) {
            fits(pattern.backend, device.backend);
 }
 
+Endpoint parse_bind(std::string_view text) {
+    const std::size_t colon = text.rfind(':');
+    const bool bare = colon == std::string_view::npos;
+    const std::string_view host_text = bare ? "127.0.0.1" : text.substr(0, colon);
+    const auto host = stratum::parse_host(host_text);
+    const auto port = stratum::parse_number<std::uint16_t>(text.substr(bare ? 0 : colon + 1));
+    if (!host || !port || (host->find(':') != std::string::npos && !host_text.starts_with('['))) {
+        throw Error("expected a port, or a host and port such as 127.0.0.1:4067 or [::1]:4067");
+    }
+    return {.host = *host, .port = *port};
+}
+
 }  // namespace adit::rig

@@ -24,6 +24,8 @@ struct Setting {
     std::string key;
     std::string value;
     std::string origin;  ///< "rig.yaml:12", or the flag
+
+    bool operator==(const Setting&) const = default;
 };
 
 /// What a device is, or in a rule the patterns for that: empty matches all, and * and ? are wildcards.
@@ -33,6 +35,8 @@ struct DeviceTraits {
     std::string pci;
     std::string uuid;
     std::string backend;
+
+    bool operator==(const DeviceTraits&) const = default;
 };
 
 /// Ignores letter case.
@@ -46,6 +50,45 @@ struct DeviceRule {
     std::vector<Setting> options;
     std::optional<pow::Algorithm> algorithm;
     std::vector<net::PoolSettings> pools;
+
+    /// Origins count too, so a rule that has only moved in its file differs.
+    bool operator==(const DeviceRule&) const = default;
+};
+
+/// In degrees Celsius. Each resume is below its pause.
+struct Thermal {
+    double pause_at = 85;
+    double resume_at = 70;
+    double memory_pause_at = 105;
+    double memory_resume_at = 90;
+
+    bool operator==(const Thermal&) const = default;
+};
+
+struct Endpoint {
+    std::string host;        ///< an IPv6 address has no brackets
+    std::uint16_t port = 0;  ///< zero for any that is free
+
+    bool operator==(const Endpoint&) const = default;
+};
+
+/// HOST:PORT, or a bare port of 127.0.0.1. Throws Error, whose message does not say where the text came from.
+Endpoint parse_bind(std::string_view text);
+
+struct Api {
+    std::optional<Endpoint> bind;
+    std::string token;               ///< a secret; without one the API is read-only
+    std::vector<std::string> hosts;  ///< further names allowed in the Host header, in lower case
+
+    bool operator==(const Api&) const = default;
+};
+
+struct Healing {
+    std::chrono::milliseconds hang_timeout{20'000};
+    std::chrono::milliseconds quarantine_time{600'000};
+    std::vector<std::string> command;  ///< a program and its arguments, which may hold a secret
+
+    bool operator==(const Healing&) const = default;
 };
 
 enum class LogLevel { debug, info, warning, error };
@@ -57,6 +100,17 @@ struct Rig {
     std::vector<std::filesystem::path> plugin_dirs;
     LogLevel log_level = LogLevel::info;
     std::chrono::milliseconds status_interval{10'000};
+    std::filesystem::path log_file;  ///< empty for none
+    bool log_json = false;
+    std::uint64_t log_max_bytes = 10U << 20U;
+    std::uint64_t log_max_files = 5;
+    Thermal thermal;
+    Api api;
+    Healing healing;
+    bool stagger_builds = false;
+    std::uint64_t light_cache_limit_bytes = 1U << 30U;  ///< on disk; zero keeps none
+
+    bool operator==(const Rig&) const = default;
 };
 
 }  // namespace adit::rig

@@ -96,17 +96,75 @@ ValueType<DeviceRule> rule_type() {
     return {read, map.show};
 }
 
+/// Two keys: the pause, which brings a resume with it, and the resume.
+void add_thermal_limit(Section<Thermal>& section, const std::string& prefix, double Thermal::* pause,
+                       double Thermal::* resume) {
+    constexpr double usual_gap = 15;
+    constexpr double lowest_pause = 30;
+    Key<Thermal> pause_key = key(prefix + "pause_at", pause, values::celsius());
+    pause_key.read = [=](const Field& field, Thermal& thermal) {
+        thermal.*pause = values::celsius().read(field);
+        thermal.*resume = thermal.*pause - usual_gap;
+        if (thermal.*pause < lowest_pause) {
+            field.fail("must be at least 30 degrees Celsius, or the card would never mine");
+        }
+    };
+    Key<Thermal> resume_key = key(prefix + "resume_at", resume, values::celsius());
+    resume_key.read = [=](const Field& field, Thermal& thermal) {
+        thermal.*resume = values::celsius().read(field);
+        if (thermal.*resume >= thermal.*pause) {
+            field.fail("must be below " + pause_key.name + ", which is " + pause_key.show(thermal).text);
+        }
+    };
+    section.insert(section.end(), {pause_key, resume_key});
+}
+
+ValueType<Thermal> thermal_type() {
+    Section<Thermal> section;
+    add_thermal_limit(section, "", &Thermal::pause_at, &Thermal::resume_at);
+    add_thermal_limit(section, "memory_", &Thermal::memory_pause_at, &Thermal::memory_resume_at);
+    return map_of(section);
+}
+
+ValueType<Healing> healing_type() {
+    return map_of<Healing>({
+        key("hang_timeout", &Healing::hang_timeout, values::duration()),
+        key("quarantine_time", &Healing::quarantine_time, values::duration()),
+        key("command", &Healing::command, values::command()),
+    });
+}
+
+ValueType<Api> api_type() {
+    return map_of<Api>({
+        key("bind", &Api::bind, values::optional(values::endpoint())),
+        key("token", &Api::token, values::token()),
+        key("hosts", &Api::hosts, values::list_of(values::host())),
+    });
+}
+
+Section<Rig> log_section() {
+    return {
+        key("level", &Rig::log_level, values::log_level()),
+        key("status_interval", &Rig::status_interval, values::duration()),
+        key("file", &Rig::log_file, values::path()),
+        key("format", &Rig::log_json, values::log_format()),
+        key("max_size", &Rig::log_max_bytes, values::size(1024)),
+        key("max_files", &Rig::log_max_files, values::whole_number(1, 1000)),
+    };
+}
+
 const ValueType<Rig>& rig_type() {
     static const auto type = map_of<Rig>({
         key("algorithm", &Rig::algorithm, values::optional(values::algorithm())),
         key("pools", &Rig::pools, values::list_of(pool_type())),
         key("devices", &Rig::devices, values::list_of(rule_type())),
         key("plugin_dirs", &Rig::plugin_dirs, values::list_of(values::path())),
-        group<Rig>("log",
-                   {
-                       key("level", &Rig::log_level, values::log_level()),
-                       key("status_interval", &Rig::status_interval, values::duration()),
-                   }),
+        key("stagger_builds", &Rig::stagger_builds, values::boolean()),
+        key("light_cache_limit", &Rig::light_cache_limit_bytes, values::size(0)),
+        key("thermal", &Rig::thermal, thermal_type()),
+        key("healing", &Rig::healing, healing_type()),
+        key("api", &Rig::api, api_type()),
+        group("log", log_section()),
     });
     return type;
 }

@@ -5,10 +5,7 @@
 #include "rig/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
-#include <charconv>
-#include <cmath>
 #include <fstream>
 
 namespace adit::rig {
@@ -19,9 +16,6 @@ Node text_node(std::string text) {
 
 namespace values {
 namespace {
-
-using namespace std::chrono_literals;
-using std::chrono::milliseconds;
 
 const std::string mask = "********";
 
@@ -50,32 +44,6 @@ ValueType<T> choice(const std::vector<std::pair<std::string, T>>& choices) {
     return {read, [choices](T value) {
                 return text_node(std::ranges::find(choices, value, &Choice::second)->first);
             }};
-}
-
-using Unit = std::pair<std::string_view, milliseconds>;
-constexpr std::array<Unit, 6> units{
-    {{"h", 1h}, {"m", 1min}, {"s", 1s}, {"ms", 1ms}, {"min", 1min}, {"sec", 1s}}};
-
-milliseconds read_duration(const Field& field) {
-    const std::string text = lower_case(field.text());
-    double number = 0;
-    const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const auto* unit = std::ranges::find(units, trimmed(rest), &Unit::first);
-    // A bare number is refused: other miners read it as milliseconds, seconds or minutes, key by key.
-    if (error != std::errc() || unit == units.end()) {
-        field.fail("expected a number and a unit, such as 500ms, 1.5s, 3m or 1h");
-    }
-    const auto time = number * unit->second;
-    if (std::isnan(number) || time < 10ms || time > 24h) {
-        field.fail("must be from 10ms to 24h");
-    }
-    return std::chrono::round<milliseconds>(time);
-}
-
-Node show_duration(milliseconds time) {
-    const auto* unit =
-        std::ranges::find_if(units, [&](const Unit& each) { return time % each.second == 0ms; });
-    return text_node(std::to_string(time / unit->second) + std::string(unit->first));
 }
 
 std::filesystem::path read_path(const Field& field) {
@@ -179,6 +147,48 @@ std::string read_pci_pattern(const Field& field) {
     return address;
 }
 
+std::string read_token(const Field& field) {
+    constexpr std::size_t shortest = 16;
+    std::string secret = field.text();
+    if (secret.size() < shortest || std::ranges::any_of(secret, [](char c) { return c <= ' ' || c > '~'; })) {
+        field.fail("needs at least 16 ASCII characters and no spaces: `openssl rand -hex 16` makes one");
+    }
+    return secret;
+}
+
+Endpoint read_endpoint(const Field& field) {
+    const std::string text = field.text();
+    try {
+        return parse_bind(text);
+    } catch (const Error& error) {
+        field.fail(error.what());
+    }
+}
+
+std::vector<std::string> read_command(const Field& field) {
+    if (field.node().kind == Node::Kind::text && field.text().find(' ') != std::string::npos) {
+        field.fail("no shell runs it, so write it as a list: [program, argument, ...]");
+    }
+    std::vector<std::string> words;
+    for (const Field& item : field.items()) {
+        if (!words.empty()) {
+            words.push_back(item.exact_text());
+        } else if (item.text().find('/') != std::string::npos) {
+            words.push_back(read_path(item).string());
+        } else {
+            words.push_back(item.text());
+        }
+    }
+    return words;
+}
+
+Node show_command(std::vector<std::string> words) {
+    for (std::size_t i = 1; i < words.size(); ++i) {
+        words[i] = mask;
+    }
+    return list_of(text()).show(words);
+}
+
 std::vector<Setting> read_options(const Field& field) {
     std::vector<Setting> settings;
     for (const Field& entry : field.entries()) {
@@ -210,19 +220,13 @@ ValueType<std::string> password() {
             [](const std::string& secret) { return text_node(secret.empty() ? "" : mask); }};
 }
 
+ValueType<std::string> token() {
+    return {read_token, password().show};
+}
+
 ValueType<bool> boolean() {
     return choice<bool>(
         {{"true", true}, {"false", false}, {"yes", true}, {"no", false}, {"on", true}, {"off", false}});
-}
-
-ValueType<milliseconds> duration() {
-    return {read_duration, show_duration};
-}
-
-ValueType<milliseconds> duration_or_never() {
-    return {
-        [](const Field& field) { return lower_case(field.text()) == "never" ? 0ms : read_duration(field); },
-        [](milliseconds time) { return time == 0ms ? text_node("never") : show_duration(time); }};
 }
 
 ValueType<pow::Algorithm> algorithm() {
@@ -239,6 +243,10 @@ ValueType<LogLevel> log_level() {
                              {"info", LogLevel::info},
                              {"warning", LogLevel::warning},
                              {"error", LogLevel::error}});
+}
+
+ValueType<bool> log_format() {
+    return choice<bool>({{"text", false}, {"json", true}});
 }
 
 ValueType<std::filesystem::path> path() {
@@ -260,6 +268,15 @@ ValueType<net::Socks5Proxy> proxy() {
 
 ValueType<std::string> host() {
     return {read_host, text_node};
+}
+
+ValueType<Endpoint> endpoint() {
+    return {read_endpoint,
+            [](const Endpoint& value) { return text_node(stratum::authority(value.host, value.port)); }};
+}
+
+ValueType<std::vector<std::string>> command() {
+    return {read_command, show_command};
 }
 
 ValueType<pow::Hash256> fingerprint() {

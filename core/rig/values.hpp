@@ -23,18 +23,27 @@ namespace values {
 
 ValueType<std::string> text();
 ValueType<std::string> password();
+ValueType<std::string> token();
 ValueType<bool> boolean();
+ValueType<std::uint64_t> whole_number(std::uint64_t least, std::uint64_t most);
+ValueType<std::uint64_t> size(std::uint64_t least_bytes);
+ValueType<double> celsius();
 ValueType<std::chrono::milliseconds> duration();
 /// "never" is read as zero.
 ValueType<std::chrono::milliseconds> duration_or_never();
 ValueType<pow::Algorithm> algorithm();
 ValueType<LogLevel> log_level();
+/// True for JSON.
+ValueType<bool> log_format();
 ValueType<std::filesystem::path> path();
 ValueType<std::string> existing_file();
 /// Shown without its login, which has keys of its own.
 ValueType<stratum::PoolUrl> pool_url();
 ValueType<net::Socks5Proxy> proxy();
 ValueType<std::string> host();
+ValueType<Endpoint> endpoint();
+/// Shown without its arguments.
+ValueType<std::vector<std::string>> command();
 ValueType<pow::Hash256> fingerprint();
 ValueType<std::string> pci_pattern();
 ValueType<Setting> backend();

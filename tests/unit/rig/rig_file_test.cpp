@@ -44,6 +44,21 @@ plugin_dirs: [/opt/plugins]
 log:
   level: debug
   status_interval: 3s
+  file: /var/log/adit.log
+  format: json
+  max_size: 1.5 MB
+  max_files: 2
+stagger_builds: true
+light_cache_limit: 0
+thermal: {resume_at: 60.5, pause_at: 75C, memory_pause_at: 100}
+healing:
+  hang_timeout: 5s
+  quarantine_time: 1h
+  command: [/bin/alert, --key=hunter2, '']
+api:
+  bind: "[::1]:0"
+  token: hunter2-hunter2-
+  hosts: [Rig.Example]
 )";
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
@@ -111,6 +126,26 @@ TEST(RigFile, ReadsRulesAndTheRest) {
     EXPECT_FALSE(rig.devices[1].enabled.has_value());
     EXPECT_EQ(rig.devices[1].algorithm, pow::Algorithm::ethash);
     EXPECT_EQ(rig.devices[1].pools.at(0).url.host, "node.example");
+}
+
+TEST(RigFile, ReadsTheKeysForRunningUnattended) {
+    const rig::Rig rig = load_rig_text(whole_rig);
+    EXPECT_EQ(std::tie(rig.log_file, rig.log_json, rig.log_max_bytes, rig.log_max_files),
+              std::tuple("/var/log/adit.log", true, 1'500'000U, 2U));
+    EXPECT_TRUE(rig.stagger_builds);
+    EXPECT_EQ(rig.light_cache_limit_bytes, 0U);
+    EXPECT_EQ(rig.thermal, (rig::Thermal{75, 60.5, 100, 85}));
+    EXPECT_EQ(rig.healing, (rig::Healing{5s, 1h, {"/bin/alert", "--key=hunter2", ""}}));
+    EXPECT_EQ(rig.api, (rig::Api{rig::Endpoint{"::1", 0}, "hunter2-hunter2-", {"rig.example"}}));
+}
+
+TEST(Bind, IsLoopbackUnlessAHostIsGiven) {
+    EXPECT_EQ(rig::parse_bind("4067"), (rig::Endpoint{"127.0.0.1", 4067}));
+    EXPECT_EQ(rig::parse_bind("0.0.0.0:65535"), (rig::Endpoint{"0.0.0.0", 65535}));
+    for (const char* text :
+         {"", ":4067", "-4067", "65536", "localhost", "::1:4067", "[::1]", "*:1", "http://a:1"}) {
+        EXPECT_THROW(rig::parse_bind(text), rig::Error) << text;
+    }
 }
 
 TEST(RigFile, StartsRelativePathsAtItsOwnFolder) {
@@ -206,7 +241,7 @@ TEST(RigMistake, InAPoolNamesItsCause) {
         {"retry_delay: 1,5s", "expected a number and a unit"},
         {"retry_delay: -1s", "from 10ms to 24h"},
         {"retry_delay: 1e300h", "from 10ms to 24h"},
-        {"retry_delay: nan s", "from 10ms to 24h"},
+        {"retry_delay: nan s", "expected a number and a unit"},
         {"report_hashrate: ture", "did you mean 'true'?"},
         {"fingerprint: abcd", "64 hex digits"},
         {"ca_file: /no/such/file", "/no/such/file is not a file"},
@@ -232,6 +267,16 @@ TEST(RigMistake, ElsewhereNamesItsCause) {
         {"\ufeff]", "1: not valid YAML"},
         {"```yaml\nlog:\n```", "1: ``` belongs to the page"},
         {"algorithm: eth\u0430sh", "'eth...' (with a character that is not ASCII) is not one of"},
+        {"thermal: {resume_at: 85}", "thermal.resume_at: must be below pause_at, which is 85"},
+        {"thermal: {pause_at: 185}", "from 0 to 125 degrees Celsius"},
+        {"thermal: {pause_at: 90F}", "expected degrees Celsius"},
+        {"thermal: {memory_pause_at: 0}", "at least 30 degrees"},
+        {"api: {token: short}", "api.token: needs at least 16"},
+        {"api: {bind: ':1'}", "1: api.bind: expected a port"},
+        {"healing: {command: sudo reboot}", "write it as a list"},
+        {"log: {max_size: 10}", "such as 10MiB"},
+        {"log: {max_size: 0}", "from 1KiB to 1024GiB"},
+        {"log: {max_files: 1.5}", "a whole number from 1 to 1000"},
         {"[a]: b", "1: expected a key"},
         {"log: {<<: text}", "<< takes the alias of a map"},
         {"pools: [{user: me}]", "1: pools[0]: a pool needs a url"},
@@ -293,7 +338,9 @@ TEST(RigSecrets, AreMaskedInADescriptionThatLoadsAgain) {
     EXPECT_PRED_FORMAT2(IsNotSubstring, "hunter2", text);
     EXPECT_PRED_FORMAT2(IsSubstring, "socks5://first.last:********@[::1]:1080", text);
     EXPECT_PRED_FORMAT2(IsSubstring, "user: 0x00000000000000000000000000000000000000aB\n", text);
-    EXPECT_EQ(describe(load_rig_text(text)), text);
+    // The mask must never pass for a token, or anyone would know that of a rig whose file is a description.
+    EXPECT_PRED_FORMAT2(IsSubstring, "api.token: needs at least", mistake_in(text));
+    EXPECT_EQ(describe(load_rig_text(replaced(text, "token: \"", "token: \"12345678"))), text);
 }
 
 TEST(RigSecrets, StayOutOfMessagesAboutThemselves) {
