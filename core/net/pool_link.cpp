@@ -37,7 +37,7 @@ PoolLink::PoolLink(EventLoop& loop, pow::Algorithm algorithm, PoolSettings setti
       tls_{settings_.url.tls ? std::make_shared<TlsTrust>(settings_.ca_file, settings_.fingerprint)
                              : nullptr},
       search_{settings_.url.protocol, algorithm},
-      ledger_{handlers_.on_outcome},
+      ledger_{algorithm, handlers_.on_outcome},
       redirect_timer_{loop},
       expiry_timer_{loop} {}
 

@@ -1,6 +1,6 @@
 #include "net/share_ledger.hpp"
 
-#include "pow/ethash.hpp"
+#include "pow/proof.hpp"
 #include "pow/target.hpp"
 
 #include <algorithm>
@@ -12,12 +12,13 @@ namespace {
 using stratum::Verdict;
 
 /// Pools send one header under several ids: after a reconnect, or with another difficulty.
-bool also_solves(const stratum::Share& share, const pow::Work& work) {
+bool also_solves(pow::Algorithm algorithm, const stratum::Share& share, const pow::Work& work) {
     const auto& own = share.job->work;
     return own.header == work.header && own.epoch == work.epoch &&
+           pow::program_of(algorithm, own.height) == pow::program_of(algorithm, work.height) &&
            share.nonce >= work.extranonce.first_nonce() && share.nonce <= work.extranonce.last_nonce() &&
            (own.target <= work.target ||
-            pow::meets(pow::ethash_final(work.header, share.nonce, share.mix_hash), work.target));
+            pow::meets(pow::final_hash(algorithm, work.header, share.nonce, share.mix_hash), work.target));
 }
 
 }  // namespace
@@ -89,8 +90,8 @@ std::optional<stratum::Time> ShareLedger::next_expiry() const {
 std::shared_ptr<const stratum::Job> ShareLedger::live_job_for(const stratum::Share& share) const {
     auto found = std::ranges::find(live_jobs_, share.job);
     if (found == live_jobs_.end()) {
-        found =
-            std::ranges::find_if(live_jobs_, [&](const auto& job) { return also_solves(share, job->work); });
+        found = std::ranges::find_if(
+            live_jobs_, [&](const auto& job) { return also_solves(algorithm_, share, job->work); });
     }
     return found == live_jobs_.end() ? nullptr : *found;
 }

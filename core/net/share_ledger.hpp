@@ -22,7 +22,8 @@ public:
         stratum::Share share;  ///< for a job that the pool knows now
     };
 
-    explicit ShareLedger(std::function<void(ShareOutcome)> report) : report_{std::move(report)} {}
+    ShareLedger(pow::Algorithm algorithm, std::function<void(ShareOutcome)> report)
+        : algorithm_{algorithm}, report_{std::move(report)} {}
 
     void add_job(std::shared_ptr<const stratum::Job> job);
     void forget_jobs() { live_jobs_.clear(); }
@@ -55,6 +56,7 @@ private:
     void give_up(const Entry& entry, stratum::Verdict verdict, const std::string& why_not_sent);
     void trim();
 
+    pow::Algorithm algorithm_;
     std::function<void(ShareOutcome)> report_;
     std::deque<std::shared_ptr<const stratum::Job>> live_jobs_;  ///< newest first
     std::map<std::uint64_t, Entry> waiting_;                     ///< by ticket, which is the order found

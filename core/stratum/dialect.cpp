@@ -35,7 +35,7 @@ std::unique_ptr<Dialect> make_dialect(DialectKind kind, DialectSettings settings
 
 std::vector<DialectKind> dialects_of(Protocol protocol, pow::Algorithm algorithm) {
     using enum DialectKind;
-    if (pow::hash_function_of(algorithm) == "kawpow" && protocol != Protocol::getwork) {
+    if (algorithm == pow::Algorithm::kawpow && protocol != Protocol::getwork) {
         return {kawpow};
     }
     switch (protocol) {

@@ -128,7 +128,7 @@ bool read_flag(const json::value& value) {
 
 Job read_getwork_job(const json::value& array, std::size_t first, pow::Algorithm algorithm) {
     const auto& height = element(array, first + 3);
-    auto work = pow::hash_function_of(algorithm) == "kawpow"
+    auto work = algorithm == pow::Algorithm::kawpow
                     ? read_height(height, algorithm)
                     : pow::Work{.epoch = read_epoch_of_seed(element(array, first + 1), algorithm),
                                 .height = parse_quantity(height).value_or(0)};

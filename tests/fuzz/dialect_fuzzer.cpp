@@ -14,6 +14,9 @@ using namespace adit;
 using namespace adit::stratum;
 using adit::fuzz::require;
 
+constexpr auto kind = DialectKind::ADIT_FUZZ_DIALECT;
+constexpr auto usual_algorithm =
+    kind == DialectKind::kawpow ? pow::Algorithm::kawpow : pow::Algorithm::ethash;
 constexpr std::string_view password = "hunter22";
 
 /// Two copies of the dialect get the same bytes, cut differently, and must do the same.
@@ -27,8 +30,8 @@ public:
                                                .host = "pool",
                                                .port = 1},
                                        .resumption = std::move(resumption)};
-        whole_ = make_dialect(DialectKind::ADIT_FUZZ_DIALECT, settings);
-        split_ = make_dialect(DialectKind::ADIT_FUZZ_DIALECT, settings);
+        whole_ = make_dialect(kind, settings);
+        split_ = make_dialect(kind, settings);
         on_both([this](Dialect& dialect) { dialect.start(now_); });
     }
 
@@ -142,7 +145,7 @@ private:
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     std::string_view input{data, size};
-    Session session{pow::Algorithm::ethash, std::nullopt};
+    Session session{usual_algorithm, std::nullopt};
     for (auto mark = input.find('!'); mark != std::string_view::npos && mark + 1 < input.size();
          mark = input.find('!')) {
         session.receive(input.substr(0, mark));
@@ -157,7 +160,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
                 session.report_hashrate();
                 break;
             case 'r':
-                session = Session{pow::Algorithm::ethash, session.resumption()};
+                session = Session{usual_algorithm, session.resumption()};
                 break;
             case 'e':
                 session = Session{pow::Algorithm::etchash, std::nullopt};

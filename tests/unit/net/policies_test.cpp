@@ -36,7 +36,8 @@ protected:
     }
 
     std::vector<ShareOutcome> outcomes;
-    ShareLedger ledger{[this](ShareOutcome outcome) { outcomes.push_back(std::move(outcome)); }};
+    ShareLedger ledger{pow::Algorithm::ethash,
+                       [this](ShareOutcome outcome) { outcomes.push_back(std::move(outcome)); }};
 };
 
 TEST_F(Ledger, OnlyACleanJobEndsEarlierOnes) {
@@ -159,7 +160,7 @@ TEST(RejectRun, NamesTheCommonestCauseOfAnUnbrokenRun) {
 
 TEST(DialectSearch, TriesEachInTurnAndGivesEveryReason) {
     using enum DialectKind;
-    DialectSearch search{stratum::Protocol::classic_first};
+    DialectSearch search{stratum::Protocol::classic_first, pow::Algorithm::ethash};
     std::vector tried{search.current()};
     while (search.try_next("reason " + std::to_string(tried.size()))) {
         tried.push_back(search.current());
@@ -170,7 +171,7 @@ TEST(DialectSearch, TriesEachInTurnAndGivesEveryReason) {
 }
 
 TEST(DialectSearch, KeepsToWhatWorkedUntilThatHasFailedThreeTimes) {
-    DialectSearch search{stratum::Protocol::detect};
+    DialectSearch search{stratum::Protocol::detect, pow::Algorithm::ethash};
     ASSERT_TRUE(search.try_next(""));
     search.confirm();
     for (int attempt = 1; attempt <= 4; ++attempt) {

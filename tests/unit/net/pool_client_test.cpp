@@ -163,6 +163,33 @@ TEST_F(Client, AShareWaitsForItsOwnPoolWhileAnotherHasTheSameJob) {
     EXPECT_EQ(std::pair(first.shares, second.shares), std::pair(1, 1));
 }
 
+TEST_F(Client, MovesToANewlyPreferredPoolWithoutAGapOnceThatWorks) {
+    second.login_error = "not yet";
+    start({first.settings(), second.settings()});
+    ASSERT_TRUE(mines_on(0));
+    EXPECT_THROW(client->prefer(2), std::out_of_range);
+    client->prefer(1);
+    ASSERT_TRUE(notices_say("not usable yet: no dialect worked"));
+    EXPECT_EQ(history, "1");
+    second.login_error.clear();
+    ASSERT_TRUE(mines_on(1));
+    client->prefer(0);
+    ASSERT_TRUE(mines_on(0));
+    EXPECT_EQ(history, "111");
+}
+
+TEST_F(Client, FailsOverFromANewlyPreferredPoolToTheTopOfTheListAndBack) {
+    start({first.settings(), second.settings()});
+    client->prefer(1);
+    ASSERT_TRUE(mines_on(1));
+    EXPECT_EQ(first.logins, 0);
+    second.login_error = "closed for the night";
+    second.misbehave();
+    ASSERT_TRUE(mines_on(0));
+    second.login_error.clear();
+    EXPECT_TRUE(mines_on(1));
+}
+
 TEST_F(Client, KeepsTryingPoolsThatAllRefuse) {
     first.login_error = second.login_error = "wrong password x";
     start({first.settings(), second.settings()});

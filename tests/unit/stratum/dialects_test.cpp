@@ -348,6 +348,44 @@ TEST(EthereumStratum2, RefusesGzipAndAnotherAlgorithm) {
     EXPECT_TRUE(holds(other.complaints(), "etchash: check --algo"));
 }
 
+TEST(KawPow, ServesEveryStratumScheme) {
+    using enum Protocol;
+    for (const auto protocol : {detect, classic_first, Protocol::eth_proxy, Protocol::ethereum_stratum_1}) {
+        EXPECT_EQ(dialects_of(protocol, pow::Algorithm::kawpow), std::vector{kawpow});
+    }
+}
+
+TEST(KawPow, SubmitsTheWholeNonceWithItsExtranonce) {
+    Dialogue pool{kawpow};
+    pool.hear("{'id':1,'result':[null,'a2eea0'],'error':null}");
+    pool.hear("{'id':2,'result':false,'error':[20,'Not supported.',null]}");
+    pool.hear("{'id':3,'result':true,'error':null}");
+    pool.hear("{'id':null,'method':'mining.set_target','params':['00ff']}");
+    pool.hear(job_line(kawpow));
+    auto work = example_work(375'000, example_extranonce);
+    work.epoch.parents = 512;
+    EXPECT_EQ(pool.events(), (std::vector<Event>{LoggedIn{}, Job{"j1", work}}));
+    pool.submit(example_nonce);
+    const auto lines = pool.sent();
+    EXPECT_TRUE(holds(lines.at(0), "'mining.subscribe','params':['$agent']"));
+    EXPECT_TRUE(holds(lines.at(1), "'mining.extranonce.subscribe'"));
+    EXPECT_TRUE(holds(lines.at(2), "'mining.authorize','params':['wallet.rig','secret']"));
+    EXPECT_TRUE(holds(lines.at(3), "['wallet.rig','j1','0xa2eea0cfae7df760','0x$header','0x$mix']"));
+}
+
+TEST(KawPow, TheEpochComesFromTheHeightWhateverTheSeed) {
+    auto pool = Dialogue::mining(kawpow);
+    pool.hear("{'method':'mining.set_extranonce','params':['01020304']}");
+    pool.hear("{'method':'mining.notify','params':['j2','$header','$other','$target',false,4700001]}");
+    EXPECT_EQ(pool.job().work.epoch.number, 626U);
+    EXPECT_EQ(pool.job().work.height, 4'700'001U);
+    EXPECT_EQ(pool.job().work.extranonce.bits, 32U);
+
+    auto settings = test_settings();
+    settings.algorithm = pow::Algorithm::kawpow;
+    EXPECT_EQ(Dialogue::mining(getwork, settings).job().work.epoch.number, 1'500'000U / 7'500);
+}
+
 TEST(Replies, ErrorsComeInEveryShape) {
     using enum RejectCause;
     const std::vector<std::tuple<std::string, RejectCause, std::string>> cases{
@@ -431,7 +469,7 @@ TEST(PoolRequests, ARedirectMayLeaveAnyPartOut) {
 }
 
 TEST(Timeouts, ASilentGreetingOrShareIsAFailure) {
-    for (const auto kind : {getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2}) {
+    for (const auto kind : all_dialects) {
         auto mining = Dialogue::mining(kind);
         mining.submit(1);
         Dialogue greeting{kind};

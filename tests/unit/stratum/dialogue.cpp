@@ -34,6 +34,7 @@ std::vector<std::string> login_lines(DialectKind kind) {
             return {"{'id':1,'result':true}", "{'id':2,'result':true}"};
         case DialectKind::eth_proxy:
             return {"{'id':1,'result':true}"};
+        case DialectKind::kawpow:
         case DialectKind::ethereum_stratum_1:
             return {
                 "{'id':1,'result':[['mining.notify','ae68','EthereumStratum/1.0.0'],'a2eea0'],'error':null}",
@@ -56,6 +57,9 @@ std::string job_line(DialectKind kind, const std::string& header) {
             return "{'id':null,'method':'mining.notify','params':['j1','$seed','" + header + "',true]}";
         case DialectKind::ethereum_stratum_2:
             return "{'method':'mining.notify','params':['j1','16e360','" + header + "','1']}";
+        case DialectKind::kawpow:
+            return "{'method':'mining.notify','params':['j1','" + header +
+                   "','$seed','$target',true,375000,'1b00']}";
         case DialectKind::eth_proxy:
         case DialectKind::getwork:
             break;
@@ -63,8 +67,9 @@ std::string job_line(DialectKind kind, const std::string& header) {
     return "{'id':2,'result':['0x" + header + "','0x$seed','0x$target','0x16e360']}";
 }
 
-Dialogue::Dialogue(DialectKind kind, DialectSettings settings)
-    : dialect_{make_dialect(kind, std::move(settings))} {
+Dialogue::Dialogue(DialectKind kind, DialectSettings settings) {
+    settings.algorithm = kind == DialectKind::kawpow ? pow::Algorithm::kawpow : settings.algorithm;
+    dialect_ = make_dialect(kind, std::move(settings));
     dialect_->start(now_);
     collect();
 }

@@ -16,6 +16,13 @@ inline constexpr std::uint32_t epoch_of_seed_hex = 50;
 inline const std::string target_hex = "00000000ffff" + std::string(52, '0');
 inline const std::string other_header_hex(64, '7');
 
+inline constexpr std::array all_dialects{DialectKind::getwork,
+                                         DialectKind::classic,
+                                         DialectKind::eth_proxy,
+                                         DialectKind::ethereum_stratum_1,
+                                         DialectKind::ethereum_stratum_2,
+                                         DialectKind::kawpow};
+/// Those that detection chooses from.
 inline constexpr std::array stratum_dialects{DialectKind::classic, DialectKind::eth_proxy,
                                              DialectKind::ethereum_stratum_1,
                                              DialectKind::ethereum_stratum_2};

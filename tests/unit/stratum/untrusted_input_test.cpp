@@ -111,6 +111,14 @@ TEST(UntrustedInput, AHeightPastTheLastEpochIsRefused) {
     EXPECT_TRUE(holds(pool.complaints(), "past epoch 2047"));
 }
 
+TEST(UntrustedInput, AKawPowJobNeedsAHeightWithinTheLastEpoch) {
+    for (const std::string height : {"", ",null", ",-1", ",1e30", ",15360000", ",18446744073709551615"}) {
+        expect_refused(kawpow,
+                       "{'method':'mining.notify','params':['j2','$other','$seed','ff',true" + height + "]}",
+                       "no height up to epoch 2047");
+    }
+}
+
 TEST(UntrustedInput, APoolOfAnotherDialectNeverGivesAJob) {
     for (const auto ours : stratum_dialects) {
         for (const auto theirs : stratum_dialects) {
@@ -221,7 +229,7 @@ std::string random_traffic(DialectKind kind, std::mt19937& random) {
 }
 
 TEST(Framing, HowBytesAreSplitNeverChangesTheEvents) {
-    for (const auto kind : {getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2}) {
+    for (const auto kind : all_dialects) {
         std::size_t events = 0;
         for (unsigned seed = 0; seed < 100; ++seed) {
             std::mt19937 random{seed};
