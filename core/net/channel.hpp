@@ -35,6 +35,9 @@ public:
 
     /// Only after on_open. A peer that leaves too much unread loses the connection.
     virtual void send(std::string_view bytes) = 0;
+
+    /// How many of the last lines given to send() have certainly not left this machine.
+    virtual std::size_t unwritten_lines() const = 0;
 };
 
 /// TCP, through the proxy and TLS if the route has them.

@@ -25,6 +25,8 @@ public:
         send_next();
     }
 
+    std::size_t unwritten_lines() const override { return requests_.size() - (response_ ? 1 : 0); }
+
 private:
     void connect() {
         stream_open_ = reused_ = false;
@@ -71,10 +73,15 @@ private:
         }
     }
 
-    /// A server may close a kept connection just as a request is on its way. That one is sent again.
+    /// A server may close a kept connection just as a request is on its way. That one is sent again, unless
+    /// it is a share, which may have arrived and would then be a duplicate.
     void on_unanswered(const std::string& reason) {
+        if (!reused_ || requests_.front().find("eth_submitWork") != std::string::npos) {
+            fail(reason);
+            return;
+        }
         response_.reset();
-        reused_ ? send_next() : fail(reason);
+        send_next();
     }
 
     template <typename Read, typename IfIncomplete>

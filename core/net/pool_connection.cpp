@@ -1,5 +1,7 @@
 #include "net/pool_connection.hpp"
 
+#include <algorithm>
+
 namespace adit::net {
 
 using Clock = std::chrono::steady_clock;
@@ -30,6 +32,19 @@ PoolConnection::PoolConnection(EventLoop& loop, Route route, stratum::DialectKin
 void PoolConnection::submit(const stratum::Share& share, std::uint64_t ticket) {
     dialect_->submit(share, ticket, Clock::now());
     send_output();
+    latest_shares_.push_front({ticket, lines_sent_});
+    latest_shares_.resize(std::min(latest_shares_.size(), stratum::Dialect::max_unanswered_shares));
+}
+
+std::vector<std::uint64_t> PoolConnection::unwritten_shares() const {
+    const auto lines_written = lines_sent_ - channel_->unwritten_lines();
+    std::vector<std::uint64_t> tickets;
+    for (const auto& [ticket, line] : latest_shares_) {
+        if (line > lines_written) {
+            tickets.push_back(ticket);
+        }
+    }
+    return tickets;
 }
 
 void PoolConnection::report_hashrate(std::uint64_t hashrate) {
@@ -39,6 +54,7 @@ void PoolConnection::report_hashrate(std::uint64_t hashrate) {
 
 void PoolConnection::send_output() {
     if (const auto output = dialect_->take_output(); !output.empty()) {
+        lines_sent_ += static_cast<std::uint64_t>(std::ranges::count(output, '\n'));
         channel_->send(output);
     }
     // A timer that is due too early does no harm, and most messages only put the deadline off.

@@ -3,6 +3,7 @@
 #include "net/channel.hpp"
 #include "stratum/dialect.hpp"
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -24,7 +25,15 @@ public:
     void report_hashrate(std::uint64_t hashrate);
     std::optional<stratum::Resumption> resumption() const { return dialect_->resumption(); }
 
+    /// The tickets of the shares that have certainly not reached the pool.
+    std::vector<std::uint64_t> unwritten_shares() const;
+
 private:
+    struct Submitted {
+        std::uint64_t ticket = 0;
+        std::uint64_t line = 0;  ///< counted from 1
+    };
+
     void send_output();
     void deliver(const std::vector<stratum::Event>& events);
     void settle();
@@ -32,6 +41,8 @@ private:
     Handler handler_;
     Timer timer_;
     stratum::Time timer_due_ = stratum::Time::max();
+    std::uint64_t lines_sent_ = 0;
+    std::deque<Submitted> latest_shares_;
     bool opened_ = false;
     std::unique_ptr<Channel> channel_;
     std::unique_ptr<stratum::Dialect> dialect_;

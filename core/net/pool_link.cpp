@@ -85,10 +85,12 @@ void PoolLink::connect() {
 }
 
 void PoolLink::disconnect() {
+    if (connection_) {
+        ledger_.lose_connection(connection_->unwritten_shares());
+    }
     connection_.reset();
     working_since_.reset();
     job_.reset();
-    ledger_.lose_connection();
     send_shares();
 }
 

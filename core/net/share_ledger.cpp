@@ -40,10 +40,9 @@ std::optional<ShareLedger::Submission> ShareLedger::take_next() {
         auto entry = take_oldest_waiting();
         if (auto job = live_job_for(entry.share)) {
             entry.share.job = std::move(job);
-            ++entry.times_sent;
             return Submission{ticket, sent_.emplace(ticket, std::move(entry)).first->second.share};
         }
-        give_up(entry, Verdict::stale, "its job is over");
+        give_up(entry, Verdict::stale, "not sent: its job is over");
     }
     return std::nullopt;
 }
@@ -54,11 +53,6 @@ bool ShareLedger::settle(const stratum::ShareAnswer& answer) {
         return false;
     }
     const auto& entry = node.mapped();
-    if (entry.times_sent > 1 && answer.verdict == Verdict::rejected &&
-        answer.cause == stratum::RejectCause::duplicate) {
-        give_up(entry, Verdict::unanswered, {});
-        return false;
-    }
     report_({entry.share.job->pool, entry.share.device, answer.verdict, answer.reason, answer.latency});
     const bool superseded =
         !live_jobs_.empty() && live_jobs_.front()->work.header != entry.share.job->work.header;
@@ -66,20 +60,19 @@ bool ShareLedger::settle(const stratum::ShareAnswer& answer) {
            answer.cause != stratum::RejectCause::invalid;
 }
 
-void ShareLedger::lose_connection() {
-    for (auto& [ticket, entry] : std::exchange(sent_, {})) {
-        if (entry.times_sent == 1) {
-            waiting_.emplace(ticket, std::move(entry));
-        } else {
-            give_up(entry, Verdict::unanswered, {});
-        }
+void ShareLedger::lose_connection(const std::vector<std::uint64_t>& unwritten) {
+    for (const auto ticket : unwritten) {
+        waiting_.insert(sent_.extract(ticket));
+    }
+    for (const auto& [ticket, entry] : std::exchange(sent_, {})) {
+        give_up(entry, Verdict::unanswered, "the connection ended before the answer");
     }
     trim();
 }
 
 void ShareLedger::expire(stratum::Time now) {
     while (next_expiry().value_or(stratum::Time::max()) <= now) {
-        give_up(take_oldest_waiting(), Verdict::unanswered, "its pool did not come back in time");
+        give_up(take_oldest_waiting(), Verdict::unanswered, "not sent: its pool did not come back in time");
     }
 }
 
@@ -100,17 +93,13 @@ ShareLedger::Entry ShareLedger::take_oldest_waiting() {
     return std::move(waiting_.extract(waiting_.begin()).mapped());
 }
 
-void ShareLedger::give_up(const Entry& entry, Verdict verdict, const std::string& why_not_sent) {
-    const bool sent = entry.times_sent > 0;
-    report_({.pool = entry.share.job->pool,
-             .device = entry.share.device,
-             .verdict = sent ? Verdict::unanswered : verdict,
-             .reason = sent ? "the connection ended before the answer" : "not sent: " + why_not_sent});
+void ShareLedger::give_up(const Entry& entry, Verdict verdict, const std::string& reason) {
+    report_({entry.share.job->pool, entry.share.device, verdict, reason});
 }
 
 void ShareLedger::trim() {
     while (waiting_.size() > max_waiting) {
-        give_up(take_oldest_waiting(), Verdict::unanswered, "too many shares are waiting");
+        give_up(take_oldest_waiting(), Verdict::unanswered, "not sent: too many shares are waiting");
     }
 }
 

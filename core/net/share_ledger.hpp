@@ -33,12 +33,12 @@ public:
     /// The oldest waiting share that can still be valid, which then counts as sent. Older ones are given up.
     std::optional<Submission> take_next();
 
-    /// Returns false if the answer says nothing about the rig: a share sent twice may well be a duplicate,
-    /// and nodes call a share invalid when it is merely late.
+    /// Returns false if the answer says nothing about the rig: nodes call a share invalid when it is late.
     bool settle(const stratum::ShareAnswer& answer);
 
-    /// A dead connection swallows shares, so each unanswered one waits to be sent once more.
-    void lose_connection();
+    /// Shares that were never written wait for the next connection. The other unanswered ones may have
+    /// arrived, and pools ban for duplicates, so those are given up.
+    void lose_connection(const std::vector<std::uint64_t>& unwritten);
 
     /// Gives up on shares that have waited too long.
     void expire(stratum::Time now);
@@ -48,12 +48,11 @@ private:
     struct Entry {
         stratum::Share share;
         stratum::Time found;
-        int times_sent = 0;
     };
 
     std::shared_ptr<const stratum::Job> live_job_for(const stratum::Share& share) const;
     Entry take_oldest_waiting();
-    void give_up(const Entry& entry, stratum::Verdict verdict, const std::string& why_not_sent);
+    void give_up(const Entry& entry, stratum::Verdict verdict, const std::string& reason);
     void trim();
 
     pow::Algorithm algorithm_;

@@ -11,6 +11,7 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -69,18 +70,20 @@ public:
     }
 
     void send(std::string_view bytes) {
+        queued_ += bytes;
         if (closed_) {
             return;
         }
-        if (writing_.size() + queued_.size() + bytes.size() > max_queued_bytes) {
+        if (writing_.size() + queued_.size() > max_queued_bytes) {
             close();
             failure_timer_.start({}, [this] { fail("the other side does not read what is sent to it"); });
-            return;
-        }
-        queued_ += bytes;
-        if (writing_.empty()) {
+        } else if (writing_.empty()) {
             write();
         }
+    }
+
+    std::size_t unwritten_lines() const {
+        return static_cast<std::size_t>(std::ranges::count(queued_, '\n'));
     }
 
     void close() {
@@ -279,6 +282,7 @@ public:
     ~StreamChannel() override { stream_->close(); }
 
     void send(std::string_view bytes) override { stream_->send(bytes); }
+    std::size_t unwritten_lines() const override { return stream_->unwritten_lines(); }
 
 private:
     std::shared_ptr<Stream> stream_;

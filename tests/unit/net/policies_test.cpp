@@ -66,24 +66,16 @@ TEST_F(Ledger, AShareMovesToAJobWithItsHeaderIfItFitsTheExtranonceAndTarget) {
     EXPECT_EQ(sent_under(easiest), "harder but met");
 }
 
-TEST_F(Ledger, AnUnansweredShareIsSentTwiceAtMost) {
-    ledger.add_share({.job = add_job("a", 1, true)}, {});
-    for (int connection = 0; connection < 2; ++connection) {
-        EXPECT_TRUE(outcomes.empty());
-        EXPECT_TRUE(ledger.take_next());
-        ledger.lose_connection();
-    }
-    EXPECT_FALSE(ledger.take_next());
-    EXPECT_EQ(outcomes.at(0).verdict, Verdict::unanswered);
-}
-
-TEST_F(Ledger, ADuplicateOfOurOwnMakingIsNoReject) {
-    ledger.add_share({.job = add_job("a", 1, true)}, {});
+TEST_F(Ledger, OnlyAShareThatWasNeverWrittenOutlivesItsConnection) {
+    const auto job = add_job("a", 1, true);
+    ledger.add_share({.job = job, .device = 1}, {});
+    ledger.add_share({.job = job, .device = 2}, {});
     ledger.take_next();
-    ledger.lose_connection();
-    EXPECT_FALSE(
-        ledger.settle({ledger.take_next().value().ticket, Verdict::rejected, RejectCause::duplicate}));
-    EXPECT_EQ(outcomes.at(0).verdict, Verdict::unanswered);
+    ledger.lose_connection({ledger.take_next().value().ticket});
+    ASSERT_EQ(outcomes.size(), 1U);
+    EXPECT_EQ(outcomes[0].verdict, Verdict::unanswered);
+    EXPECT_EQ(ledger.take_next().value().share.device, 2U);
+    EXPECT_FALSE(ledger.take_next());
 }
 
 TEST_F(Ledger, ARejectForAnOldHeaderSaysNothingOfTheAlgorithm) {
@@ -129,12 +121,12 @@ TEST_F(Ledger, EveryShareHasExactlyOneOutcomeWhateverHappens) {
         } else if (choice == 17) {
             jobs.push_back(add_job(std::to_string(random() % 9), random() % 4, random() % 2 == 0));
         } else if (choice == 18) {
-            ledger.lose_connection();
+            ledger.lose_connection({tickets.back()});
         } else {
             ledger.expire(now += 10s);
         }
     }
-    ledger.lose_connection();
+    ledger.lose_connection({});
     ledger.expire(now + ShareLedger::max_wait);
     std::vector<int> counts(shares);
     for (const auto& outcome : outcomes) {

@@ -4,7 +4,7 @@
 #include "net/line_server.hpp"
 #include "net/reject_run.hpp"
 #include "pow/hex.hpp"
-#include "support/deadline.hpp"
+#include "support/scripted_pool.hpp"
 #include "unit/stratum/expect_text.hpp"
 
 #include <algorithm>
@@ -161,6 +161,28 @@ TEST_F(Client, AShareWaitsForItsOwnPoolWhileAnotherHasTheSameJob) {
         EXPECT_EQ(outcomes[pool].verdict, Verdict::accepted);
     }
     EXPECT_EQ(std::pair(first.shares, second.shares), std::pair(1, 1));
+}
+
+TEST_F(Client, GetworkKeepsAShareThatCouldNotBePostedButNeverPostsOneTwice) {
+    test::ScriptedPool node{{.dialect = test::Dialect::getwork}};
+    start({{.url = stratum::parse_pool_url(node.url("")),
+            .timeouts = {1min, 1min, 1h},
+            .poll_interval = 1h,
+            .retry_delay = 10ms}});
+    ASSERT_TRUE(mines_on(0));
+    node.set_stalled(true);
+    client->submit({.job = job, .nonce = 1, .device = 1});
+    client->submit({.job = job, .nonce = 2, .device = 2});
+    ASSERT_TRUE(run_until([&] { return node.record().requests_for("eth_submitWork") == 1; }));
+    node.set_down(true);
+    ASSERT_TRUE(has_outcomes(1));
+    EXPECT_EQ(outcomes[0].verdict, Verdict::unanswered);
+
+    node.set_stalled(false);
+    node.set_down(false);
+    ASSERT_TRUE(has_outcomes(2));
+    EXPECT_TRUE(outcomes[1].device == 2 && outcomes[1].latency);
+    EXPECT_EQ(node.record().requests_for("eth_submitWork"), 2U);
 }
 
 TEST_F(Client, MovesToANewlyPreferredPoolWithoutAGapOnceThatWorks) {
