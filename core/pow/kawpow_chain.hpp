@@ -43,16 +43,17 @@ public:
     }
 
     void take_round(std::uint32_t round, const void* row) noexcept {
+        alignas(sizeof(Lanes)) Lanes values;
         for (const KawPowProgram::Step& step : program_.steps) {
-            merge(step.merge, evaluate(step));
+            evaluate(step, values);
+            merge(step.merge, values);
         }
         for (std::uint32_t k = 0; k < program_.row_merges.size(); ++k) {
-            Lanes words;
 #pragma GCC unroll 16
             for (std::uint32_t lane = 0; lane < lane_count; ++lane) {
-                words[lane] = read<std::uint32_t>(row, 4 * ((lane ^ round) % lane_count) + k);
+                values[lane] = read<std::uint32_t>(row, 4 * ((lane ^ round) % lane_count) + k);
             }
-            merge(program_.row_merges[k], words);
+            merge(program_.row_merges[k], values);
         }
     }
 
@@ -60,7 +61,7 @@ public:
         Lanes folded;
         folded.fill(fnv_basis);
         for (const Lanes& lanes : registers_) {
-            folded = each(folded, lanes, [](Word state, Word input) { return fnv1a(state, input); });
+            each(folded, folded, lanes, [](Word state, Word input) { return fnv1a(state, input); });
         }
         KawPowWords mix;
         for (std::size_t k = 0; k < mix.size(); ++k) {
@@ -77,13 +78,15 @@ private:
     using Word = std::uint32_t;
     using Lanes = std::array<Word, lane_count>;
 
+    /// result may be a or b. It is not returned, since copies of it cost more than the arithmetic.
     template <class Function>
-    static Lanes each(const Lanes& a, const Lanes& b, Function function) noexcept {
-        Lanes result;
+    static void each(Lanes& result, const Lanes& a, const Lanes& b, Function function) noexcept {
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
         for (std::uint32_t lane = 0; lane < lane_count; ++lane) {
             result[lane] = static_cast<Word>(function(a[lane], b[lane]));
         }
-        return result;
     }
 
     /// Unlike std::rotl it has no branch, which would keep the loops scalar.
@@ -91,9 +94,9 @@ private:
         return (word << (places % 32)) | (word >> (-places % 32));
     }
 
-    Lanes evaluate(const KawPowProgram::Step& step) const noexcept {
+    void evaluate(const KawPowProgram::Step& step, Lanes& values) const noexcept {
         const auto with = [&](auto function) {
-            return each(registers_[step.a], registers_[step.b], function);
+            each(values, registers_[step.a], registers_[step.b], function);
         };
         switch (step.operation) {
             using enum KawPowProgram::Operation;
@@ -122,12 +125,12 @@ private:
             case table_read:
                 break;
         }
-        return with([this](Word a, Word) { return read<Word>(table_, a % table_words); });
+        with([this](Word a, Word) { return read<Word>(table_, a % table_words); });
     }
 
     void merge(const KawPowProgram::Merge& how, const Lanes& values) noexcept {
         Lanes& lanes = registers_[how.destination];
-        const auto with = [&](auto function) { lanes = each(lanes, values, function); };
+        const auto with = [&](auto function) { each(lanes, lanes, values, function); };
         switch (const Word places = how.places; how.kind) {
             using enum KawPowProgram::Merge::Kind;
             case scale_then_add:
