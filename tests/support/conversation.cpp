@@ -5,6 +5,7 @@
 #include <boost/json.hpp>
 
 #include <sstream>
+#include <utility>
 
 namespace adit::test {
 namespace {
@@ -130,6 +131,10 @@ protected:
 
     std::string first_job() { return current_job() != nullptr ? tell_job(*current_job()) : ""; }
 
+    std::string first_extranonce() const {
+        return (current_job() != nullptr ? current_job()->terms : pool_.terms).extranonce;
+    }
+
     std::string submit(const Call& call, const Claim& claim) {
         return settle(call, logged_in_ ? pool_.ledger.judge(claim) : JudgedShare{.problem = "not logged in"});
     }
@@ -224,7 +229,7 @@ class Classic : public JsonConversation {
 public:
     using JsonConversation::JsonConversation;
 
-private:
+protected:
     std::optional<std::string> handle(const Call& call) override {
         if (call.method == "mining.subscribe") {
             return success(call, true);
@@ -248,6 +253,38 @@ private:
     }
 };
 
+class KawPow : public Classic {
+public:
+    using Classic::Classic;
+
+private:
+    std::optional<std::string> handle(const Call& call) override {
+        if (call.method == "mining.subscribe") {
+            told_extranonce_ = first_extranonce();
+            return success(call, json::array{nullptr, told_extranonce_});
+        }
+        if (call.method == "mining.extranonce.subscribe") {
+            return success(call, true);
+        }
+        return Classic::handle(call);
+    }
+
+    std::string terms_lines(const Terms& terms) override {
+        const bool changed = std::exchange(told_extranonce_, terms.extranonce) != terms.extranonce;
+        return (changed ? notification("mining.set_extranonce", {terms.extranonce}) : "") +
+               notification("mining.set_target", {pow::to_hex(terms.target())});
+    }
+
+    std::string job_lines(const PoolJob& job) override {
+        return terms_lines(job.terms) +
+               notification("mining.notify",
+                            {job.id, pow::to_hex(job.header), pow::to_hex(job.seed),
+                             pow::to_hex(job.terms.target()), job.clean, job.block, "1b00ffff"});
+    }
+
+    std::string told_extranonce_;
+};
+
 class EthereumStratum1 : public JsonConversation {
 public:
     using JsonConversation::JsonConversation;
@@ -257,8 +294,7 @@ private:
 
     std::optional<std::string> handle(const Call& call) override {
         if (call.method == "mining.subscribe" && call.text(1) == protocol) {
-            told_ = Terms{.extranonce =
-                              (current_job() != nullptr ? current_job()->terms : pool().terms).extranonce};
+            told_ = Terms{.extranonce = first_extranonce()};
             return success(
                 call, json::array{json::array{"mining.notify", "ae6812eb", protocol}, told_->extranonce});
         }
@@ -400,6 +436,9 @@ private:
 }  // namespace
 
 std::unique_ptr<Conversation> Conversation::start(PoolState& pool, std::size_t connection) {
+    if (pool.options.algorithm == pow::Algorithm::kawpow) {
+        return std::make_unique<KawPow>(pool, connection);
+    }
     switch (pool.options.dialect) {
         case Dialect::getwork:
             return std::make_unique<Getwork>(pool, connection);

@@ -1,7 +1,7 @@
 #include "support/ledger.hpp"
 
-#include "pow/ethash.hpp"
 #include "pow/hex.hpp"
+#include "pow/proof.hpp"
 #include "pow/target.hpp"
 
 #include <atomic>
@@ -28,7 +28,8 @@ std::string flaw_in(const Claim& claim, const PoolJob& job, std::uint64_t nonce)
     if (claim.header && claim.header != job.header) {
         return "wrong header";
     }
-    const pow::HashResult result = pow::ethash(shared_dataset(job.epoch), job.header, nonce);
+    const pow::HashResult result =
+        pow::hash(job.algorithm, shared_dataset(job.algorithm, job.epoch), job.header, job.block, nonce);
     if (claim.mix_hash && claim.mix_hash != result.mix_hash) {
         return "wrong mix hash";
     }
@@ -41,10 +42,11 @@ pow::Hash256 Terms::target() const {
     return pow::target_for_stratum_difficulty(difficulty());
 }
 
-const pow::LightDataset& shared_dataset(const pow::Epoch& epoch) {
+const pow::LightDataset& shared_dataset(pow::Algorithm algorithm, const pow::Epoch& epoch) {
     struct Entry {
         std::once_flag built;
         std::vector<pow::Hash512> cache;
+        std::vector<pow::Hash512> table;
         pow::LightDataset dataset;
     };
     static std::mutex mutex;
@@ -59,6 +61,8 @@ const pow::LightDataset& shared_dataset(const pow::Epoch& epoch) {
         pow::build_light_cache(entry.cache, pow::seed_of(epoch));
         entry.dataset = {
             .light_cache = entry.cache, .pages = pow::dataset_pages(epoch), .parents = epoch.parents};
+        entry.table = pow::table_of(algorithm, entry.dataset);
+        entry.dataset.first_items = entry.table;
     });
     return entry.dataset;
 }
@@ -86,6 +90,7 @@ const PoolJob& Ledger::add_job(std::uint64_t block, const Terms& terms, const Jo
     jobs_.push_back({.id = pow::nonce_to_hex(index).substr(8),
                      .header = header,
                      .seed = pow::seed_of(epoch),
+                     .algorithm = algorithm_,
                      .block = block,
                      .epoch = epoch,
                      .terms = terms,
@@ -112,11 +117,12 @@ JudgedShare Ledger::judge(const Claim& claim) {
         return {.problem = "job not found"};
     }
     const PoolJob& job = jobs_[*index];
-    const std::string digits = job.terms.extranonce + claim.nonce;
+    const std::string digits = (claim.mix_hash ? "" : job.terms.extranonce) + claim.nonce;
     const auto nonce = pow::parse_hex_number(digits);
     JudgedShare share{.job = job.id, .block = job.block, .nonce = nonce.value_or(0)};
-    share.problem =
-        nonce && pow::nonce_to_hex(*nonce) == digits ? flaw_in(claim, job, *nonce) : "malformed nonce";
+    const bool well_formed =
+        nonce && pow::nonce_to_hex(*nonce) == digits && digits.starts_with(job.terms.extranonce);
+    share.problem = well_formed ? flaw_in(claim, job, *nonce) : "malformed nonce";
     if (!share.problem.empty()) {
         share.judgement = Judgement::invalid;
     } else if (!seen_.emplace(job.header, *nonce).second) {

@@ -25,6 +25,7 @@ struct PoolJob {
     std::string id;
     pow::Hash256 header{};
     pow::Hash256 seed{};
+    pow::Algorithm algorithm = pow::Algorithm::ethash;
     std::uint64_t block = 0;
     pow::Epoch epoch;
     Terms terms;
@@ -36,11 +37,11 @@ struct Claim {
     std::optional<std::string> job;
     std::optional<pow::Hash256> header;
     std::optional<pow::Hash256> mix_hash;
-    std::string nonce;  ///< hex digits, without the job's extranonce
+    std::string nonce;  ///< hex digits; a miner that gives no mix hash leaves the extranonce out too
 };
 
 /// Built once in a process. Any thread.
-const pow::LightDataset& shared_dataset(const pow::Epoch& epoch);
+const pow::LightDataset& shared_dataset(pow::Algorithm algorithm, const pow::Epoch& epoch);
 
 /// Tries every nonce that the job's extranonce leaves.
 std::size_t count_solutions(const PoolJob& job);

@@ -150,6 +150,23 @@ std::optional<int> Process::exit_code() const {
     return info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
 }
 
+Usage usage_of(const Process& process) {
+    Usage usage;
+    std::vector<pid_t> pids = process.children();
+    pids.push_back(process.pid());
+    for (const pid_t pid : pids) {
+        const auto folder = std::filesystem::path("/proc") / std::to_string(pid);
+        const std::string status = read_file(folder / "status");
+        // A child may end at any moment.
+        std::error_code gone;
+        if (const auto at = status.find("RssAnon:"); at != std::string::npos) {
+            usage.kib += std::stol(status.substr(status.find(':', at) + 1));
+            usage.descriptors += std::distance(std::filesystem::directory_iterator(folder / "fd", gone), {});
+        }
+    }
+    return usage;
+}
+
 Outcome run(const Command& command, Duration limit) {
     const Process process(command);
     const int exit_code = process.wait_for_exit(limit).value_or(-1);

@@ -59,6 +59,14 @@ private:
     pid_t pid_ = -1;
 };
 
+/// Of a process and its children together.
+struct Usage {
+    long kib = 0;  ///< private and resident
+    long descriptors = 0;
+};
+
+Usage usage_of(const Process& process);
+
 struct Outcome {
     int exit_code = -1;  ///< -1 if it had to be killed
     std::string out;

@@ -83,7 +83,11 @@ struct ScriptedPool::Impl {
         : state{.options = options, .ledger = Ledger(options.algorithm), .terms = {options.hashes_per_share}},
           block(options.block),
           server(options.ipv6 ? Loopback::ipv6 : Loopback::ipv4, [this](Connection& each) { serve(each); }) {
-        if (options.dialect == Dialect::ethereum_stratum_1 ||
+        const bool kawpow = options.algorithm == pow::Algorithm::kawpow;
+        if (kawpow) {
+            state.options.dialect = Dialect::classic;
+        }
+        if (kawpow || options.dialect == Dialect::ethereum_stratum_1 ||
             options.dialect == Dialect::ethereum_stratum_2) {
             state.terms.extranonce = options.extranonce;
         }
@@ -111,7 +115,7 @@ struct ScriptedPool::Impl {
 
     std::string send_jobs(std::size_t count, const JobOptions& options) {
         block = options.block.value_or(block);
-        shared_dataset(pow::epoch_of_block(state.options.algorithm, block).value());
+        shared_dataset(state.options.algorithm, pow::epoch_of_block(state.options.algorithm, block).value());
         const std::scoped_lock lock(mutex);
         std::vector<const PoolJob*> jobs(count);
         std::ranges::generate(jobs, [&] { return &state.ledger.add_job(block, state.terms, options); });

@@ -13,11 +13,11 @@ namespace adit::test {
 enum class Dialect { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2 };
 
 struct PoolOptions {
-    Dialect dialect = Dialect::ethereum_stratum_1;
+    Dialect dialect = Dialect::ethereum_stratum_1;  ///< KawPow has one of its own, whatever this says
     pow::Algorithm algorithm = pow::Algorithm::ethash;
     std::uint64_t block = 1;
     double hashes_per_share = 32;
-    std::string extranonce = "a1b2";         ///< hex digits, in the two dialects that have one
+    std::string extranonce = "a1b2";         ///< hex digits, in the dialects that have one
     std::optional<Certificate> certificate;  ///< with one it speaks TLS
     bool ipv6 = false;
     bool first_job = true;               ///< else it has no job until send_job()
