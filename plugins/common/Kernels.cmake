@@ -2,14 +2,23 @@
 
 option(ADIT_FORBID_SPILLS "Fail the build if a search kernel for the older cards spills registers" OFF)
 
+function(adit_join_kernels output platform files)
+    list(TRANSFORM platform REPLACE "^(.+)$" "platform/\\1.h" OUTPUT_VARIABLE parts)
+    list(APPEND parts interface.h ${files})
+    list(TRANSFORM parts PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels/)
+    add_custom_command(OUTPUT ${output} COMMAND ${CMAKE_COMMAND} -E cat ${parts} > ${output}
+        DEPENDS ${parts} VERBATIM)
+endfunction()
+
 # Makes the file OUTPUT, which includes nothing: kernels/platform/NAME.h for each name that follows, and then
 # the shared kernels.
 function(adit_kernel_source output)
-    list(TRANSFORM ARGN REPLACE "^(.+)$" "platform/\\1.h" OUTPUT_VARIABLE parts)
-    list(APPEND parts interface.h primitives.h lanes.h chunks.h keccak.h dataset.h ethash.h probe.h)
-    list(TRANSFORM parts PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels/)
-    add_custom_command(OUTPUT ${output} COMMAND ${CMAKE_COMMAND} -E cat ${parts} > ${output}
-        DEPENDS ${parts} COMMENT "Joining the ${ARGV1} kernel source" VERBATIM)
+    adit_join_kernels(${output} "${ARGN}" "primitives.h;lanes.h;chunks.h;keccak.h;dataset.h;ethash.h;search.h;probe.h")
+endfunction()
+
+# The same for KawPow's search, which a period's program completes.
+function(adit_kawpow_source output)
+    adit_join_kernels(${output} "${ARGN}" "kawpow_shape.h;primitives.h;lanes.h;chunks.h;keccak.h;kawpow.h;search.h")
 endfunction()
 
 # Defines adit::gpu::embedded_files() in TARGET, for the files whose absolute paths follow.

@@ -12,7 +12,7 @@ namespace {
 
 static_assert(ADIT_RESULT_HITS == ADIT_MAX_HITS && sizeof(SearchHit) == sizeof(adit_hit));
 
-// An ordinary batch stays below this and has a block for every 128 nonces. In a larger one the blocks loop,
+// An ordinary batch stays below this and has a thread for every nonce. In a larger one the blocks loop,
 // since even blocks that stop at once take time to start.
 constexpr u32 most_blocks_per_compute_unit = 256;
 
@@ -29,22 +29,23 @@ BatchQueue::BatchQueue(Runtime& runtime) : runtime_(runtime) {
         slot.stop = allocate_buffer(runtime, sizeof(u32));
         slot.staging = std::static_pointer_cast<Staging>(runtime.allocate_staging(sizeof(Staging)));
         *slot.staging = {};
-        runtime.write(0, slot.results, bytes_of(slot.staging->results));
-        runtime.write(0, slot.stop, bytes_of(slot.staging->stop_ticket));
+        runtime.write(0, slot.results, 0, bytes_of(slot.staging->results));
+        runtime.write(0, slot.stop, 0, bytes_of(slot.staging->stop_ticket));
         runtime.wait(0);
     }
 }
 
-void BatchQueue::submit(const adit_batch& batch, SearchKernels kernels, const PagedMemory& dataset) {
+void BatchQueue::submit(const adit_batch& batch, SearchKernels kernels, const GpuDataset& dataset) {
     if (submitted_ - collected_ == batch_queue_count) {
         throw sdk::Error(ADIT_INVALID_ARGUMENT, "the queue of batches is full");
     }
     const unsigned queue = submitted_ % batch_queue_count;
     Slot& slot = slots_[queue];
+    slot.kernels = std::move(kernels);
     slot.count = batch.count;
     slot.launched = admit(slot, batch.generation);
     if (slot.launched) {
-        start(queue, batch, kernels, dataset);
+        start(queue, batch, dataset);
     }
     ++submitted_;
 }
@@ -57,26 +58,27 @@ bool BatchQueue::admit(Slot& slot, u64 generation) {
     return slot.stoppable;
 }
 
-void BatchQueue::start(unsigned queue, const adit_batch& batch, SearchKernels kernels,
-                       const PagedMemory& dataset) {
+void BatchQueue::start(unsigned queue, const adit_batch& batch, const GpuDataset& dataset) {
     const Slot& slot = slots_[queue];
+    const SearchKernels& kernels = slot.kernels;
+    const PagedMemory& memory = dataset.memory();
     SearchJob job{.first_nonce = batch.first_nonce,
                   .boundary = batch.boundary,
-                  .pages = make_divisor(dataset.pages()),
-                  .chunk_pages = make_divisor(dataset.chunk_pages()),
+                  .pages = make_divisor(dataset.records()),
+                  .chunk_pages = make_divisor(memory.chunk_pages()),
                   .count = batch.count,
                   .ticket = slot.ticket,
                   .earlier_hits = slot.earlier.hits};
     std::memcpy(job.header, batch.header, sizeof job.header);
-    const u32 blocks = std::min(divide_rounding_up(batch.count, ADIT_BLOCK_THREADS),
+    const u32 blocks = std::min(divide_rounding_up(batch.count, kernels.block_threads),
                                 runtime_.traits().compute_units * most_blocks_per_compute_unit);
 
-    if (dataset.chunks().size() == 1) {
-        launch(runtime_, queue, kernels.whole, blocks, ADIT_BLOCK_THREADS, job, slot.results, slot.stop,
-               dataset.chunks().front().buffer);
+    if (memory.chunks().size() == 1) {
+        launch(runtime_, queue, kernels.whole, blocks, kernels.block_threads, job, slot.results, slot.stop,
+               memory.chunks().front().buffer);
     } else {
-        launch(runtime_, queue, kernels.split, blocks, ADIT_BLOCK_THREADS, job, slot.results, slot.stop,
-               dataset.chunk_arguments());
+        launch(runtime_, queue, kernels.split, blocks, kernels.block_threads, job, slot.results, slot.stop,
+               memory.chunk_arguments());
     }
     runtime_.read(queue, slot.results, 0, std::as_writable_bytes(std::span(&slot.staging->results, 1)));
 }

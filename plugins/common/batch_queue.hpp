@@ -8,16 +8,11 @@
 #include <memory>
 #include <mutex>
 
+#include "common/gpu_dataset.hpp"
 #include "common/pacer.hpp"
-#include "common/paged_memory.hpp"
+#include "common/runtime.hpp"
 
 namespace adit::gpu {
-
-/// An algorithm's two search kernels.
-struct SearchKernels {
-    Kernel whole;
-    Kernel split;
-};
 
 /// Each pending batch has a queue of the runtime to itself, so that the next fills the card as one drains.
 /// The calls are those of sdk::Device.
@@ -25,7 +20,7 @@ class BatchQueue {
 public:
     explicit BatchQueue(Runtime& runtime);
 
-    void submit(const adit_batch& batch, SearchKernels kernels, const PagedMemory& dataset);
+    void submit(const adit_batch& batch, SearchKernels kernels, const GpuDataset& dataset);
     bool collect(adit_batch_result& result);
     void cancel(u64 generation) noexcept;
 
@@ -39,6 +34,7 @@ private:
         Buffer results;
         Buffer stop;
         std::shared_ptr<Staging> staging;
+        SearchKernels kernels;
         SearchCounts earlier{};
         u32 count = 0;
         bool launched = false;
@@ -49,7 +45,7 @@ private:
     };
 
     bool admit(Slot& slot, u64 generation);
-    void start(unsigned queue, const adit_batch& batch, SearchKernels kernels, const PagedMemory& dataset);
+    void start(unsigned queue, const adit_batch& batch, const GpuDataset& dataset);
     void await(unsigned queue);
     bool sleep_until(Pacer::Clock::time_point time, const Slot& slot);
 

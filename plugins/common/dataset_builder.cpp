@@ -37,7 +37,7 @@ DatasetBuilder::DatasetBuilder(Runtime& runtime, Kernel kernel, const adit_datas
 DatasetBuilder::~DatasetBuilder() {
     try {
         for (unsigned queue = 0; queue < queue_count; ++queue) {
-            if (running_[queue] > 0) {
+            if (running_[queue] > 0 || queue == background_queue) {
                 retire(queue);
             }
         }
@@ -51,6 +51,7 @@ void DatasetBuilder::run() {
     const u64 cached = cached_bytes(runtime_);
     const auto reservation = light_bytes(spec_) > cached ? runtime_.reserve_cache(cached) : nullptr;
     upload(light_bytes(spec_));
+    runtime_.wait(background_queue);
     // The queues take turns, so that one slice's tail overlaps the next.
     for (unsigned queue = 0; done_ < items_; queue = (queue + 1) % batch_queue_count) {
         retire(queue);
@@ -70,10 +71,11 @@ bool DatasetBuilder::advance(u64 traffic_bytes) {
     return done_ == items_;
 }
 
-void DatasetBuilder::upload(u64 /*most_bytes*/) {
-    runtime_.write(background_queue, light_, std::as_bytes(std::span(spec_.light_cache, light_bytes(spec_))));
-    runtime_.wait(background_queue);
-    uploaded_bytes_ = light_bytes(spec_);
+void DatasetBuilder::upload(u64 most_bytes) {
+    const u64 bytes = std::min(most_bytes, light_bytes(spec_) - uploaded_bytes_);
+    runtime_.write(background_queue, light_, uploaded_bytes_,
+                   std::as_bytes(std::span(spec_.light_cache + uploaded_bytes_, bytes)));
+    uploaded_bytes_ += bytes;
 }
 
 void DatasetBuilder::start_slice(unsigned queue, u64 most_items) {

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "common/kernel_interface.hpp"
+
 namespace adit::gpu {
 namespace {
 
@@ -45,6 +47,26 @@ void DriverRuntime::load_kernel_file(const std::string& content) {
                ADIT_INVALID_ARGUMENT);
 }
 
+SearchKernels DriverRuntime::load_kawpow(std::string image, std::uint32_t block_threads) const {
+    // ROCm does not copy an image, and may read it as long as the module lasts.
+    const auto kept = std::make_shared<std::string>(std::move(image));
+    api_.check(make_current_(), "select the card");
+    void* module = nullptr;
+    api_.check(api_.module_load(&module, kept->c_str()), "load a KawPow program", ADIT_UNSUPPORTED);
+    const auto unload = [this, kept](void* unused) {
+        make_current_();
+        api_.module_unload(unused);
+    };
+    SearchKernels kernels{.block_threads = block_threads, .owner = Handle(module, unload)};
+    const auto find = [&](Kernel& kernel, const char* name) {
+        api_.check(api_.module_function(&kernel, module, entry_point(name).c_str()), "load a KawPow kernel",
+                   ADIT_UNSUPPORTED);
+    };
+    find(kernels.whole, "kawpow_search");
+    find(kernels.split, "kawpow_search_split");
+    return kernels;
+}
+
 std::uint64_t DriverRuntime::free_bytes() {
     std::size_t free = 0;
     std::size_t total = 0;
@@ -78,8 +100,9 @@ Kernel DriverRuntime::find_kernel(const std::string& symbol) {
     return kernel;
 }
 
-void DriverRuntime::write(unsigned queue, const Buffer& target, std::span<const std::byte> bytes) {
-    api_.check(api_.copy_to_device(target.get(), bytes.data(), bytes.size(), streams_.at(queue).get()),
+void DriverRuntime::write(unsigned queue, const Buffer& target, std::uint64_t offset, std::span<const std::byte> bytes) {
+    std::byte* start = static_cast<std::byte*>(target.get()) + offset;
+    api_.check(api_.copy_to_device(start, bytes.data(), bytes.size(), streams_.at(queue).get()),
                "copy to the card");
 }
 

@@ -23,12 +23,15 @@ public:
     /// Loads the content of the user's kernel file. Throws ADIT_INVALID_ARGUMENT if the driver refuses it.
     void load_kernel_file(const std::string& content);
 
+    /// Any thread. Loads a KawPow program's module. Throws ADIT_UNSUPPORTED if the driver refuses it.
+    SearchKernels load_kawpow(std::string image, std::uint32_t block_threads) const;
+
     const DeviceTraits& traits() const override { return traits_; }
     std::uint64_t free_bytes() override;
     Buffer allocate(std::uint64_t bytes) override;
     std::shared_ptr<void> allocate_staging(std::size_t bytes) override;
     Kernel find_kernel(const std::string& symbol) override;
-    void write(unsigned queue, const Buffer& target, std::span<const std::byte> bytes) override;
+    void write(unsigned queue, const Buffer& target, std::uint64_t offset, std::span<const std::byte> bytes) override;
     void read(unsigned queue, const Buffer& source, std::uint64_t offset,
               std::span<std::byte> bytes) override;
     void launch(unsigned queue, Kernel kernel, std::uint32_t blocks, std::uint32_t block_threads,

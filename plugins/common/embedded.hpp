@@ -14,4 +14,14 @@ struct EmbeddedFile {
 /// In the order that they were given.
 std::span<const EmbeddedFile> embedded_files();
 
+/// Empty if the build has no such file.
+inline std::string_view embedded(std::string_view name) {
+    for (const EmbeddedFile& file : embedded_files()) {
+        if (file.name == name) {
+            return file.content;
+        }
+    }
+    return {};
+}
+
 }  // namespace adit::gpu

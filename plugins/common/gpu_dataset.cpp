@@ -3,11 +3,27 @@
 #include <algorithm>
 
 namespace adit::gpu {
+namespace {
+
+PagedMemory allocate(Runtime& runtime, const adit_dataset_spec& spec, u32 least_chunks, u64 spare_bytes) {
+    if (is_kawpow(spec)) {
+        // The kernel takes its table from the first chunk.
+        constexpr u32 table_pages = ADIT_KAWPOW_TABLE_WORDS * sizeof(u32) / page_bytes;
+        if (spec.pages < table_pages) {
+            throw sdk::Error(ADIT_INVALID_ARGUMENT, "a KawPow dataset has at least 128 pages");
+        }
+        least_chunks = std::min(least_chunks, spec.pages / table_pages);
+    }
+    return {runtime, spec.pages, least_chunks, light_bytes(spec), spare_bytes};
+}
+
+}  // namespace
 
 GpuDataset::GpuDataset(Runtime& runtime, Kernel build, const adit_dataset_spec& spec, u32 least_chunks,
                        u64 spare_bytes)
     : runtime_(runtime),
-      memory_(runtime, spec.pages, least_chunks, light_bytes(spec), spare_bytes),
+      is_kawpow_(gpu::is_kawpow(spec)),
+      memory_(allocate(runtime, spec, least_chunks, spare_bytes)),
       builder_(std::in_place, runtime, build, spec, memory_) {}
 
 void GpuDataset::build() {

@@ -11,6 +11,7 @@
 #include "common/gpu_dataset.hpp"
 #include "common/launch.hpp"
 #include "common/probe.hpp"
+#include "common/sensors.hpp"
 
 namespace adit::gpu {
 namespace {
@@ -42,14 +43,16 @@ bool is_truncated_elf(const std::string& content) {
 
 class GpuDevice final : public Device {
 public:
-    GpuDevice(std::unique_ptr<Runtime> runtime, u32 chunks)
+    GpuDevice(std::unique_ptr<Runtime> runtime, u32 chunks, FindCompiler find_compiler)
         : runtime_(std::move(runtime)),
           least_chunks_(chunks),
           build_(require_kernel(*runtime_, "build_dataset")),
           ethash_{require_kernel(*runtime_, "ethash_search"),
-                  require_kernel(*runtime_, "ethash_search_split")},
+                  require_kernel(*runtime_, "ethash_search_split"), ADIT_BLOCK_THREADS},
+          find_compiler_(std::move(find_compiler)),
           batches_(*runtime_),
-          probe_(*runtime_, chunks) {}
+          probe_(*runtime_, chunks),
+          sensors_(runtime_->traits().pci_address) {}
 
     adit_device_limits limits() const override {
         return {.queue_depth = batch_queue_count,
@@ -58,22 +61,22 @@ public:
     }
 
     std::unique_ptr<sdk::Dataset> prepare(const adit_dataset_spec& spec) override {
-        auto dataset = std::make_unique<GpuDataset>(*runtime_, build_, spec, least_chunks_);
+        auto dataset = allocate(spec, 0);
         dataset->build();
         return dataset;
     }
 
     std::unique_ptr<sdk::Dataset> begin(const adit_dataset_spec& spec) override {
-        return std::make_unique<GpuDataset>(*runtime_, build_, spec, least_chunks_,
-                                            runtime_->traits().memory_bytes / 2);
+        return allocate(spec, runtime_->traits().memory_bytes / 2);
     }
 
     // A batch and a build are both bound by the memory that they read.
     void advance(sdk::Dataset& dataset) override { static_cast<GpuDataset&>(dataset).advance(batch_traffic_); }
 
-    void submit(const adit_batch& batch, sdk::Dataset& dataset) override {
-        batches_.submit(batch, ethash_, static_cast<GpuDataset&>(dataset).memory());
-        batch_traffic_ = u64{batch.count} * 64 * page_bytes;
+    void submit(const adit_batch& batch, sdk::Dataset& any_dataset) override {
+        const auto& dataset = static_cast<GpuDataset&>(any_dataset);
+        batches_.submit(batch, dataset.is_kawpow() ? kawpow_->at(batch.height) : ethash_, dataset);
+        batch_traffic_ = u64{batch.count} * 64 * dataset.record_bytes();
     }
 
     bool collect(adit_batch_result& result) override { return batches_.collect(result); }
@@ -85,14 +88,26 @@ public:
     IntegerSpeed integer_speed() override { return probe_.integer_speed(); }
     double launch_seconds(std::uint32_t blocks) override { return probe_.launch_seconds(blocks); }
 
+    void read_sensors(adit_sensors& readings) noexcept override { sensors_.read(readings); }
+
 private:
+    std::unique_ptr<GpuDataset> allocate(const adit_dataset_spec& spec, u64 spare_bytes) {
+        if (is_kawpow(spec) && !kawpow_) {
+            kawpow_ = std::make_unique<kawpow::Kernels>(find_compiler_());
+        }
+        return std::make_unique<GpuDataset>(*runtime_, build_, spec, least_chunks_, spare_bytes);
+    }
+
     std::unique_ptr<Runtime> runtime_;
     u32 least_chunks_;
     Kernel build_;
     SearchKernels ethash_;
+    FindCompiler find_compiler_;
+    std::unique_ptr<kawpow::Kernels> kawpow_;
     BatchQueue batches_;
     u64 batch_traffic_ = 0;  ///< the bytes that the latest batch reads
     Probe probe_;
+    Sensors sensors_;
 };
 
 }  // namespace
@@ -127,8 +142,8 @@ std::optional<std::string> read_kernel_file(const sdk::Options& options) {
 }
 
 std::unique_ptr<Device> make_device(std::unique_ptr<Runtime> runtime,
-                                               const sdk::Options& options) {
-    return std::make_unique<GpuDevice>(std::move(runtime), least_chunks(options));
+                                               const sdk::Options& options, FindCompiler find_compiler) {
+    return std::make_unique<GpuDevice>(std::move(runtime), least_chunks(options), std::move(find_compiler));
 }
 
 }  // namespace adit::gpu

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "common/kawpow_kernels.hpp"
 #include "common/kernel_interface.hpp"
 #include "common/runtime.hpp"
 
@@ -39,9 +40,13 @@ constexpr adit_option_info architecture_option(const char* const* choices) {
 std::optional<std::string> read_kernel_file(const sdk::Options& options);
 
 /// Its bases name the extensions of the GPU plugins.
-class Device : public sdk::ProbedDevice, public sdk::BuildsAhead {};
+class Device : public sdk::ProbedDevice, public sdk::BuildsAhead, public sdk::HasSensors {};
+
+/// Called before the first KawPow dataset is built. Throws ADIT_UNSUPPORTED if the card has no compiler.
+using FindCompiler = std::function<kawpow::Compiler()>;
 
 /// Throws ADIT_INVALID_ARGUMENT if the runtime's kernels are not of this version of the interface.
-std::unique_ptr<Device> make_device(std::unique_ptr<Runtime> runtime, const sdk::Options& options);
+std::unique_ptr<Device> make_device(std::unique_ptr<Runtime> runtime, const sdk::Options& options,
+                                    FindCompiler find_compiler);
 
 }  // namespace adit::gpu

@@ -14,8 +14,16 @@ namespace adit::gpu {
 /// Device memory. get() is what a kernel takes as its argument: a device address or a cl_mem.
 using Buffer = std::shared_ptr<void>;
 
-/// A runtime's handle of an entry point. It lasts as long as the runtime.
+/// A runtime's handle of an entry point. One from find_kernel() lasts as long as the runtime.
 using Kernel = void*;
+
+/// An algorithm's two search kernels.
+struct SearchKernels {
+    Kernel whole = nullptr;
+    Kernel split = nullptr;
+    std::uint32_t block_threads = 0;
+    std::shared_ptr<void> owner;  ///< keeps them loaded if the runtime does not; any thread may drop it
+};
 
 /// The bytes of one kernel argument.
 struct Argument {
@@ -71,14 +79,14 @@ public:
     virtual Kernel find_kernel(const std::string& symbol) = 0;
 
     /// These three start a command. Host memory stays in use until wait(); arguments are copied at once.
-    virtual void write(unsigned queue, const Buffer& target, std::span<const std::byte> bytes) = 0;
+    virtual void write(unsigned queue, const Buffer& target, std::uint64_t offset, std::span<const std::byte> bytes) = 0;
     virtual void read(unsigned queue, const Buffer& source, std::uint64_t offset,
                       std::span<std::byte> bytes) = 0;
     virtual void launch(unsigned queue, Kernel kernel, std::uint32_t blocks, std::uint32_t block_threads,
                         std::span<const Argument> arguments) = 0;
 
     /// Whether the queue is empty, without waiting.
-    virtual bool is_idle(unsigned /*queue*/) { return false; }
+    virtual bool is_idle(unsigned queue) = 0;
 
     /// Sleeps, and never spins, until the queue is empty.
     virtual void wait(unsigned queue) = 0;

@@ -44,13 +44,14 @@ endif()
 set(source ${CMAKE_CURRENT_BINARY_DIR}/kernels.cu)
 adit_kernel_source(${source} cuda ptx)
 
-# The PTX version of each is the oldest that has the architecture and the kernels' instructions.
-function(adit_cuda_ptx capability ptx_version ptx)
+# The PTX version of each is the oldest that has the architecture and the kernels' instructions. Further
+# arguments are for the compiler.
+function(adit_cuda_ptx source capability ptx_version ptx)
     set(retarget "")
     if(NOT ADIT_CUDA_CLANG)
         set(compile ${ADIT_CUDA_NVCC} -ptx -arch=compute_${capability} -Wno-deprecated-gpu-targets)
     else()
-        if(capability GREATER 90)
+        if(capability MATCHES "^1..$")
             set(retarget COMMAND ${CMAKE_COMMAND} -DPTX=${ptx} -DTARGET=sm_${capability} -DVERSION=${ptx_version}
                 -P ${CMAKE_CURRENT_SOURCE_DIR}/Retarget.cmake)
             set(capability 90)
@@ -60,7 +61,7 @@ function(adit_cuda_ptx capability ptx_version ptx)
         set(compile ${ADIT_CUDA_CLANG} -x cuda --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent
             --cuda-gpu-arch=sm_${capability} --cuda-feature=+ptx${feature} -O3 -S)
     endif()
-    add_custom_command(OUTPUT ${ptx} COMMAND ${compile} ${source} -o ${ptx} ${retarget}
+    add_custom_command(OUTPUT ${ptx} COMMAND ${compile} ${ARGN} ${source} -o ${ptx} ${retarget}
         DEPENDS ${source} Retarget.cmake VERBATIM)
 endfunction()
 
@@ -84,7 +85,7 @@ foreach(capability ptx_version IN ZIP_LISTS capabilities ptx_versions)
     endif()
 
     if(ADIT_CUDA_CLANG OR has_assembler)
-        adit_cuda_ptx(${capability} ${ptx_version} ${stem}.ptx)
+        adit_cuda_ptx(${source} ${capability} ${ptx_version} ${stem}.ptx)
         list(APPEND files ${stem}.ptx)
         list(APPEND embedded ${architecture})
     endif()
@@ -96,6 +97,27 @@ foreach(capability ptx_version IN ZIP_LISTS capabilities ptx_versions)
         list(APPEND assembled ${architecture})
     endif()
 endforeach()
+
+# KawPow's skeletons are compiled by the driver, so there is one only where the source differs.
+set(kawpow_source ${CMAKE_CURRENT_BINARY_DIR}/kawpow.cu)
+adit_kawpow_source(${kawpow_source} cuda ptx)
+macro(adit_kawpow_skeleton capability ptx_version)
+    set(skeleton ${CMAKE_CURRENT_BINARY_DIR}/kawpow_${capability}.ptx)
+    adit_cuda_ptx(${kawpow_source} ${capability} ${ptx_version} ${skeleton} -DADIT_KAWPOW_SKELETON ${ARGN})
+    list(APPEND files ${skeleton})
+endmacro()
+if(ADIT_CUDA_CLANG)
+    foreach(capability 30 35 70)
+        adit_kawpow_skeleton(${capability} 6.0)
+    endforeach()
+else()
+    list(GET embedded 0 oldest)
+    string(REPLACE sm_ "" oldest ${oldest})
+    adit_kawpow_skeleton(${oldest} 6.0)
+endif()
+if(ADIT_CUDA_CLANG OR assembler_help MATCHES "'sm_90a'")
+    adit_kawpow_skeleton(90a 8.0 -DADIT_KAWPOW_WIDE)
+endif()
 
 add_library(adit_cuda_choice STATIC kernel_choice.cpp)
 target_link_libraries(adit_cuda_choice PUBLIC adit_gpu_common)

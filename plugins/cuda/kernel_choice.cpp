@@ -28,6 +28,9 @@ int least_cuda_for_ptx(std::string_view ptx) {
 
 // A binary runs on later cards of its generation, and PTX on every later card.
 bool fits(const Image& image, const Card& card) {
+    if (image.is_specific) {
+        return image.capability == card.capability;
+    }
     return image.capability <= card.capability &&
            (image.is_ptx || image.capability / 10 == card.capability / 10);
 }
@@ -40,17 +43,21 @@ bool is_named(const Image& image, const std::string& name) {
 }  // namespace
 
 std::string Image::label() const {
-    return architecture(capability) + (is_ptx ? " PTX" : " binary");
+    return architecture(capability) + (is_specific ? "a" : "") + (is_ptx ? " PTX" : " binary");
 }
 
-std::vector<Image> list_images(std::span<const gpu::EmbeddedFile> files, int cubin_cuda) {
+std::vector<Image> list_images(std::span<const gpu::EmbeddedFile> files, int cubin_cuda, std::string_view prefix) {
     std::vector<Image> images;
     for (const gpu::EmbeddedFile& file : files) {
+        if (!file.name.starts_with(prefix)) {
+            continue;
+        }
         const bool is_ptx = file.name.ends_with(".ptx");
-        images.push_back({.capability = std::stoi(std::string(file.name.substr(file.name.find('_') + 1))),
+        images.push_back({.capability = std::stoi(std::string(file.name.substr(prefix.size()))),
                           .is_ptx = is_ptx,
                           .least_cuda = is_ptx ? least_cuda_for_ptx(file.content) : cubin_cuda,
-                          .content = file.content});
+                          .content = file.content,
+.is_specific = file.name.ends_with("a.ptx")});
     }
     return images;
 }

@@ -16,6 +16,7 @@ struct Image {
     bool is_ptx;
     int least_cuda;  ///< that a driver must support to load it
     std::string_view content;
+    bool is_specific = false;  ///< it runs on no later card, as sm_90a
 
     /// Such as "sm_61 PTX".
     std::string label() const;
@@ -27,8 +28,10 @@ struct Card {
     int driver_cuda;
 };
 
-/// Reads files named like sm_61.cubin and sm_61.ptx. The cubins come from the toolkit of version cubin_cuda.
-std::vector<Image> list_images(std::span<const gpu::EmbeddedFile> files, int cubin_cuda);
+/// Reads the files named like sm_61.cubin, sm_61.ptx and sm_90a.ptx, where "sm_" is the prefix. The cubins come
+/// from the toolkit of version cubin_cuda.
+std::vector<Image> list_images(std::span<const gpu::EmbeddedFile> files, int cubin_cuda,
+                               std::string_view prefix = "sm_");
 
 /// The images to try, best first: binaries for the card's generation, then PTX. `forced` is empty, sm_NN for
 /// that architecture alone, or compute_NN for its PTX alone.

@@ -1,7 +1,9 @@
 // The CUDA plugin: finds NVIDIA cards and loads their kernels. The rest is shared with the other GPU plugins.
 #include <adit/plugin.hpp>
 
+#include "common/driver_cache.hpp"
 #include "common/gpu_device.hpp"
+#include "common/kawpow_source.hpp"
 #include "cuda/kernel_choice.hpp"
 #include "cuda/runtime.hpp"
 
@@ -52,10 +54,23 @@ void load_best(const adit_host& host, const Driver& driver, Runtime& runtime,
     throw sdk::Error(ADIT_UNSUPPORTED, card + " has no kernels" + refusals);
 }
 
+// The driver compiles a skeleton of PTX with the program put into it, so nothing else has to be installed.
+gpu::kawpow::Compiler kawpow_compiler(const adit_host& host, const Runtime& runtime, const Card& card) {
+    std::vector<gpu::kawpow::NamedCompiler> compilers;
+    for (const Image& skeleton : choose_images(list_images(gpu::embedded_files(), 0, "kawpow_"), card)) {
+        const auto compile = [&runtime, skeleton](const gpu::kawpow::Program& program) {
+            return runtime.load_kawpow(gpu::kawpow::complete_ptx(skeleton.content, program),
+                                       skeleton.is_specific ? ADIT_KAWPOW_WIDE_THREADS : ADIT_KAWPOW_THREADS);
+        };
+        compilers.push_back({"its " + skeleton.label(), compile});
+    }
+    return gpu::kawpow::first_that_works(host, std::move(compilers));
+}
+
 struct Backend {
     static constexpr const char* name = "cuda";
     static constexpr const char* version = ADIT_VERSION;
-    static constexpr const char* algorithms[] = {"ethash", nullptr};
+    static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
     static constexpr const char* architectures[] = {ADIT_CUDA_ARCHITECTURES, nullptr};
     static constexpr const char* forcible[] = {ADIT_CUDA_ARCHITECTURES, ADIT_CUDA_PTX_ARCHITECTURES, nullptr};
     static constexpr adit_option_info architecture = gpu::architecture_option(forcible);
@@ -63,6 +78,7 @@ struct Backend {
                                                           &gpu::kernel_file_option, &architecture, nullptr};
 
     static std::vector<adit_device_info> enumerate(const adit_host& host) {
+        gpu::confine_nvidia_cache(host);
         const Driver driver;
         return driver.api().describe_all(host, [&](int card) { return describe(driver, card); });
     }
@@ -70,19 +86,25 @@ struct Backend {
     static std::unique_ptr<gpu::Device> open(const adit_host& host, const std::string& id,
                                                    const sdk::Options& chosen) {
         const std::optional<std::string> kernel_file = gpu::read_kernel_file(chosen);
+        gpu::confine_nvidia_cache(host);
         const Driver driver;
         const int handle = driver.api().card_named(id);
         const adit_device_info info = describe(driver, handle);
-        const Card card = card_of(driver, handle, info);
+        Card card = card_of(driver, handle, info);
 
         auto runtime = std::make_unique<Runtime>(driver, handle, info);
         if (kernel_file) {
             runtime->load_kernel_file(*kernel_file);
         } else {
-            load_best(host, driver, *runtime,
-                      choose_images(embedded_images(), card, chosen.text(architecture.name)));
+            const std::string forced = chosen.text(architecture.name);
+            const std::vector<Image> images = choose_images(embedded_images(), card, forced);
+            load_best(host, driver, *runtime, images);
+            card.capability = forced.empty() ? card.capability : images.front().capability;
         }
-        return gpu::make_device(std::move(runtime), chosen);
+        const auto find_compiler = [&host, &runtime = *runtime, card] {
+            return kawpow_compiler(host, runtime, card);
+        };
+        return gpu::make_device(std::move(runtime), chosen, find_compiler);
     }
 };
 

@@ -40,7 +40,7 @@ std::string Compiler::Output::of(Program program) const {
     return copy(program, bytes.data()) == 0 ? bytes : std::string();
 }
 
-std::string Compiler::compile(std::string_view source, const std::string& option) const {
+std::string Compiler::compile(std::string_view source, const std::string& target) const {
     Program program = nullptr;
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the source ends in a zero byte
     if (const int status = create_(&program, source.data(), "kernels.hip", 0, nullptr, nullptr);
@@ -48,6 +48,7 @@ std::string Compiler::compile(std::string_view source, const std::string& option
         throw sdk::Error(ADIT_UNSUPPORTED, std::string("hipRTC does not start: ") + status_name_(status));
     }
     const std::unique_ptr<Program, decltype(destroy_)> owner(&program, destroy_);
+    const std::string option = "--gpu-architecture=" + target;
     std::array options{option.c_str(), "-O3"};
     const int status = compile_(program, options.size(), options.data());
     std::string code = status == 0 ? code_.of(program) : std::string();
@@ -60,13 +61,12 @@ std::string Compiler::compile(std::string_view source, const std::string& option
 
 std::string Compiler::code_object(const adit_host& host, std::string_view source,
                                   const std::string& target) const {
-    const std::string option = "--gpu-architecture=" + target;
     const gpu::CachedProgram cached(
-        host, {.device = "hip", .driver = std::to_string(version_), .options = option, .source = source});
+        host, {.device = "hip", .driver = std::to_string(version_), .options = target, .source = source});
     if (std::optional<std::string> code = cached.load()) {
         return *code;
     }
-    std::string code = compile(source, option);
+    std::string code = compile(source, target);
     cached.store(code);
     return code;
 }

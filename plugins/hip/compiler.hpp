@@ -1,4 +1,4 @@
-// hipRTC, for the cards that no embedded code object serves.
+// hipRTC, for KawPow and for the cards that no embedded code object serves.
 #pragma once
 
 #include <string>
@@ -13,8 +13,11 @@ public:
     /// Loads the hipRTC of this runtime's ROCm. Throws ADIT_UNSUPPORTED if it is absent.
     explicit Compiler(const Library& runtime);
 
-    /// Gives the code object, from the host's cache if it is there. The source ends in a zero byte. Throws
-    /// ADIT_UNSUPPORTED, with the compiler's first error, if it does not compile.
+    /// Gives the code object. The source ends in a zero byte. Throws ADIT_UNSUPPORTED, with the compiler's first
+    /// error, if it does not compile.
+    std::string compile(std::string_view source, const std::string& target) const;
+
+    /// The same through the host's cache.
     std::string code_object(const adit_host& host, std::string_view source, const std::string& target) const;
 
 private:
@@ -27,8 +30,6 @@ private:
 
         std::string of(Program program) const;
     };
-
-    std::string compile(std::string_view source, const std::string& option) const;
 
     int version_;
     int (*create_)(Program* program, const char* source, const char* name, int header_count,

@@ -5,6 +5,7 @@
 #include "common/driver_runtime.hpp"
 #include "common/embedded.hpp"
 #include "common/gpu_device.hpp"
+#include "common/kawpow_source.hpp"
 #include "hip/compiler.hpp"
 
 namespace adit::hip {
@@ -12,18 +13,8 @@ namespace {
 
 constexpr const char* from_source = "source";
 
-// Empty if the build has no such file.
-std::string_view embedded(const std::string& name) {
-    for (const gpu::EmbeddedFile& file : gpu::embedded_files()) {
-        if (file.name == name) {
-            return file.content;
-        }
-    }
-    return {};
-}
-
 std::string_view code_object(const std::string& architecture) {
-    return embedded(architecture + ".co");
+    return gpu::embedded(architecture + ".co");
 }
 
 // ROCm does not copy an image that it loads, and may read it as long as the module lasts.
@@ -97,7 +88,7 @@ private:
     std::string load_source() {
         std::string code;
         try {
-            code = Compiler(library_).code_object(host_, embedded("kernels.hip"), target_);
+            code = Compiler(library_).code_object(host_, gpu::embedded("kernels.hip"), target_);
         } catch (const sdk::Error& error) {
             return error.what();
         }
@@ -114,10 +105,18 @@ private:
     std::string target_;
 };
 
+// A period's program is of no use after its three blocks, so it stays out of the cache.
+gpu::kawpow::Compiler kawpow_compiler(const Library& library, int card, const gpu::DriverRuntime& runtime) {
+    return [&runtime, compiler = Compiler(library), target = library.target(card)](const gpu::kawpow::Program& program) {
+        const std::string source = gpu::kawpow::complete_source(gpu::embedded("kawpow.hip"), program);
+        return runtime.load_kawpow(compiler.compile(source, target), ADIT_KAWPOW_THREADS);
+    };
+}
+
 struct Backend {
     static constexpr const char* name = "hip";
     static constexpr const char* version = ADIT_VERSION;
-    static constexpr const char* algorithms[] = {"ethash", nullptr};
+    static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
     static constexpr const char* architectures[] = {ADIT_HIP_ARCHITECTURES, nullptr};
     static constexpr const char* forcible[] = {ADIT_HIP_ARCHITECTURES, from_source, nullptr};
     static constexpr adit_option_info architecture = gpu::architecture_option(forcible);
@@ -145,7 +144,10 @@ struct Backend {
         } else {
             loader.load_best();
         }
-        return gpu::make_device(std::move(runtime), chosen);
+        const auto find_compiler = [library, card, &runtime = *runtime] {
+            return kawpow_compiler(library, card, runtime);
+        };
+        return gpu::make_device(std::move(runtime), chosen, find_compiler);
     }
 };
 

@@ -158,6 +158,11 @@ gpu::DeviceTraits DeviceFacts::traits() const {
     return traits;
 }
 
+cl_uint DeviceFacts::nvidia_capability() const {
+    return 100 * value<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+           10 * value<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+}
+
 std::vector<Exchange> DeviceFacts::exchanges(const std::string& wanted) const {
     const std::string language = "-cl-std=CL1.2";
     // A CPU imitates subgroups with the same barriers that local memory needs.
@@ -168,9 +173,7 @@ std::vector<Exchange> DeviceFacts::exchanges(const std::string& wanted) const {
 
     std::vector<Exchange> found;
     if (is_nvidia_driver() && tries("ptx")) {
-        const cl_uint capability = 100 * value<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
-                                   10 * value<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
-        found.push_back({"ptx", language + " -DADIT_PTX_ARCH=" + std::to_string(capability)});
+        found.push_back({"ptx", language + " -DADIT_PTX_ARCH=" + std::to_string(nvidia_capability())});
     }
     // Only the compiler can tell whether it has AMD's builtins.
     if (tries("amdgcn", vendor() == "amd")) {

@@ -38,6 +38,8 @@ public:
     std::vector<Exchange> exchanges(const std::string& wanted = {}) const;
 
     std::string text(cl_device_info name) const { return text_of(ask_(name)); }
+    /// 610 for sm_61, and 0 on other drivers.
+    cl_uint nvidia_capability() const;
     bool is_nvidia_driver() const { return has("cl_nv_device_attribute_query"); }
 
 private:

@@ -1,10 +1,12 @@
 // The OpenCL plugin: compiles the kernels for any device. The rest is shared with the other GPU plugins.
 #include <adit/plugin.hpp>
 
+#include "common/driver_cache.hpp"
 #include "common/embedded.hpp"
 #include "common/gpu_device.hpp"
 #include "common/launch.hpp"
 #include "common/paged_memory.hpp"
+#include "opencl/kawpow_compiler.hpp"
 #include "opencl/program.hpp"
 #include "opencl/runtime.hpp"
 
@@ -19,11 +21,7 @@ constexpr adit_option_info lane_exchange_option{
     .choices = exchange_names};
 
 std::string embedded_source() {
-    std::string source;
-    for (const gpu::EmbeddedFile& file : gpu::embedded_files()) {
-        source += file.content;
-    }
-    return source;
+    return std::string(gpu::embedded("kernels.cl")).append(gpu::embedded("lane_check.cl"));
 }
 
 void check_lanes(Runtime& runtime) {
@@ -35,7 +33,7 @@ void check_lanes(Runtime& runtime) {
     const auto staging = std::static_pointer_cast<gpu::u32>(runtime.allocate_staging(sizeof(gpu::u32)));
     const std::span right_threads(staging.get(), 1);
     right_threads[0] = 0;
-    runtime.write(0, count, std::as_bytes(right_threads));
+    runtime.write(0, count, 0, std::as_bytes(right_threads));
     gpu::launch(runtime, 0, kernel, 1, ADIT_BLOCK_THREADS, count);
     runtime.read(0, count, 0, std::as_writable_bytes(right_threads));
     runtime.wait(0);
@@ -44,18 +42,20 @@ void check_lanes(Runtime& runtime) {
     }
 }
 
-void load_best(const adit_host& host, const Device& device, Runtime& runtime, std::string_view source,
+// Returns the exchange that works.
+Exchange load_best(const adit_host& host, const Device& device, Runtime& runtime, std::string_view source,
                const std::vector<Exchange>& exchanges) {
     const std::string& card = runtime.traits().name;
-    for (const Exchange& exchange : exchanges) {
-        const bool is_last = &exchange == &exchanges.back();
+    for (std::size_t i = 0;; ++i) {
+        const Exchange& exchange = exchanges.at(i);
+        const bool is_last = i + 1 == exchanges.size();
         try {
             runtime.use(build_program(host, runtime.context(), device, source, exchange.options));
             if (!is_last) {
                 check_lanes(runtime);
             }
             sdk::log(host, ADIT_LOG_DEBUG, card + " uses the " + exchange.name + " lane exchange");
-            return;
+            return exchange;
         } catch (const sdk::Error& error) {
             if (is_last || error.status() != ADIT_UNSUPPORTED) {
                 throw sdk::Error(error.status(), card + ": " + error.what());
@@ -69,12 +69,13 @@ void load_best(const adit_host& host, const Device& device, Runtime& runtime, st
 struct Backend {
     static constexpr const char* name = "opencl";
     static constexpr const char* version = ADIT_VERSION;
-    static constexpr const char* algorithms[] = {"ethash", nullptr};
+    static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
     static constexpr const char* architectures[] = {"source", nullptr};
     static constexpr const adit_option_info* options[] = {
         &gpu::dataset_chunks_option, &gpu::kernel_file_option, &lane_exchange_option, nullptr};
 
-    static std::vector<adit_device_info> enumerate(const adit_host& /*host*/) {
+    static std::vector<adit_device_info> enumerate(const adit_host& host) {
+        gpu::confine_nvidia_cache(host);
         std::vector<adit_device_info> found;
         for (const Device& device : list_devices()) {
             found.push_back(device.info);
@@ -85,6 +86,7 @@ struct Backend {
     static std::unique_ptr<gpu::Device> open(const adit_host& host, const std::string& id,
                                              const sdk::Options& chosen) {
         const std::optional<std::string> kernel_file = gpu::read_kernel_file(chosen);
+        gpu::confine_nvidia_cache(host);
         const Device device = device_named(id);
         if (device.info.problem[0] != '\0') {
             throw sdk::Error(ADIT_UNSUPPORTED, device.facts.traits().name + ": " + device.info.problem);
@@ -92,15 +94,19 @@ struct Backend {
         const std::vector<Exchange> exchanges =
             device.facts.exchanges(chosen.text(lane_exchange_option.name));
         auto runtime = std::make_unique<Runtime>(device);
+        Exchange exchange;
         try {
-            load_best(host, device, *runtime, kernel_file.value_or(embedded_source()), exchanges);
+            exchange = load_best(host, device, *runtime, kernel_file.value_or(embedded_source()), exchanges);
         } catch (const sdk::Error& error) {
             if (kernel_file && error.status() == ADIT_UNSUPPORTED) {
                 throw sdk::Error(ADIT_INVALID_ARGUMENT, std::string("kernel_file on ") + error.what());
             }
             throw;
         }
-        return gpu::make_device(std::move(runtime), chosen);
+        const auto find_compiler = [&host, context = runtime->context(), device, exchange] {
+            return kawpow_compiler(host, context, device, exchange);
+        };
+        return gpu::make_device(std::move(runtime), chosen, find_compiler);
     }
 };
 

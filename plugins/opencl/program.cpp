@@ -25,6 +25,21 @@ Owned<cl_program> from_binary(cl_context context, const Device& device, const st
     return build(program, device, options) == CL_SUCCESS ? program : nullptr;
 }
 
+// Empty if the driver gives none.
+std::string binary_of(const Owned<cl_program>& program) {
+    std::size_t size = 0;
+    api().clGetProgramInfo(program.get(), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
+    std::string binary(size, '\0');
+    char* bytes = binary.data();
+    if (size == 0 || api().clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, sizeof bytes,
+                                            static_cast<void*>(&bytes), nullptr) != CL_SUCCESS) {
+        return {};
+    }
+    return binary;
+}
+
+}  // namespace
+
 Owned<cl_program> from_source(cl_context context, const Device& device, std::string_view source,
                               const std::string& options) {
     const std::size_t size = source.size();
@@ -40,21 +55,6 @@ Owned<cl_program> from_source(cl_context context, const Device& device, std::str
     check(status, "compile the kernels", ADIT_UNSUPPORTED);
     return program;
 }
-
-// Empty if the driver gives none.
-std::string binary_of(const Owned<cl_program>& program) {
-    std::size_t size = 0;
-    api().clGetProgramInfo(program.get(), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr);
-    std::string binary(size, '\0');
-    char* bytes = binary.data();
-    if (size == 0 || api().clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, sizeof bytes,
-                                            static_cast<void*>(&bytes), nullptr) != CL_SUCCESS) {
-        return {};
-    }
-    return binary;
-}
-
-}  // namespace
 
 Owned<cl_program> build_program(const adit_host& host, cl_context context, const Device& device,
                                 std::string_view source, const std::string& options) {

@@ -24,3 +24,15 @@ ADIT_FUNCTION ADIT_GLOBAL const u32x4* page_in_chunks(ADIT_LOCAL const Chunk* ta
     const u32 chunk = quotient_of(page, chunk_pages);
     return table[chunk] + (u64)(page - chunk * chunk_pages.value) * ADIT_PAGE_VECTORS;
 }
+
+// `split` is a constant of each entry point, so that a whole dataset pays nothing for chunks.
+typedef struct {
+    Chunk whole;  // or the first chunk
+    bool split;
+} PageSource;
+
+ADIT_FUNCTION ADIT_GLOBAL const u32x4* page_vector(ADIT_LOCAL const Chunk* table, SearchJob job,
+                                                   PageSource dataset, u32 page, u32 vector) {
+    return dataset.split ? page_in_chunks(table, job.chunk_pages, page) + vector
+                         : dataset.whole + vector + (u64)page * ADIT_PAGE_VECTORS;
+}

@@ -6,6 +6,9 @@
 
 #define ADIT_BLOCK_THREADS 128
 #define ADIT_INTEGER_PROBE_THREADS 256
+#define ADIT_KAWPOW_THREADS 192
+#define ADIT_KAWPOW_WIDE_THREADS 640
+#define ADIT_KAWPOW_TABLE_WORDS 4096
 #define ADIT_MAX_CHUNKS 16
 #define ADIT_RESULT_HITS 256
 #define ADIT_PROBE_READS 256  // by each thread
@@ -29,7 +32,7 @@ typedef struct {
     u64 header[4];
     u64 first_nonce;
     u64 boundary;
-    Divisor pages;
+    Divisor pages;  // in KawPow the rows, which are two pages each
     Divisor chunk_pages;
     u32 count;
     u32 ticket;  // the search ends early once its stop word holds this

@@ -1,4 +1,14 @@
-// Keccak-f[1600] and the one-block sponges built on it.
+// Keccak-f[1600] and the one-block sponges built on it, or Keccak-f[800] in KawPow's module.
+
+#ifdef ADIT_KAWPOW
+typedef u32 KeccakLane;
+#define ADIT_KECCAK_ROUNDS 22
+#define ADIT_ROTATE_LANE rotate_left32
+#else
+typedef u64 KeccakLane;
+#define ADIT_KECCAK_ROUNDS 24
+#define ADIT_ROTATE_LANE rotate_left64
+#endif
 
 ADIT_CONSTANT u64 keccak_round_constants[24] = {
     0x0000000000000001UL, 0x0000000000008082UL, 0x800000000000808aUL, 0x8000000080008000UL,
@@ -8,24 +18,24 @@ ADIT_CONSTANT u64 keccak_round_constants[24] = {
     0x8000000000008002UL, 0x8000000000000080UL, 0x000000000000800aUL, 0x800000008000000aUL,
     0x8000000080008081UL, 0x8000000000008080UL, 0x0000000080000001UL, 0x8000000080008008UL};
 
-ADIT_FUNCTION void keccak_round(u64* state, u32 index) {
+ADIT_FUNCTION void keccak_round(KeccakLane* state, u32 index) {
     const u32 rotations[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
                                25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
-    u64 parity[5];
+    KeccakLane parity[5];
     ADIT_UNROLL
     for (u32 x = 0; x < 5; ++x) {
         parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
     }
 
-    u64 moved[25];
+    KeccakLane moved[25];
     ADIT_UNROLL
     for (u32 x = 0; x < 5; ++x) {
-        const u64 theta = parity[(x + 4) % 5] ^ rotate_left64(parity[(x + 1) % 5], 1);
+        const KeccakLane theta = parity[(x + 4) % 5] ^ ADIT_ROTATE_LANE(parity[(x + 1) % 5], 1);
         ADIT_UNROLL
         for (u32 y = 0; y < 5; ++y) {
-            const u64 lane = state[x + 5 * y] ^ theta;
+            const KeccakLane lane = state[x + 5 * y] ^ theta;
             moved[y + 5 * ((2 * x + 3 * y) % 5)] =
-                x + y == 0 ? lane : rotate_left64(lane, rotations[x + 5 * y]);
+                x + y == 0 ? lane : ADIT_ROTATE_LANE(lane, rotations[x + 5 * y]);
         }
     }
 
@@ -36,9 +46,19 @@ ADIT_FUNCTION void keccak_round(u64* state, u32 index) {
             state[row + x] = moved[row + x] ^ (~moved[row + (x + 1) % 5] & moved[row + (x + 2) % 5]);
         }
     }
-    state[0] ^= keccak_round_constants[index];
+    state[0] ^= (KeccakLane)keccak_round_constants[index];
 }
 
+ADIT_FUNCTION void keccak_permute(KeccakLane* state) {
+    ADIT_NO_UNROLL
+    for (u32 index = 0; index < ADIT_KECCAK_ROUNDS - 1; ++index) {
+        keccak_round(state, index);
+    }
+    // Outside the loop, the last round is computed only as far as the caller reads it.
+    keccak_round(state, ADIT_KECCAK_ROUNDS - 1);
+}
+
+#ifndef ADIT_KAWPOW
 #define ADIT_KECCAK512_RATE 9
 #define ADIT_KECCAK256_RATE 17
 
@@ -51,11 +71,6 @@ ADIT_FUNCTION void keccak_hash(u64* state, u32 length, u32 rate) {
         }
     }
     state[rate - 1] |= 0x8000000000000000UL;
-
-    ADIT_NO_UNROLL
-    for (u32 index = 0; index < 23; ++index) {
-        keccak_round(state, index);
-    }
-    // Outside the loop, the last round is computed only as far as the caller reads it.
-    keccak_round(state, 23);
+    keccak_permute(state);
 }
+#endif

@@ -1,10 +1,14 @@
 // How the lanes of a group, which are adjacent threads of a block, hand data to each other. Every thread of
 // the block must reach each call.
 
+#ifndef ADIT_THREADS
+#define ADIT_THREADS ADIT_BLOCK_THREADS
+#endif
+
 #ifdef ADIT_HAS_LANE_BROADCAST
 #define ADIT_EXCHANGE_WORDS 1
 #else
-#define ADIT_EXCHANGE_WORDS ADIT_BLOCK_THREADS
+#define ADIT_EXCHANGE_WORDS ADIT_THREADS
 
 ADIT_FUNCTION void group_barrier(void) {
     block_barrier();
@@ -41,8 +45,12 @@ ADIT_FUNCTION void group_broadcast(ADIT_LOCAL u32* exchange, u32* values, u32 co
 // A thread hashes alone and mixes with its group, and between the two its words are parked in local memory:
 // a column per thread, a row per word. With the odd row length, and the same word of the four vectors in
 // adjacent rows, neither a thread's access nor a group's meets a bank conflict.
-#define ADIT_PARKED_ROW (ADIT_BLOCK_THREADS + 1)
+#define ADIT_PARKED_ROW (ADIT_THREADS + 1)
 #define ADIT_PARKED_ITEM_WORDS (16 * ADIT_PARKED_ROW)
+
+ADIT_FUNCTION u32 own_word(ADIT_LOCAL const u32* parked, u32 row) {
+    return parked[row * ADIT_PARKED_ROW + thread_index()];
+}
 
 ADIT_FUNCTION void park_vector(ADIT_LOCAL u32* parked, u32 owner, u32 vector, u32x4 value) {
     ADIT_UNROLL

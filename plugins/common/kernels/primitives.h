@@ -13,6 +13,15 @@
 #define ADIT_ITEM_VECTORS 4
 #define ADIT_PAGE_VECTORS 8
 
+// Compilers turn these into one instruction.
+ADIT_FUNCTION u32 rotate_left32(u32 value, u32 places) {
+    return (value << (places & 31)) | (value >> (-places & 31));
+}
+
+ADIT_FUNCTION u32 rotate_right32(u32 value, u32 places) {
+    return (value >> (places & 31)) | (value << (-places & 31));
+}
+
 ADIT_FUNCTION u32 fnv(u32 a, u32 b) {
     return (a * 0x01000193U) ^ b;
 }

@@ -4,11 +4,14 @@
 find_package(CUDAToolkit 13 REQUIRED)
 find_path(ADIT_HIP_HEADERS hip/nvidia_detail/nvidia_hip_runtime_api.h REQUIRED)
 
-add_library(adit-hip-nvidia SHARED nvidia/runtime.cpp)
+set(builtins ${CMAKE_CURRENT_LIST_DIR}/builtins.h)
+add_library(adit-hip-nvidia SHARED nvidia/compiler.cpp nvidia/runtime.cpp)
+adit_embed_files(adit-hip-nvidia ${builtins})
+target_include_directories(adit-hip-nvidia PRIVATE ${PROJECT_SOURCE_DIR}/plugins)
 target_include_directories(adit-hip-nvidia SYSTEM PRIVATE ${ADIT_HIP_HEADERS})
 target_compile_definitions(adit-hip-nvidia PRIVATE __HIP_PLATFORM_NVIDIA__)
 target_compile_options(adit-hip-nvidia PRIVATE -fkeep-inline-functions)
-target_link_libraries(adit-hip-nvidia PRIVATE CUDA::cudart_static CUDA::cuda_driver)
+target_link_libraries(adit-hip-nvidia PRIVATE CUDA::cudart_static CUDA::cuda_driver CUDA::nvrtc)
 set_target_properties(adit-hip-nvidia PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/adit SKIP_BUILD_RPATH ON)
 
@@ -21,7 +24,6 @@ set_target_properties(adit-hip PROPERTIES INSTALL_RPATH "$ORIGIN/.." BUILD_WITH_
 set(architectures nvptx nvptx-swizzle)
 set(generations __GFX10__ __GFX7__)
 set(hashes_in_flight 8 4)
-set(builtins ${CMAKE_CURRENT_LIST_DIR}/builtins.h)
 foreach(architecture generation hashes IN ZIP_LISTS architectures generations hashes_in_flight)
     add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${architecture}.co
         COMMAND ${ADIT_HIP_CLANG} -x cuda --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent

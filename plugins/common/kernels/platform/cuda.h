@@ -43,6 +43,13 @@ ADIT_FUNCTION u32 multiply_high(u32 a, u32 b) {
     return high;
 }
 
+// As ld.shared takes it.
+ADIT_FUNCTION u32 local_address(const void* pointer) {
+    u64 address;
+    asm("cvta.to.shared.u64 %0, %1;" : "=l"(address) : "l"(pointer));
+    return (u32)address;
+}
+
 ADIT_FUNCTION u32 atomic_add32(u32* address, u32 amount) {
     u32 before;
     asm volatile("atom.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(address), "r"(amount) : "memory");

@@ -36,6 +36,14 @@ ADIT_FUNCTION u32 multiply_high(u32 a, u32 b) {
     return (u32)((u64)a * b >> 32);
 }
 
+ADIT_FUNCTION u32 leading_zeros(u32 word) {
+    return word == 0 ? 32 : __builtin_clz(word);
+}
+
+ADIT_FUNCTION u32 one_bits(u32 word) {
+    return __builtin_popcount(word);
+}
+
 // The device's scope needs no atomics on the PCIe bus, which mining risers often lack.
 ADIT_FUNCTION u32 atomic_add32(ADIT_GLOBAL u32* address, u32 amount) {
     return __hip_atomic_fetch_add((u32*)address, amount, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);

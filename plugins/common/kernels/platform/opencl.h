@@ -37,6 +37,14 @@ ADIT_FUNCTION u32 multiply_high(u32 a, u32 b) {
     return mul_hi(a, b);
 }
 
+ADIT_FUNCTION u32 leading_zeros(u32 word) {
+    return clz(word);
+}
+
+ADIT_FUNCTION u32 one_bits(u32 word) {
+    return popcount(word);
+}
+
 ADIT_FUNCTION u32 atomic_add32(ADIT_GLOBAL u32* address, u32 amount) {
     return atomic_add(address, amount);
 }

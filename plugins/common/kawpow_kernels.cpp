@@ -1,0 +1,60 @@
+#include "common/kawpow_kernels.hpp"
+
+#include <adit/plugin.hpp>
+#include <algorithm>
+
+namespace adit::gpu::kawpow {
+namespace {
+
+constexpr std::size_t kept_programs = 4;
+
+}  // namespace
+
+Compiler first_that_works(const adit_host& host, std::vector<NamedCompiler> compilers) {
+    return [&host, compilers = std::move(compilers)](const Program& program) mutable {
+        for (;; compilers.erase(compilers.begin())) {
+            try {
+                return compilers.front().compile(program);
+            } catch (const sdk::Error& error) {
+                if (error.status() != ADIT_UNSUPPORTED || compilers.size() == 1) {
+                    throw;
+                }
+                sdk::log(host, ADIT_LOG_INFO, "KawPow does without " + compilers.front().name + ": " + error.what());
+            }
+        }
+    };
+}
+
+SearchKernels Kernels::at(std::uint64_t height) {
+    const std::uint64_t period = height / period_blocks;
+    try {
+        SearchKernels kernels = want(period).get();
+        want(period + 1);
+        return kernels;
+    } catch (...) {
+        // The cause, such as a lack of memory, may have passed by the next call.
+        std::erase_if(entries_, [&](const Entry& entry) { return entry.period == period; });
+        throw;
+    }
+}
+
+std::shared_future<SearchKernels> Kernels::want(std::uint64_t period) {
+    if (const auto found = std::ranges::find(entries_, period, &Entry::period); found != entries_.end()) {
+        entries_.splice(entries_.begin(), entries_, found);
+        return found->kernels;
+    }
+    // Unloading may wait for the card, so it too is left to the other thread.
+    std::list<Entry> dropped;
+    if (entries_.size() == kept_programs) {
+        dropped.splice(dropped.begin(), entries_, std::prev(entries_.end()));
+    }
+    auto compile = [this, period, dropped = std::move(dropped)]() mutable {
+        dropped.clear();
+        const std::lock_guard lock(compiler_mutex_);
+        return compiler_(program_of(period));
+    };
+    entries_.push_front({period, std::async(std::launch::async, std::move(compile))});
+    return entries_.front().kernels;
+}
+
+}  // namespace adit::gpu::kawpow

@@ -1,0 +1,123 @@
+#include "common/kawpow_source.hpp"
+
+#include <array>
+#include <iterator>
+#include <sstream>
+#include <vector>
+
+namespace adit::gpu::kawpow {
+namespace {
+
+// How a language spells each Source and each Merge. $a, $b and $d stand for an operation's registers, $w for
+// its dataset word, $n for its places, $t for the table and $s for the bytes from one word of that to the next.
+struct Spelling {
+    std::array<std::string_view, 13> sources;
+    std::array<std::string_view, 3> merges;
+};
+
+constexpr Spelling c_spelling{
+    {"v = $a + $b;", "v = $a * $b;", "v = multiply_high($a, $b);", "v = $a < $b ? $a : $b;",
+     "v = rotate_left32($a, $b);", "v = rotate_right32($a, $b);", "v = $a & $b;", "v = $a | $b;", "v = $a ^ $b;",
+     "v = leading_zeros($a) + leading_zeros($b);", "v = one_bits($a) + one_bits($b);",
+     "v = table_word($t, $a);", "v = $w;"},
+    {"$d = $d * 33 + v;", "$d = ($d ^ v) * 33;", "$d = rotate_left32($d, $n) ^ v;"}};
+
+constexpr Spelling ptx_spelling{
+    {"add.u32 v, $a, $b;", "mul.lo.u32 v, $a, $b;", "mul.hi.u32 v, $a, $b;", "min.u32 v, $a, $b;",
+     "shf.l.wrap.b32 v, $a, $a, $b;", "shf.r.wrap.b32 v, $a, $a, $b;", "and.b32 v, $a, $b;", "or.b32 v, $a, $b;",
+     "xor.b32 v, $a, $b;", "clz.b32 v, $a; clz.b32 u, $b; add.u32 v, v, u;",
+     "popc.b32 v, $a; popc.b32 u, $b; add.u32 v, v, u;",
+     "and.b32 v, $a, 4095; mad.lo.u32 v, v, $s, $t; ld.shared.u32 v, [v];", "mov.b32 v, $w;"},
+    {"mad.lo.u32 $d, $d, 33, v;", "xor.b32 v, $d, v; mul.lo.u32 $d, v, 33;",
+     "shf.l.wrap.b32 u, $d, $d, $n; xor.b32 $d, u, v;"}};
+
+// sm_30 has no funnel shift. In PTX a shift by 32 gives zero.
+constexpr Spelling first_kepler_spelling = [] {
+    Spelling spelling = ptx_spelling;
+    spelling.sources[static_cast<unsigned>(Source::rotate_left)] =
+        "and.b32 u, $b, 31; shl.b32 v, $a, u; sub.u32 u, 32, u; shr.u32 u, $a, u; or.b32 v, v, u;";
+    spelling.sources[static_cast<unsigned>(Source::rotate_right)] =
+        "and.b32 u, $b, 31; shr.u32 v, $a, u; sub.u32 u, 32, u; shl.b32 u, $a, u; or.b32 v, v, u;";
+    spelling.merges[static_cast<unsigned>(Merge::rotate_xor)] =
+        "shl.b32 u, $d, $n; xor.b32 v, v, u; shr.u32 u, $d, 32 - $n; xor.b32 $d, u, v;";
+    return spelling;
+}();
+
+// The kernel's names for a lane's registers, then its four dataset words, then $t and $s.
+using Names = std::vector<std::string>;
+constexpr unsigned table_name = lane_registers + 4;
+
+std::string fill_in(char placeholder, const Operation& operation, const Names& names) {
+    switch (placeholder) {
+        case 'a':
+            return names.at(operation.a);
+        case 'b':
+            return names.at(operation.b);
+        case 'd':
+            return names.at(operation.target);
+        case 'w':
+            return names.at(lane_registers + operation.a);
+        case 't':
+            return names.at(table_name);
+        case 's':
+            return names.at(table_name + 1);
+        default:
+            return std::to_string(operation.places);
+    }
+}
+
+std::string print(const std::vector<Operation>& operations, const Spelling& spelling, const Names& names,
+                  std::string_view line_end) {
+    std::string text;
+    for (const Operation& operation : operations) {
+        for (const std::string_view pattern : {spelling.sources.at(static_cast<unsigned>(operation.source)),
+                                               spelling.merges.at(static_cast<unsigned>(operation.merge))}) {
+            text += ' ';
+            for (std::size_t i = 0; i < pattern.size(); ++i) {
+                text += pattern[i] == '$' ? fill_in(pattern[++i], operation, names) : std::string(1, pattern[i]);
+            }
+        }
+        text += line_end;
+    }
+    return text;
+}
+
+constexpr std::string_view steps_marker = "ADIT_KAWPOW_STEPS";
+constexpr std::string_view merges_marker = "ADIT_KAWPOW_MERGES";
+
+// Replaces each statement that is the marker and then the names.
+std::string splice(std::string_view skeleton, std::string_view marker, const std::vector<Operation>& operations) {
+    const Spelling& spelling =
+        skeleton.find("\n.target sm_30") == std::string_view::npos ? ptx_spelling : first_kepler_spelling;
+    std::string ptx;
+    for (std::size_t start = skeleton.find(marker); start != std::string_view::npos; start = skeleton.find(marker)) {
+        ptx += skeleton.substr(0, start);
+        skeleton.remove_prefix(start + marker.size());
+        const std::size_t end = skeleton.find(';');
+        std::istringstream operands{std::string(skeleton.substr(0, end))};
+        const Names names(std::istream_iterator<std::string>(operands), {});
+        ptx += "{\n .reg .b32 u, v;\n" + print(operations, spelling, names, "\n") + "}";
+        skeleton.remove_prefix(end + 1);
+    }
+    return ptx.append(skeleton);
+}
+
+}  // namespace
+
+std::string complete_source(std::string_view kernel_source, const Program& program) {
+    Names names;
+    for (unsigned i = 0; i < lane_registers; ++i) {
+        names.push_back("x[" + std::to_string(i) + "]");
+    }
+    names.insert(names.end(), {"words.x", "words.y", "words.z", "words.w", "table"});
+    const auto define = [&](std::string_view marker, const std::vector<Operation>& operations) {
+        return "#define " + std::string(marker) + print(operations, c_spelling, names, " \\\n") + '\n';
+    };
+    return define(steps_marker, program.steps) + define(merges_marker, program.dataset_merges).append(kernel_source);
+}
+
+std::string complete_ptx(std::string_view skeleton, const Program& program) {
+    return splice(splice(skeleton, steps_marker, program.steps), merges_marker, program.dataset_merges);
+}
+
+}  // namespace adit::gpu::kawpow
