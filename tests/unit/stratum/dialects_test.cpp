@@ -257,14 +257,14 @@ TEST(EthereumStratum2, SaysWhatItsSpecificationShows) {
     pool.report_hashrate(0x500000);
     pool.hear("{'id':4}");
     pool.wait(10s);
-    EXPECT_EQ(pool.sent(),
-              (Lines{"{'id':1,'method':'mining.hello','params':{'agent':'$agent','host':'pool.example',"
-                     "'port':'4d2','proto':'EthereumStratum/2.0.0'}}",
-                     "{'id':2,'method':'mining.subscribe'}",
-                     "{'id':3,'method':'mining.authorize','params':['wallet.rig','secret']}",
-                     "{'id':4,'method':'mining.submit','params':['j1','cfae7df760','w-1']}",
-                     "{'id':5,'method':'mining.hashrate','params':['500000','w-1']}",
-                     "{'id':6,'method':'mining.noop'}"}));
+    const std::string hello =
+        "{'agent':'$agent','host':'pool.example','port':'4d2','proto':'EthereumStratum/2.0.0'}";
+    EXPECT_EQ(pool.sent(), (Lines{"{'id':1,'method':'mining.hello','params':" + hello + "}",
+                                  "{'id':2,'method':'mining.subscribe'}",
+                                  "{'id':3,'method':'mining.authorize','params':['wallet.rig','secret']}",
+                                  "{'id':4,'method':'mining.submit','params':['j1','cfae7df760','w-1']}",
+                                  "{'id':5,'method':'mining.hashrate','params':['500000','w-1']}",
+                                  "{'id':6,'method':'mining.noop'}"}));
     EXPECT_EQ(pool.take<ShareAnswer>().at(0).verdict, Verdict::accepted);
 }
 
