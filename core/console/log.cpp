@@ -65,7 +65,8 @@ public:
 private:
     void show_or_count(Level level, std::string_view text) {
         if (lost_lines_ > 0 &&
-            show(Level::warning, fmt::format("standard error was not read, and lost {} lines", lost_lines_))) {
+            show(Level::warning,
+                 fmt::format("standard error was not read, and lost {} lines", lost_lines_))) {
             lost_lines_ = 0;
         }
         lost_lines_ += show(level, text) ? 0 : 1;

@@ -20,10 +20,11 @@ std::string_view name_of(Level level);
 
 void set_log_level(Level lowest);
 
-/// Also logs to the file, unless its name is empty, rotating it at max_bytes and keeping max_files older ones. With json,
-/// every line in the file, and on standard error unless that is a terminal, is a JSON object. May be called
-/// again. A file that cannot be written costs one warning, and is tried again later.
-void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t max_bytes, std::size_t max_files);
+/// Also logs to the file, unless its name is empty, rotating it at max_bytes and keeping max_files older
+/// ones. With json, every line in the file, and on standard error unless that is a terminal, is a JSON
+/// object. May be called again. A file that cannot be written costs one warning, and is tried again later.
+void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t max_bytes,
+                     std::size_t max_files);
 
 /// The text is made printable, so it may quote anyone.
 void log_text(Level level, std::string_view text);

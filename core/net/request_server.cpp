@@ -111,7 +111,8 @@ private:
         while (!error && !unread_.empty() && !parser_.is_done()) {
             unread_.erase(0, parser_.put(asio::buffer(unread_), error));
         }
-        if (received_ > max_bytes_ || error == http::error::header_limit || error == http::error::body_limit) {
+        if (received_ > max_bytes_ || error == http::error::header_limit ||
+            error == http::error::body_limit) {
             const bool is_body = parser_.is_header_done() || error == http::error::body_limit;
             refusal_ = {is_body ? 413U : 431U,
                         "a request may be " + std::to_string(max_bytes_) + " bytes long at most\n"};
@@ -176,7 +177,8 @@ private:
             return;
         }
         socket_.async_read_some(asio::buffer(input_), then([this](const error_code& error, std::size_t size) {
-                                    error ? conversation_.add_end() : conversation_.add({input_.data(), size});
+                                    error ? conversation_.add_end()
+                                          : conversation_.add({input_.data(), size});
                                     error && !conversation_.has_request() ? close() : read_request();
                                 }));
     }
@@ -303,7 +305,8 @@ private:
 
 RequestServer::RequestServer(EventLoop& loop, const std::string& host, std::uint16_t port, Handlers handlers,
                              ServerLimits limits)
-    : impl_{std::make_shared<Impl>(loop, listen_on(loop.context(), host, port), std::move(handlers), limits)} {
+    : impl_{
+          std::make_shared<Impl>(loop, listen_on(loop.context(), host, port), std::move(handlers), limits)} {
     impl_->accept();
 }
 

@@ -42,7 +42,8 @@ struct ApiServer::Impl {
 ApiServer::ApiServer(net::EventLoop& loop, const rig::Api& settings, Rig& rig)
     : impl_(std::make_unique<Impl>(loop, settings, rig)) {
     impl_->schedule_sample();
-    console::info("the dashboard and API are at http://{}/ ({}, {})", stratum::authority(settings.bind->host, port()),
+    console::info("the dashboard and API are at http://{}/ ({}, {})",
+                  stratum::authority(settings.bind->host, port()),
                   impl_->server.is_loopback() ? "for this machine only" : "open to the network",
                   settings.token.empty() ? "read-only" : "commands need the token");
 }

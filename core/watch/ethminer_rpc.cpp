@@ -54,15 +54,16 @@ json::array stat1(const Snapshot& rig) {
     const Device total = total_of(rig);
     const Group group = first_group(rig);
     const Pool* pool = live_pool(group);
-    return {version,
-            std::to_string(rig.uptime.count() / 60),
-            fmt::format("{};{};{}", whole(total.hashrate / 1000), total.shares.accepted, total.shares.rejected),
-            console::joined(rates, ";"),
-            "0;0;0",
-            console::joined(std::vector<std::string>(rates.size(), "off"), ";"),
-            console::joined(sensors, ";"),
-            json_text(pool != nullptr ? stratum::authority(pool->host, pool->port) : ""),
-            fmt::format("{};{};0;0", total.wrong_results, group.pool_switches)};
+    return {
+        version,
+        std::to_string(rig.uptime.count() / 60),
+        fmt::format("{};{};{}", whole(total.hashrate / 1000), total.shares.accepted, total.shares.rejected),
+        console::joined(rates, ";"),
+        "0;0;0",
+        console::joined(std::vector<std::string>(rates.size(), "off"), ";"),
+        console::joined(sensors, ";"),
+        json_text(pool != nullptr ? stratum::authority(pool->host, pool->port) : ""),
+        fmt::format("{};{};0;0", total.wrong_results, group.pool_switches)};
 }
 
 json::object mining_detail(const Device& device, std::chrono::seconds uptime) {
@@ -105,9 +106,9 @@ json::object stat_detail(const Snapshot& rig) {
                                         {"switches", group.pool_switches},
                                         {"uri", json_text(pool != nullptr ? pool->name : "")}}},
             {"devices", std::move(devices)},
-            {"host", json::object{{"name", json_text(host_name())},
-                                  {"runtime", rig.uptime.count()},
-                                  {"version", version}}},
+            {"host",
+             json::object{
+                 {"name", json_text(host_name())}, {"runtime", rig.uptime.count()}, {"version", version}}},
             {"mining", std::move(mining)},
             {"monitors", nullptr}};
 }

@@ -66,7 +66,8 @@ std::optional<net::HttpReply> Gate::refuse_reading(const net::HttpRequest& reque
     // Only a plain HTTP/1.0 tool names no host: a browser always does.
     const std::string host = lower_case(request.header("host").value_or("localhost"));
     if (!is_own(host)) {
-        return {{403, "this rig does not answer to that host name: use its address, or list it in api.hosts\n"}};
+        return {
+            {403, "this rig does not answer to that host name: use its address, or list it in api.hosts\n"}};
     }
     const std::string origin = lower_case(request.header("origin").value_or("http://" + host));
     const std::string site = request.header("sec-fetch-site").value_or("none");

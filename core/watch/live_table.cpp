@@ -48,7 +48,8 @@ constexpr std::array<Column, 11> all_columns{{
     {"efficiency", 3, [](const Device& card) { return prefixed(hashes_per_joule(card), "H/J"); }},
     {"state", 9,
      [](const Device& card) {
-         return card.state == State::building ? console::progress_bar(card.build_fraction, 6) : state_text(card);
+         return card.state == State::building ? console::progress_bar(card.build_fraction, 6)
+                                              : state_text(card);
      }},
 }};
 
@@ -128,8 +129,9 @@ std::vector<console::Line> live_table(const Snapshot& rig, console::TerminalSize
     }
     for (std::size_t index = 0; index < groups; ++index) {
         const Group& group = rig.groups[index];
-        lines.push_back({group_text(rig, index) + (group.epoch ? fmt::format(" | epoch {}", *group.epoch) : ""),
-                         group.live_pool ? Colour::bold : Colour::red});
+        lines.push_back(
+            {group_text(rig, index) + (group.epoch ? fmt::format(" | epoch {}", *group.epoch) : ""),
+             group.live_pool ? Colour::bold : Colour::red});
     }
     lines.push_back({totals_text(rig, rig.devices.size() - cards.size()), Colour::bold});
     return lines;

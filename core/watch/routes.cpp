@@ -79,7 +79,8 @@ std::function<void()> command_at(const std::string& path, Rig& rig) {
         return [&rig, label] { rig.set_paused(label->at(0), false); };
     }
     if (const auto places = match(path, "/api/v1/groups/*/pools/*/prefer")) {
-        return [&rig, places] { rig.prefer_pool(place_in_list(places->at(0)), place_in_list(places->at(1))); };
+        return
+            [&rig, places] { rig.prefer_pool(place_in_list(places->at(0)), place_in_list(places->at(1))); };
     }
     if (path == "/api/v1/reload") {
         return [&rig] { rig.reload(); };

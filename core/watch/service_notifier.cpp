@@ -21,7 +21,8 @@ std::string variable(const char* name) {
 
 }  // namespace
 
-ServiceNotifier::ServiceNotifier(net::EventLoop& loop) : socket_name_(variable("NOTIFY_SOCKET")), timer_(loop) {
+ServiceNotifier::ServiceNotifier(net::EventLoop& loop)
+    : socket_name_(variable("NOTIFY_SOCKET")), timer_(loop) {
     if (socket_name_.empty()) {
         return;
     }

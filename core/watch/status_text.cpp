@@ -26,7 +26,8 @@ std::string shares_text(const Shares& shares) {
 
 std::string results_text(const Device& device) {
     return shares_text(device.shares) +
-           (device.wrong_results > 0 ? fmt::format(", {} wrong and not submitted", device.wrong_results) : "");
+           (device.wrong_results > 0 ? fmt::format(", {} wrong and not submitted", device.wrong_results)
+                                     : "");
 }
 
 /// "mining | 12 accepted, ... | verified 354.9 MH/s, 64 C, 310 W".
@@ -64,7 +65,8 @@ std::string state_text(const Device& device) {
 
 std::string group_text(const Snapshot& rig, std::size_t group) {
     const Pool* pool = live_pool(rig.groups.at(group));
-    return fmt::format("{} {} {}", rig.groups[group].algorithm, console::hashrate_text(group_hashrate(rig, group)),
+    return fmt::format("{} {} {}", rig.groups[group].algorithm,
+                       console::hashrate_text(group_hashrate(rig, group)),
                        pool != nullptr ? "at " + pool->name : "with no pool");
 }
 
@@ -92,8 +94,8 @@ std::string summary(const Snapshot& rig) {
     std::vector<console::Row> rows;
     for (std::size_t group = 0; group < rig.groups.size(); ++group) {
         for (const Device* device : devices_of(rig, group)) {
-            rows.push_back(
-                {device->label, device->name, fmt::format("{}, {} hashes", results_text(*device), device->hashes)});
+            rows.push_back({device->label, device->name,
+                            fmt::format("{}, {} hashes", results_text(*device), device->hashes)});
         }
         for (const Pool& pool : rig.groups[group].pools) {
             rows.push_back({rig.groups[group].algorithm, pool.name, shares_text(pool.shares)});
