@@ -1,5 +1,6 @@
 #include "app/commands.hpp"
 #include "app/measure.hpp"
+#include "app/settings.hpp"
 #include "console/text.hpp"
 #include "supervisor/benchmark.hpp"
 
@@ -12,30 +13,30 @@ using console::hashrate_text;
 using supervisor::Benchmark;
 
 json::object fields_of(const Benchmark& result) {
-    return {{"hashrate", result.hashrate},
-            {"verified_hashrate", result.verified_hashrate},
-            {"verified_margin", result.verified_margin},
-            {"agrees", result.audit.agrees},
-            {"hits", result.audit.hits},
-            {"recomputed_hits", result.audit.recomputed},
-            {"wrong_hits", result.audit.wrong_hits},
+    return {{"hashrate", result.hashrate()},
+            {"verified_hashrate", result.verified_hashrate()},
+            {"verified_margin", result.hashrate() * result.count.margin()},
+            {"agrees", result.agrees()},
+            {"hits", result.count.hits},
+            {"recomputed_hits", result.recomputed_hits},
+            {"wrong_hits", result.wrong_hits},
             {"seconds", result.seconds},
             {"dataset_seconds", result.dataset_seconds},
             {"ceiling_hashrate", result.ceiling ? json::value(*result.ceiling) : nullptr},
-            {"ceiling_share", result.ceiling ? json::value(result.hashrate / *result.ceiling) : nullptr}};
+            {"ceiling_share", result.ceiling ? json::value(result.hashrate() / *result.ceiling) : nullptr}};
 }
 
 std::string text_of(const Benchmark& result) {
     return console::table(
-        {{"  hashrate", fmt::format("{} over {:.1f} s", hashrate_text(result.hashrate), result.seconds)},
+        {{"  hashrate", fmt::format("{} over {:.1f} s", hashrate_text(result.hashrate()), result.seconds)},
          {"  verified",
           fmt::format("{} +/- {} ({} hits, {} recomputed, {} wrong){}",
-                      hashrate_text(result.verified_hashrate), hashrate_text(result.verified_margin),
-                      result.audit.hits, result.audit.recomputed, result.audit.wrong_hits,
-                      result.audit.agrees ? "" : ": DISAGREES")},
+                      hashrate_text(result.verified_hashrate()),
+                      hashrate_text(result.hashrate() * result.count.margin()), result.count.hits,
+                      result.recomputed_hits, result.wrong_hits, result.agrees() ? "" : ": DISAGREES")},
          {"  ceiling", result.ceiling
                            ? fmt::format("{}, of which it reaches {:.1f}%", hashrate_text(*result.ceiling),
-                                         100 * result.hashrate / *result.ceiling)
+                                         100 * result.hashrate() / *result.ceiling)
                            : "unknown, since the plugin has no probe"},
          {"  dataset", fmt::format("built in {:.3f} s", result.dataset_seconds)}});
 }
@@ -49,15 +50,17 @@ int bench(const Flags& flags) {
     const Trial trial(flags, SpareCpu::without_gpus);
     console::info("building the datasets for epoch {}, then measuring for {} s", trial.epoch.number,
                   flags.seconds);
-    const auto data = supervisor::make_epoch_data(*trial.rig.algorithm, trial.epoch);
+    const auto data = epoch_data_for(trial.rig, trial.block);
     return trial.run([&](supervisor::DirectWorker& worker, const supervisor::Route& route) {
-        const Benchmark result = run_benchmark(worker, *data, std::chrono::duration<double>(flags.seconds));
-        if (!result.audit.agrees) {
+        const Benchmark result =
+            run_benchmark(worker, *data, trial.block, std::chrono::duration<double>(flags.seconds));
+        if (!result.agrees()) {
             console::error(
                 "{}: the counted and the verified rate disagree: it claims {}, and its hits bear out {}",
-                route.device.name, hashrate_text(result.hashrate), hashrate_text(result.verified_hashrate));
+                route.device.name, hashrate_text(result.hashrate()),
+                hashrate_text(result.verified_hashrate()));
         }
-        return Measured{fields_of(result), text_of(result), result.audit.agrees};
+        return Measured{fields_of(result), text_of(result), result.agrees()};
     });
 }
 

@@ -18,6 +18,10 @@ public:
         CLI::App& mining = with_devices(add(app_, "mine", "Mine for the pools that you name", mine));
         add_list(mining, "-P,--pool", flags_.pool_urls, "URL",
                  "scheme://user[.worker][:password]@host:port; repeat it for failover");
+        mining
+            .add_option("--api-bind", flags_.api_bind,
+                        "Serve the dashboard and the API; a bare port is on loopback")
+            ->type_name("[HOST:]PORT");
 
         with_block(with_devices(add(app_, "demo", "Mine a few shares for a built-in pool", demo)));
 

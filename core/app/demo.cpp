@@ -2,7 +2,10 @@
 #include "app/demo_pool.hpp"
 #include "app/hardware.hpp"
 #include "app/settings.hpp"
+#include "console/log.hpp"
 #include "supervisor/mining.hpp"
+#include "watch/display.hpp"
+#include "watch/status_text.hpp"
 
 #include <algorithm>
 
@@ -10,8 +13,6 @@ namespace adit::app {
 namespace {
 
 using namespace std::chrono_literals;
-using supervisor::Group;
-using supervisor::Miner;
 
 constexpr std::uint64_t shares_wanted = 10;
 constexpr auto patience = 3min;
@@ -26,25 +27,22 @@ class Referee {
 public:
     Referee(net::EventLoop& loop, supervisor::Mining& mining) : mining_(mining), timer_(loop) { look(); }
 
-    const supervisor::Account& account() const { return group().pools().front().account; }
-
 private:
-    const Group& group() const { return mining_.groups().front(); }
-
     void look() {
-        auto progress = static_cast<double>(account().accepted);
+        const watch::Snapshot rig = mining_.snapshot();
+        const watch::Shares& shares = rig.groups.front().pools.front().shares;
+        auto progress = static_cast<double>(shares.accepted);
         bool any_can_mine = false;
-        for (const Group::Member& member : group().members()) {
-            const Miner::State state = member.miner->state();
-            progress += member.miner->build_fraction();
-            any_can_mine =
-                any_can_mine || (state != Miner::State::out_of_memory && state != Miner::State::given_up);
+        for (const watch::Device& device : rig.devices) {
+            progress += device.build_fraction;
+            any_can_mine = any_can_mine || (device.state != watch::State::out_of_memory &&
+                                            device.state != watch::State::quarantined);
         }
         const auto now = worker::Clock::now();
         if (std::exchange(progress_, progress) != progress) {
             progressed_ = now;
         }
-        if (account().accepted + account().rejected >= shares_wanted || !any_can_mine ||
+        if (shares.accepted + shares.rejected >= shares_wanted || !any_can_mine ||
             now - progressed_ > patience) {
             mining_.stop();
         } else {
@@ -62,23 +60,28 @@ private:
 
 int demo(const Flags& flags) {
     const rig::Rig rig = load_offline_settings(flags);
-    const pow::Epoch epoch = epoch_of(*rig.algorithm, block_of(flags));
+    const std::uint64_t block = block_of(flags);
     auto cards = choose_cards(find_hardware(rig, flags), SpareCpu::without_gpus);
 
     console::info("starting a pool on loopback that pays nobody");
-    const DemoPool pool(supervisor::make_epoch_data(*rig.algorithm, epoch), hashes_per_share(cards));
+    DemoPool pool(epoch_data_for(rig, block), block, hashes_per_share(cards));
     for (supervisor::Card& card : cards) {
         card.pools = {{.url = pool.url()}};
     }
     net::EventLoop loop;
-    supervisor::Mining mining(loop, cards, rig.status_interval);
-    const Referee referee(loop, mining);
-    mining.run();
+    supervisor::Mining mining(loop);
+    mining.configure(rig, cards);
+    {
+        watch::Display display(loop, mining, rig.status_interval);
+        Referee referee(loop, mining);
+        mining.run();
+    }
 
-    const supervisor::Account& account = referee.account();
+    const watch::Snapshot totals = mining.snapshot();
+    const watch::Shares& account = totals.groups.front().pools.front().shares;
     const bool passed = account.accepted >= shares_wanted && account.rejected == 0;
-    fmt::print("{}Demo {}: the pool verified and accepted {} shares, and rejected {}.\n", mining.summary(),
-               passed ? "passed" : "failed", account.accepted, account.rejected);
+    fmt::print("{}Demo {}: the pool verified and accepted {} shares, and rejected {}.\n",
+               watch::summary(totals), passed ? "passed" : "failed", account.accepted, account.rejected);
     return passed ? exit_success : exit_failure;
 }
 

@@ -1,8 +1,8 @@
 #include "app/demo_pool.hpp"
 
 #include "farm/random.hpp"
-#include "pow/ethash.hpp"
 #include "pow/hex.hpp"
+#include "pow/proof.hpp"
 #include "pow/target.hpp"
 
 #include <boost/json/parse.hpp>
@@ -14,10 +14,12 @@ constexpr const char* extranonce = "ad17";
 
 }  // namespace
 
-DemoPool::DemoPool(std::shared_ptr<const supervisor::EpochData> data, double hashes_per_share)
+DemoPool::DemoPool(std::shared_ptr<const supervisor::EpochData> data, std::uint64_t block,
+                   double hashes_per_share)
     : data_(std::move(data)),
+      is_kawpow_(data_->algorithm == pow::Algorithm::kawpow),
       difficulty_(hashes_per_share * 0x1p-32),
-      header_(farm::random_header()),
+      work_{farm::random_header(), data_->epoch, block, pow::target_for_stratum_difficulty(difficulty_)},
       server_(loop_, [this](std::string_view line) { answer(line); }),
       thread_([this] { loop_.run(); }) {}
 
@@ -39,8 +41,9 @@ void DemoPool::answer(std::string_view line) {
     }
     json::object reply{{"id", *id}, {"result", true}, {"error", nullptr}};
     if (*method == "mining.subscribe") {
+        const json::array subscription{"mining.notify", "demo", "EthereumStratum/1.0.0"};
         reply["result"] =
-            json::array{json::array{"mining.notify", "demo", "EthereumStratum/1.0.0"}, extranonce};
+            json::array{is_kawpow_ ? json::value(nullptr) : json::value(subscription), extranonce};
     } else if (*method == "mining.submit") {
         const json::value* digits = request.find_pointer("/params/2", ignored);
         const std::string fault =
@@ -52,21 +55,32 @@ void DemoPool::answer(std::string_view line) {
     }
     send(reply);
     if (*method == "mining.authorize") {
-        send({{"id", nullptr}, {"method", "mining.set_difficulty"}, {"params", json::array{difficulty_}}});
-        send({{"id", nullptr},
-              {"method", "mining.notify"},
-              {"params",
-               json::array{"1", pow::to_hex(pow::seed_of(data_->epoch)), pow::to_hex(header_), true}}});
+        send_job();
+    }
+}
+
+void DemoPool::send_job() {
+    const auto notify = [this](const char* method, const json::array& params) {
+        send({{"id", nullptr}, {"method", method}, {"params", params}});
+    };
+    const std::string header = pow::to_hex(work_.header);
+    const std::string seed = pow::to_hex(pow::seed_of(work_.epoch));
+    if (is_kawpow_) {
+        notify("mining.notify", {"1", header, seed, pow::to_hex(work_.target), true, work_.height});
+    } else {
+        notify("mining.set_difficulty", json::array(1, difficulty_));
+        notify("mining.notify", {"1", seed, header, true});
     }
 }
 
 std::string DemoPool::fault_of(std::string_view nonce_digits) {
-    const auto nonce = pow::parse_hex_number(extranonce + std::string(nonce_digits));
+    const auto nonce = pow::parse_hex_number((is_kawpow_ ? "" : extranonce) + std::string(nonce_digits));
     if (!nonce) {
         return "malformed nonce";
     }
-    if (!pow::meets(pow::ethash(data_->dataset, header_, *nonce).final_hash,
-                    pow::target_for_stratum_difficulty(difficulty_))) {
+    const pow::HashResult result =
+        pow::hash(data_->algorithm, data_->dataset, work_.header, work_.height, *nonce);
+    if (!pow::meets(result.final_hash, work_.target)) {
         return "low difficulty";
     }
     return seen_.insert(*nonce).second ? "" : "duplicate share";

@@ -11,10 +11,11 @@
 
 namespace adit::app {
 
-/// An EthereumStratum/1.0.0 pool with one job, on loopback and its own thread. It recomputes every share.
+/// A pool with one job, on loopback and its own thread, that recomputes every share. It speaks
+/// EthereumStratum/1.0.0, or KawPow's stratum.
 class DemoPool {
 public:
-    DemoPool(std::shared_ptr<const supervisor::EpochData> data, double hashes_per_share);
+    DemoPool(std::shared_ptr<const supervisor::EpochData> data, std::uint64_t block, double hashes_per_share);
     ~DemoPool();
 
     stratum::PoolUrl url() const;
@@ -23,11 +24,13 @@ private:
     void answer(std::string_view line);
     /// Empty if the share is good.
     std::string fault_of(std::string_view nonce_digits);
+    void send_job();
     void send(const json::object& message);
 
     std::shared_ptr<const supervisor::EpochData> data_;
+    bool is_kawpow_;
     double difficulty_;
-    pow::Hash256 header_;
+    pow::Work work_;
     std::set<std::uint64_t> seen_;
     net::EventLoop loop_;
     net::LineServer server_;

@@ -13,6 +13,7 @@ struct Flags {
     std::string backend;
     std::vector<std::string> plugin_dirs;
     std::vector<std::string> device_options;
+    std::string api_bind;
     std::string block = "0";
     std::string header;
     std::string nonce;

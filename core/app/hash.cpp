@@ -1,13 +1,15 @@
 #include "app/commands.hpp"
 #include "app/json.hpp"
 #include "app/settings.hpp"
-#include "pow/ethash.hpp"
 #include "pow/hex.hpp"
+#include "pow/proof.hpp"
 
 namespace adit::app {
 
 int hash(const Flags& flags) {
-    const pow::Epoch epoch = epoch_of(*load_offline_settings(flags).algorithm, block_of(flags));
+    const pow::Algorithm algorithm = *load_offline_settings(flags).algorithm;
+    const std::uint64_t block = block_of(flags);
+    const pow::Epoch epoch = epoch_of(algorithm, block);
     const auto header = pow::parse_hash(flags.header);
     if (!header) {
         throw rig::Error("--header takes 64 hex digits");
@@ -19,8 +21,8 @@ int hash(const Flags& flags) {
 
     std::vector<pow::Hash512> light_cache(pow::light_cache_items(epoch));
     pow::build_light_cache(light_cache, pow::seed_of(epoch));
-    const pow::HashResult result = pow::ethash(
-        pow::LightDataset{light_cache, pow::dataset_pages(epoch), epoch.parents}, *header, *nonce);
+    const pow::HashResult result =
+        pow::hash(algorithm, {light_cache, pow::dataset_pages(epoch), epoch.parents}, *header, block, *nonce);
 
     const std::string mix_hash = pow::to_hex(result.mix_hash);
     const std::string final_hash = pow::to_hex(result.final_hash);

@@ -8,8 +8,9 @@
 
 int main(int argc, char** argv) {
     using namespace adit;
-    // A rig goes on mining when whatever reads its log has gone.
+    // A rig goes on mining when whatever reads its log has gone, or a file has reached its size limit.
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
     // Workers' exit statuses would be lost if a parent had left this ignored.
     std::signal(SIGCHLD, SIG_DFL);
     if (argc == 2 && std::string_view(argv[1]) == worker::worker_argument) {

@@ -12,8 +12,9 @@ using console::Row;
 using supervisor::DirectWorker;
 using worker::Measurement;
 
-json::object probe_reads(DirectWorker& worker, std::uint64_t bytes, std::vector<Row>& rows) {
-    const supervisor::ReadSpeed speed = measure_reads(worker, bytes);
+json::object probe_reads(DirectWorker& worker, pow::Algorithm algorithm, std::uint64_t bytes,
+                         std::vector<Row>& rows) {
+    const supervisor::ReadSpeed speed = measure_reads(worker, algorithm, bytes);
     rows.push_back({"  random reads of " + console::bytes_text(bytes),
                     fmt::format("{}, which allows {}", console::scaled(speed.bytes_per_second, "B/s"),
                                 console::hashrate_text(speed.hashrate))});
@@ -40,16 +41,17 @@ json::array probe_launches(DirectWorker& worker, std::uint32_t units, std::vecto
     return launches;
 }
 
-Measured probe_device(DirectWorker& worker, const worker::DeviceInfo& device, const pow::Epoch& epoch) {
+Measured probe_device(DirectWorker& worker, const worker::DeviceInfo& device, const Trial& trial) {
     if (!worker.can_probe()) {
         throw sdk::Error(ADIT_UNSUPPORTED, "the plugin has no probe");
     }
     std::vector<Row> rows;
     json::object fields{{"compute_units", device.compute_units}};
-    fields["random_reads"] = probe_reads(worker, pow::dataset_bytes(epoch), rows);
-    if (epoch.number > 0) {
+    fields["random_reads"] = probe_reads(worker, *trial.rig.algorithm, pow::dataset_bytes(trial.epoch), rows);
+    if (trial.epoch.number > 0) {
         // Pascal and older cards slow down as the dataset outgrows their TLB, which this shows.
-        fields["random_reads_at_epoch_0"] = probe_reads(worker, pow::dataset_bytes({}), rows);
+        fields["random_reads_at_epoch_0"] =
+            probe_reads(worker, *trial.rig.algorithm, pow::dataset_bytes({}), rows);
     }
     fields["integer_steps_per_second"] = probe_integers(worker, rows);
     fields["launches"] = probe_launches(worker, std::max(device.compute_units, 1U), rows);
@@ -61,7 +63,7 @@ Measured probe_device(DirectWorker& worker, const worker::DeviceInfo& device, co
 int probe(const Flags& flags) {
     const Trial trial(flags, SpareCpu::always);
     return trial.run([&](DirectWorker& worker, const supervisor::Route& route) {
-        return probe_device(worker, route.device, trial.epoch);
+        return probe_device(worker, route.device, trial);
     });
 }
 

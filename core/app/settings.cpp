@@ -56,7 +56,7 @@ std::vector<std::string> algorithm_names() {
     return names;
 }
 
-rig::Rig load_settings(const Flags& flags) {
+rig::Rig read_settings(const Flags& flags) {
     rig::Rig rig = flags.rig_file.empty() ? rig::Rig{} : rig::load_rig_file(flags.rig_file);
     if (!flags.algorithm.empty()) {
         rig.algorithm = algorithm_of(flags.algorithm);
@@ -68,8 +68,24 @@ rig::Rig load_settings(const Flags& flags) {
         rig.devices.push_back(rule_of(flags));
     }
     rig.plugin_dirs.insert(rig.plugin_dirs.begin(), flags.plugin_dirs.begin(), flags.plugin_dirs.end());
-    console::set_log_level(flags.verbose ? console::Level::debug
-                                         : static_cast<console::Level>(rig.log_level));
+    if (!flags.api_bind.empty()) {
+        try {
+            rig.api.bind = rig::parse_bind(flags.api_bind);
+        } catch (const rig::Error& mistake) {
+            throw rig::Error(fmt::format("--api-bind: {}", mistake.what()));
+        }
+    }
+    rig.log_level = flags.verbose ? rig::LogLevel::debug : rig.log_level;
+    return rig;
+}
+
+void set_log_level(const rig::Rig& rig) {
+    console::set_log_level(static_cast<console::Level>(rig.log_level));
+}
+
+rig::Rig load_settings(const Flags& flags) {
+    rig::Rig rig = read_settings(flags);
+    set_log_level(rig);
     return rig;
 }
 
@@ -100,6 +116,13 @@ pow::Epoch epoch_of(pow::Algorithm algorithm, std::uint64_t block) {
     }
     throw rig::Error(
         fmt::format("--block: {} is past epoch {}, the last that Adit takes", block, pow::max_epoch));
+}
+
+std::shared_ptr<const supervisor::EpochData> epoch_data_for(const rig::Rig& rig, std::uint64_t block) {
+    const auto folder = supervisor::user_light_caches(rig.light_cache_limit_bytes);
+    auto data = supervisor::make_epoch_data({*rig.algorithm, epoch_of(*rig.algorithm, block), block}, folder);
+    data->keep_in(folder, {});
+    return data;
 }
 
 }  // namespace adit::app

@@ -4,12 +4,18 @@
 #include "app/flags.hpp"
 #include "pow/epoch.hpp"
 #include "rig/rig.hpp"
+#include "supervisor/epoch_data.hpp"
 
 namespace adit::app {
 
 std::vector<std::string> algorithm_names();
 
-/// The rig file, if there is one, with the flags laid over it. It sets the log level.
+/// The rig file, if there is one, with the flags laid over it.
+rig::Rig read_settings(const Flags& flags);
+
+void set_log_level(const rig::Rig& rig);
+
+/// Both of those.
 rig::Rig load_settings(const Flags& flags);
 
 /// For commands that bring their own work: every device gets one algorithm, Ethash by default, and no pool.
@@ -17,5 +23,8 @@ rig::Rig load_offline_settings(const Flags& flags);
 
 std::uint64_t block_of(const Flags& flags);
 pow::Epoch epoch_of(pow::Algorithm algorithm, std::uint64_t block);
+
+/// The epoch of a block, through the light caches on disk.
+std::shared_ptr<const supervisor::EpochData> epoch_data_for(const rig::Rig& rig, std::uint64_t block);
 
 }  // namespace adit::app

@@ -1,45 +1,43 @@
+// A device's claim of hashes, held against its hits at an easy boundary, which it cannot fake.
 #pragma once
 
-#include "farm/verify.hpp"
-
-#include <random>
-#include <unordered_set>
-#include <vector>
+#include <chrono>
+#include <cstdint>
+#include <deque>
 
 namespace adit::farm {
 
-/// Tests the hashes that a device claims against its hits at an easy target, which it cannot fake.
-class Audit {
-public:
-    struct Outcome {
-        std::uint64_t hits = 0;  ///< distinct, and with the right closing hash
-        std::uint64_t wrong_hits = 0;
-        std::uint64_t recomputed = 0;
-        double verified_hashes = 0;
-        double margin = 0;  ///< of verified_hashes, with 95% confidence
-        /// No hit was wrong, and their number fits the claim. An honest device fails once in 10^9 audits.
-        bool agrees = false;
-    };
+struct HitCount {
+    std::uint64_t hashes = 0;  ///< claimed
+    double expected = 0;       ///< hits, if the claim is true
+    std::uint64_t hits = 0;    ///< distinct, and with the right closing hash
 
-    Audit(const pow::Work& work, std::uint64_t seed) : work_(work), random_(seed) {}
+    HitCount& operator+=(const HitCount& more);
 
-    /// Takes a microsecond.
-    void add(const Candidate& hit);
-
-    /// Recomputes a random sample of the hits in full.
-    Outcome conclude(const pow::LightDataset& dataset, std::uint64_t claimed_hashes) const;
-
-private:
-    static constexpr std::size_t sample_size = 64;
-
-    pow::Work work_;
-    std::mt19937_64 random_;
-    std::unordered_set<std::uint64_t> nonces_;
-    std::vector<Candidate> sample_;
-    std::uint64_t wrong_ = 0;
+    /// The part of the claim that the hits bear out. It scatters around 1.
+    double verified_fraction() const;
+    /// Of that fraction, with 95% confidence.
+    double margin() const;
+    /// An honest device fails this once in 10^9 times.
+    bool is_plausible() const;
 };
 
-/// Whether a Poisson count could stray so far from its mean more often than once in 10^9.
-bool is_plausible(std::uint64_t count, double mean);
+/// The hits of about the last minute.
+class AuditWindow {
+public:
+    /// Enough for a shortfall of a fifth to be ten standard deviations of a window.
+    static constexpr double hits_per_second = 50;
+
+    void add(const HitCount& count) { parts_.back() += count; }
+
+    /// Returns true, every few seconds, if the window holds too few hits to be honest.
+    bool pass_time(std::chrono::milliseconds elapsed);
+
+    HitCount total() const;
+
+private:
+    std::deque<HitCount> parts_{1};
+    std::chrono::milliseconds newest_age_{};
+};
 
 }  // namespace adit::farm

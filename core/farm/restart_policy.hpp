@@ -10,7 +10,7 @@ class RestartPolicy {
 public:
     static constexpr int max_failures = 3;
     /// A worker that lasted this long clears the count.
-    static constexpr std::chrono::minutes healthy_life{2};
+    static constexpr std::chrono::minutes healthy_life{10};
 
     /// How long to wait before the restart. Empty if the plugin has failed too often.
     std::optional<std::chrono::seconds> after_failure(std::chrono::steady_clock::duration life) {

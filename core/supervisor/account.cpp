@@ -1,50 +1,54 @@
 #include "supervisor/account.hpp"
 
 #include "console/log.hpp"
-#include "console/text.hpp"
 
 namespace adit::supervisor {
 
-void Account::add(const net::ShareOutcome& outcome) {
+using stratum::Verdict;
+
+void enter(watch::Shares& account, const net::ShareOutcome& outcome) {
     switch (outcome.verdict) {
-        case stratum::Verdict::accepted:
-            ++accepted;
+        case Verdict::accepted:
+            ++account.accepted;
             break;
-        case stratum::Verdict::stale:
-            ++stale;
+        case Verdict::stale:
+            ++account.stale;
             break;
-        case stratum::Verdict::rejected: {
-            ++rejected;
+        case Verdict::rejected: {
+            ++account.rejected;
+            auto& reasons = account.reject_reasons;
             const std::string reason =
                 outcome.reason.empty() ? "no reason given" : outcome.reason.substr(0, 80);
-            const bool has_room = reject_reasons.size() < max_reasons || reject_reasons.contains(reason);
-            ++reject_reasons[has_room ? reason : "other reasons"];
+            ++reasons[reasons.size() < max_reject_reasons || reasons.contains(reason) ? reason
+                                                                                      : "other reasons"];
             break;
         }
-        case stratum::Verdict::unanswered:
-            ++unanswered;
+        case Verdict::unanswered:
+            ++account.unanswered;
             break;
     }
     if (outcome.latency) {
-        ++answers;
-        total_latency += *outcome.latency;
+        ++account.answers;
+        account.total_latency += *outcome.latency;
     }
 }
 
-std::string Account::text() const {
-    std::vector<std::string> reasons;
-    reasons.reserve(reject_reasons.size());
-    for (const auto& [reason, count] : reject_reasons) {
-        reasons.push_back(fmt::format("{}: {}", reason, count));
+void log_outcome(const std::string& device, const std::string& pool, const net::ShareOutcome& outcome) {
+    constexpr std::array verdicts{"accepted", "stale", "rejected", "unanswered"};
+    std::string line = fmt::format("{}: share {} at {}", device,
+                                   verdicts.at(static_cast<std::size_t>(outcome.verdict)), pool);
+    if (outcome.latency) {
+        line +=
+            fmt::format(" in {:.1f} ms", std::chrono::duration<double, std::milli>(*outcome.latency).count());
     }
-    std::string line =
-        fmt::format("{} accepted, {} stale, {} rejected{}, {} unanswered", accepted, stale, rejected,
-                    reasons.empty() ? "" : " (" + console::joined(reasons, "; ") + ")", unanswered);
-    if (answers > 0) {
-        const std::chrono::duration<double, std::milli> total = total_latency;
-        line += fmt::format(", latency {:.1f} ms", total.count() / static_cast<double>(answers));
+    if (!outcome.reason.empty()) {
+        line += ": " + outcome.reason;
     }
-    return line;
+    if (outcome.verdict == Verdict::accepted || outcome.verdict == Verdict::stale) {
+        console::log_routine(line);
+    } else {
+        console::log_text(console::Level::warning, line);
+    }
 }
 
 }  // namespace adit::supervisor

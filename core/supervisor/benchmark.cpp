@@ -2,96 +2,109 @@
 
 #include "farm/nonce_ledger.hpp"
 #include "farm/random.hpp"
-#include "supervisor/candidate.hpp"
+#include "pow/proof.hpp"
+#include "pow/target.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace adit::supervisor {
 namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-struct Count {
-    std::uint64_t hashes = 0;
-    double seconds = 0;
+/// A search that goes on as in mining.
+class EndlessSearch {
+public:
+    EndlessSearch(DirectWorker& worker, const pow::Work& work, double hits_per_second)
+        : worker_(worker), header_(work.header) {
+        worker.send(worker::Search{1, work.header, 0, work.height, lease(1 << 16), hits_per_second});
+    }
 
-    double rate() const { return static_cast<double>(hashes) / seconds; }
-};
-
-/// Searches as in mining, and counts by the worker's clock from the end of its first report's batches.
-Count search(DirectWorker& worker, std::uint64_t generation, const pow::Work& work, Seconds length,
-             farm::Audit* audit) {
-    farm::NonceLedger ledger(farm::random_seed());
-    const auto lease = [&](std::uint64_t count) {
-        const farm::Lease leased = ledger.lease(work.header, work.extranonce, count);
-        return worker::NonceRange{leased.first, leased.count};
-    };
-    worker.send(
-        worker::Search{generation, work.header, pow::boundary_of(work.target), work.height, lease(1 << 16)});
-
-    Count count;
-    std::optional<worker::Clock::time_point> start;
-    while (count.seconds < length.count()) {
-        const worker::Report report = worker.next();
-        const auto* need = std::get_if<worker::NeedNonces>(&report);
-        if (need != nullptr && need->generation == generation) {
-            worker.send(worker::MoreNonces{generation, lease(need->count)});
-        }
-        const auto* results = std::get_if<worker::Results>(&report);
-        if (results == nullptr || results->generation != generation) {
-            continue;
-        }
-        if (!start) {
-            start = results->time;
-            continue;
-        }
-        count.hashes += results->hashes;
-        count.seconds = Seconds(results->time - *start).count();
-        for (std::size_t i = 0; audit != nullptr && i < results->hits.size(); ++i) {
-            audit->add(candidate_of(results->hits[i]));
+    worker::Results next() {
+        while (true) {
+            worker::Report report = worker_.next();
+            if (auto* results = std::get_if<worker::Results>(&report)) {
+                return std::move(*results);
+            }
+            if (const auto* need = std::get_if<worker::NeedNonces>(&report)) {
+                worker_.send(worker::MoreNonces{1, lease(need->count)});
+            }
         }
     }
-    return count;
-}
 
-/// Enough hits for a margin under 1%, and too few to slow the device or the host.
-pow::Hash256 audit_target(double hashrate, Seconds length) {
-    const double hits_per_second = std::min(10'000.0, 100'000 / length.count());
-    return pow::target_for_hashes(std::max(4.0, hashrate / hits_per_second));
+    void end() { worker_.send(worker::Idle{2}); }
+
+private:
+    worker::NonceRange lease(std::uint64_t count) {
+        const farm::Lease leased = ledger_.lease(header_, {}, count);
+        return {leased.first, leased.count};
+    }
+
+    DirectWorker& worker_;
+    pow::Hash256 header_;
+    farm::NonceLedger ledger_{farm::random_seed()};
+};
+
+/// Counts the distinct hits whose closing hash holds, and then discounts them by a sample that it recomputes.
+void audit(const std::vector<worker::Results>& reports, const EpochData& data, const pow::Work& work,
+           Benchmark& result) {
+    constexpr std::size_t sample_size = 64;
+    std::unordered_set<std::uint64_t> nonces;
+    std::vector<Claim> hits;
+    for (const worker::Results& results : reports) {
+        result.count += {results.hashes, results.expected_hits};
+        for (const adit_hit& hit : results.hits) {
+            if (pow::boundary_of(data.closing_hash(work, hit)) > results.boundary) {
+                ++result.wrong_hits;
+            } else if (nonces.insert(hit.nonce).second) {
+                hits.push_back({&work, hit});
+            }
+        }
+    }
+    std::vector<Claim> sample;
+    std::ranges::sample(hits, std::back_inserter(sample), sample_size, std::mt19937_64(farm::random_seed()));
+    const auto right = static_cast<std::size_t>(std::ranges::count(data.are_right(sample), true));
+    result.recomputed_hits = sample.size();
+    result.wrong_hits += sample.size() - right;
+    result.count.hits = sample.empty() ? 0 : hits.size() * right / sample.size();
 }
 
 }  // namespace
 
-Benchmark run_benchmark(DirectWorker& worker, const EpochData& data, Seconds length) {
+Benchmark run_benchmark(DirectWorker& worker, const EpochData& data, std::uint64_t height, Seconds length) {
     Benchmark result;
     // First, since the probe's memory and the dataset need not both fit.
     if (worker.can_probe()) {
-        result.ceiling = measure_reads(worker, pow::dataset_bytes(data.epoch)).hashrate;
+        result.ceiling = measure_reads(worker, data.algorithm, pow::dataset_bytes(data.epoch)).hashrate;
     }
     result.dataset_seconds = worker.ask<worker::Built>(data.prepare).seconds;
 
-    pow::Work work{.header = farm::random_header(), .epoch = data.epoch};
-    const Count warm_up = search(worker, 1, work, std::min(length, Seconds(1)), nullptr);
+    // Enough hits for a margin near 1%, and too few to slow the device or to fill the host's memory.
+    const pow::Work work{.header = farm::random_header(), .epoch = data.epoch, .height = height};
+    EndlessSearch search(worker, work, std::min(5'000.0, 100'000 / length.count()));
 
-    work.target = audit_target(warm_up.rate(), length);
-    farm::Audit audit(work, farm::random_seed());
-    const Count count = search(worker, 2, work, length, &audit);
-    worker.send(worker::Idle{3});
-
-    result.seconds = count.seconds;
-    result.hashrate = count.rate();
-    result.audit = audit.conclude(data.dataset, count.hashes);
-    result.verified_hashrate = result.audit.verified_hashes / count.seconds;
-    result.verified_margin = result.audit.margin / count.seconds;
+    // Time is the worker's, from the end of one batch to the end of another.
+    const auto first = search.next().time;
+    auto start = first;
+    while (start - first < std::min(length, Seconds(1))) {
+        start = search.next().time;
+    }
+    std::vector<worker::Results> reports;
+    while (result.seconds < length.count()) {
+        result.seconds = Seconds(reports.emplace_back(search.next()).time - start).count();
+    }
+    search.end();
+    audit(reports, data, work, result);
     return result;
 }
 
-ReadSpeed measure_reads(DirectWorker& worker, std::uint64_t dataset_bytes) {
-    constexpr std::uint32_t page_bytes = 128;
-    constexpr double pages_per_hash = 64;
+ReadSpeed measure_reads(DirectWorker& worker, pow::Algorithm algorithm, std::uint64_t dataset_bytes) {
+    constexpr double reads_per_hash = 64;
+    const std::uint32_t read_bytes = pow::page_bytes_of(algorithm);
     const double reads =
-        worker.ask<worker::Measurement>(worker::ProbeReads{dataset_bytes, page_bytes}).values[0];
-    return {reads * page_bytes, reads / pages_per_hash};
+        worker.ask<worker::Measurement>(worker::ProbeReads{dataset_bytes, read_bytes}).values[0];
+    return {reads * read_bytes, reads / reads_per_hash};
 }
 
 }  // namespace adit::supervisor

@@ -6,18 +6,22 @@
 
 namespace adit::supervisor {
 
-/// Rates are in hashes per second.
 struct Benchmark {
     double dataset_seconds = 0;
     double seconds = 0;
-    double hashrate = 0;  ///< as the device counts it
-    double verified_hashrate = 0;
-    double verified_margin = 0;
-    farm::Audit::Outcome audit;
-    std::optional<double> ceiling;  ///< if the plugin can probe
+    farm::HitCount count;
+    std::uint64_t recomputed_hits = 0;
+    std::uint64_t wrong_hits = 0;
+    std::optional<double> ceiling;  ///< in hashes per second, if the plugin can probe
+
+    /// As the device counts it.
+    double hashrate() const { return static_cast<double>(count.hashes) / seconds; }
+    double verified_hashrate() const { return hashrate() * count.verified_fraction(); }
+    bool agrees() const { return wrong_hits == 0 && count.is_plausible(); }
 };
 
-Benchmark run_benchmark(DirectWorker& worker, const EpochData& data, std::chrono::duration<double> length);
+Benchmark run_benchmark(DirectWorker& worker, const EpochData& data, std::uint64_t height,
+                        std::chrono::duration<double> length);
 
 struct ReadSpeed {
     double bytes_per_second = 0;
@@ -25,6 +29,6 @@ struct ReadSpeed {
 };
 
 /// Random reads like those of a search, over a dataset of this size.
-ReadSpeed measure_reads(DirectWorker& worker, std::uint64_t dataset_bytes);
+ReadSpeed measure_reads(DirectWorker& worker, pow::Algorithm algorithm, std::uint64_t dataset_bytes);
 
 }  // namespace adit::supervisor

@@ -25,6 +25,8 @@ struct Card {
     std::optional<pow::Algorithm> algorithm;
     std::vector<net::PoolSettings> pools;
 
+    /// Tells it from the other cards, in a later plan too.
+    std::string identity() const { return device.pci.empty() ? label : device.pci; }
     bool mines() const { return wanted && !routes.empty(); }
 };
 

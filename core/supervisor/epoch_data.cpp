@@ -1,7 +1,7 @@
 #include "supervisor/epoch_data.hpp"
 
 #include "farm/random.hpp"
-#include "pow/ethash.hpp"
+#include "pow/proof.hpp"
 #include "pow/target.hpp"
 
 #include <algorithm>
@@ -31,16 +31,20 @@ std::vector<worker::KnownItem> known_items(const pow::LightDataset& dataset, std
 }
 
 /// A few nonces across a 32-bit carry, under a boundary that all but one of them meet.
-worker::KnownAnswers known_answers(const pow::LightDataset& dataset) {
+worker::KnownAnswers known_answers(const EpochOrder& order, const pow::LightDataset& dataset) {
     std::mt19937 random(farm::random_seed());
-    worker::KnownAnswers known{.items = known_items(dataset, random), .header = farm::random_header()};
+    worker::KnownAnswers known{
+        .items = known_items(dataset, random), .header = farm::random_header(), .height = order.height};
     known.nonces = {(std::uint64_t{random() | 1} << 32) - known_hashes / 2, known_hashes};
 
-    std::vector<std::uint64_t> tops;
+    std::vector<pow::Attempt> attempts;
     for (std::uint64_t i = 0; i < known_hashes; ++i) {
-        adit_hit& hit = known.hits.emplace_back(adit_hit{.nonce = known.nonces.first + i});
-        const pow::HashResult result = pow::ethash(dataset, known.header, hit.nonce);
-        std::ranges::copy(result.mix_hash, hit.mix_hash);
+        attempts.push_back({known.header, known.height, known.nonces.first + i});
+    }
+    std::vector<std::uint64_t> tops;
+    for (const pow::HashResult& result : pow::hash_many(order.algorithm, dataset, attempts)) {
+        known.hits.push_back({.nonce = known.nonces.first + tops.size()});
+        std::ranges::copy(result.mix_hash, known.hits.back().mix_hash);
         tops.push_back(pow::boundary_of(result.final_hash));
     }
     const auto highest = std::ranges::max_element(tops);
@@ -51,29 +55,59 @@ worker::KnownAnswers known_answers(const pow::LightDataset& dataset) {
 
 }  // namespace
 
-std::shared_ptr<const EpochData> make_epoch_data(pow::Algorithm algorithm, const pow::Epoch& epoch,
+pow::Hash256 EpochData::closing_hash(const pow::Work& work, const adit_hit& hit) const {
+    return pow::final_hash(algorithm, work.header, hit.nonce, std::to_array(hit.mix_hash));
+}
+
+std::vector<bool> EpochData::are_right(std::span<const Claim> claims) const {
+    std::vector<pow::Attempt> attempts;
+    for (const Claim& claim : claims) {
+        attempts.push_back({claim.work->header, claim.work->height, claim.hit.nonce});
+    }
+    std::vector<bool> verdicts;
+    for (const pow::HashResult& truth : pow::hash_many(algorithm, dataset, attempts)) {
+        verdicts.push_back(truth.mix_hash == std::to_array(claims[verdicts.size()].hit.mix_hash));
+    }
+    return verdicts;
+}
+
+void EpochData::keep_in(const LightCacheFolder& folder, const std::stop_token& stop) const {
+    if (!came_from_disk) {
+        folder.store(pow::seed_of(epoch), prepare.light_cache->bytes(), stop);
+    }
+}
+
+std::shared_ptr<const EpochData> make_epoch_data(const EpochOrder& order, const LightCacheFolder& folder,
                                                  const std::stop_token& stop) {
+    const pow::Epoch& epoch = order.epoch;
+    const pow::Hash256 seed = pow::seed_of(epoch);
     const std::size_t items = pow::light_cache_items(epoch);
-    bool whole = false;
+    auto data = std::make_shared<EpochData>();
     auto memory =
         worker::SharedMemory::create(items * sizeof(pow::Hash512), [&](std::span<std::uint8_t> bytes) {
-            whole = pow::build_light_cache({reinterpret_cast<pow::Hash512*>(bytes.data()), items},
-                                           pow::seed_of(epoch), stop);
+            data->came_from_disk = folder.load(seed, bytes);
+            if (!data->came_from_disk) {
+                pow::build_light_cache({reinterpret_cast<pow::Hash512*>(bytes.data()), items}, seed, stop);
+            }
         });
-    if (!whole) {
+    if (stop.stop_requested()) {
         return nullptr;
     }
-    const pow::LightDataset dataset{{reinterpret_cast<const pow::Hash512*>(memory->bytes().data()), items},
-                                    pow::dataset_pages(epoch),
-                                    epoch.parents};
-    return std::make_shared<const EpochData>(
-        EpochData{epoch,
-                  dataset,
-                  {.algorithm = std::string(pow::hash_function_of(algorithm)),
-                   .light_cache = std::move(memory),
-                   .pages = dataset.pages,
-                   .parents = dataset.parents,
-                   .known = known_answers(dataset)}});
+    data->algorithm = order.algorithm;
+    data->epoch = epoch;
+    data->dataset = {{reinterpret_cast<const pow::Hash512*>(memory->bytes().data()), items},
+                     pow::dataset_pages(epoch),
+                     epoch.parents};
+    data->table = pow::table_of(order.algorithm, data->dataset);
+    data->dataset.first_items = data->table;
+    data->prepare = {
+        .dataset = std::uint64_t{epoch.parents} << 48 | std::uint64_t{epoch.seed_count} << 24 | epoch.number,
+        .algorithm = std::string(pow::hash_function_of(order.algorithm)),
+        .light_cache = std::move(memory),
+        .pages = data->dataset.pages,
+        .parents = epoch.parents,
+        .known = known_answers(order, data->dataset)};
+    return data;
 }
 
 }  // namespace adit::supervisor

@@ -1,89 +1,105 @@
 #pragma once
 
-#include "console/log.hpp"
 #include "farm/nonce_ledger.hpp"
 #include "farm/rate_meter.hpp"
-#include "stratum/job.hpp"
+#include "farm/wrong_result_policy.hpp"
 #include "supervisor/card_worker.hpp"
-#include "supervisor/epoch_loader.hpp"
+#include "supervisor/inspector.hpp"
+#include "supervisor/thermostat.hpp"
 
 namespace adit::supervisor {
 
-/// Mines one card: turns jobs into its worker's commands, and its hits into verified shares.
-class Miner : private CardWorker::Observer {
+/// Mines one card: turns its feed's tasks into commands for its worker, and follows the worker's reports.
+class Miner : private CardWorker::Observer, private Inspector::Observer {
 public:
-    /// What the miners of a group share.
+    /// What the miners of a rig share.
     struct Commons {
         net::EventLoop& loop;
+        const rig::Rig& settings;
         farm::NonceLedger& nonces;
-        const EpochLoader& epochs;
         Background& verifier;
+        AlarmCommand& alarm;
+        std::function<bool(const Miner&)> may_build;
     };
 
-    enum class State { starting, idle, building, mining, out_of_memory, given_up };
+    /// Its shares carry the id as their device.
+    Miner(const Commons& commons, std::size_t id, Card card, std::shared_ptr<Feed> feed);
 
-    /// on_share gets shares with no device set.
-    Miner(const Commons& commons, Card card, std::function<void(stratum::Share)> on_share,
-          std::function<void()> on_given_up);
-
-    /// The job's epoch must be at hand. Null idles the card.
-    void assign(std::shared_ptr<const stratum::Job> job);
-
+    void reconfigure(Card card, std::shared_ptr<Feed> feed);
+    void set_paused(bool paused);
     void stop() { worker_.stop(); }
-    /// After stop(): no further share will come.
-    bool finished() const { return !worker_.running() && verifying_ == 0; }
+    /// No further share will come.
+    bool finished() const { return worker_.stopped() && !worker_.has_process() && inspector_.backlog() == 0; }
 
+    /// Brings the worker in line with the feed. It costs nothing if nothing has changed.
+    void dispatch();
+    void pass_time(std::chrono::milliseconds elapsed);
+    void enter(const net::ShareOutcome& outcome);
+
+    std::size_t id() const { return id_; }
+    const CardWorker& worker() const { return worker_; }
     const Card& card() const { return worker_.card(); }
-    State state() const;
-    double build_fraction() const { return build_ ? build_->fraction() : 1; }
-    const farm::RateMeter& meter() const { return meter_; }
-    std::uint64_t wrong_results() const { return wrong_results_; }
+    const std::shared_ptr<Feed>& feed() const { return feed_; }
+    bool is_building() const { return worker_.running() && session_.building; }
+    double hashrate() const { return meter_.rate(worker::Clock::now()); }
+    watch::Device status() const;
 
 private:
     struct Assignment {
         std::uint64_t generation = 0;
-        std::shared_ptr<const stratum::Job> job;
+        Task task;
     };
 
     /// What the running worker has been told and has said.
     struct Session {
-        std::optional<pow::Epoch> epoch;
+        std::shared_ptr<const EpochData> data;  ///< of the last Prepare
+        bool building = false;
+        double build_fraction = 0;
         bool out_of_memory = false;
-        bool searching = false;              ///< for the last assignment
+        std::optional<std::uint64_t> asked_ahead;
+        std::optional<std::uint64_t> built_ahead;
+
+        bool searching = false;  ///< for the last assignment
+        bool out_of_nonces = false;
         std::deque<Assignment> assignments;  ///< that hits may still come for
         std::uint64_t lease_size = 1 << 16;
         std::uint64_t hits_received = 0;
         std::uint64_t hits_allowed = 0;
+        farm::WrongResultPolicy wrong_results;
     };
 
     void on_started() override;
     void on_report(const worker::Report& report) override;
-    void on_ended() override;
+    void on_share(const Task& task, const adit_hit& hit) override;
+    void on_wrong_result() override;
+    void on_shortfall(double verified_fraction) override;
+    void on_room() override;
 
     void hear(const worker::Progress& progress);
     void hear(const worker::Built& built);
     void hear(const worker::OutOfMemory& shortage);
     void hear(const worker::NeedNonces& need);
     void hear(const worker::Results& results);
+    void hear(const worker::Readings& readings);
 
-    void dispatch();
-    void prepare(const EpochData& data);
+    bool prepare(const std::shared_ptr<const EpochData>& data);
+    void prepare_ahead();
+    void search(const Task& task);
     worker::NonceRange lease();
-    void verify(const std::shared_ptr<const stratum::Job>& job, const adit_hit& hit);
-    void allow_hits();
-    void count_wrong(std::uint64_t count);
+    bool is_current(std::uint64_t dataset) const;
+    watch::State state() const;
 
-    Commons commons_;
-    std::function<void(stratum::Share)> on_share_;
-    std::function<void()> on_given_up_;
-    std::shared_ptr<const stratum::Job> job_;
+    const Commons& commons_;
+    const std::size_t id_;
+    std::shared_ptr<Feed> feed_;
+    bool paused_ = false;
     std::uint64_t generation_ = 0;
-    std::uint64_t dataset_ = 0;
     Session session_;
-    std::optional<console::BuildProgress> build_;
-    std::uint64_t verifying_ = 0;
-    std::uint64_t wrong_results_ = 0;
     farm::RateMeter meter_;
+    watch::Shares shares_;
+    std::optional<worker::Clock::time_point> last_share_;
+    Thermostat thermostat_;
+    Inspector inspector_;
     CardWorker worker_;
 };
 

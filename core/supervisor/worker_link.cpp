@@ -10,7 +10,7 @@ WorkerLink::WorkerLink(net::EventLoop& loop, std::function<void(const worker::Re
       on_end_(std::move(on_end)),
       watch_(loop, process_.channel().descriptor()),
       reaper_(loop) {
-    watch_.when_readable([this] { read(); });
+    listen();
 }
 
 void WorkerLink::send(worker::Command command) {
@@ -30,30 +30,50 @@ void WorkerLink::flush() {
     }
 }
 
-// One report at a time, so that a talkative worker cannot starve the pools.
-void WorkerLink::read() {
-    if (process_.channel().wait(0ms)) {
-        std::optional<worker::Report> report;
-        try {
-            report = process_.channel().receive<worker::Report>();
-        } catch (const std::runtime_error& garbled) {
-            on_report_(worker::Failure{ADIT_DEVICE_LOST, garbled.what()});
-        }
-        if (!report) {
-            reap();
-            return;
-        }
-        on_report_(*report);
+void WorkerLink::end() {
+    if (!std::exchange(is_ending_, true)) {
+        process_.hang_up();
+        reaper_.start({}, [this] { reap(); });
     }
-    watch_.when_readable([this] { read(); });
+}
+
+// One report at a time, so that a talkative worker cannot starve the pools.
+void WorkerLink::listen() {
+    watch_.when_readable([this] {
+        hear_one();
+        if (!has_gone_quiet_) {
+            listen();
+        }
+    });
+}
+
+bool WorkerLink::hear_one() {
+    if (has_gone_quiet_ || !process_.channel().wait(0ms)) {
+        return false;
+    }
+    std::optional<worker::Report> report;
+    try {
+        report = process_.channel().receive<worker::Report>();
+    } catch (const std::runtime_error& garbled) {
+        on_report_(worker::Failure{ADIT_DEVICE_LOST, garbled.what()});
+    }
+    if (report) {
+        on_report_(*report);
+    } else {
+        has_gone_quiet_ = true;
+        end();
+    }
+    return true;
 }
 
 void WorkerLink::reap() {
-    if (process_.reap()) {
-        std::exchange(on_end_, nullptr)(process_.ending());
-    } else {
-        reaper_.start(20ms, [this] { reap(); });
+    if (!process_.reap()) {
+        reaper_.start(10ms, [this] { reap(); });
+        return;
     }
+    while (hear_one()) {
+    }
+    std::exchange(on_end_, nullptr)(process_.ending());
 }
 
 }  // namespace adit::supervisor

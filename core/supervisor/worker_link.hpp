@@ -15,17 +15,21 @@ public:
 
     void send(worker::Command command);
 
-    /// Asks the worker to end. Its last reports still arrive.
-    void hang_up() { process_.hang_up(); }
+    /// Asks the worker to end, and kills it after a second. Its last reports still arrive.
+    void end();
+    bool is_ending() const { return is_ending_; }
 
 private:
     void flush();
-    void read();
+    void listen();
+    bool hear_one();
     void reap();
 
     std::function<void(const worker::Report&)> on_report_;
     std::function<void(const std::string&)> on_end_;
     WorkerProcess process_;
+    bool is_ending_ = false;
+    bool has_gone_quiet_ = false;
     worker::CommandQueue unsent_;
     net::DescriptorWatch watch_;
     net::Timer reaper_;

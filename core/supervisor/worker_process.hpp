@@ -31,7 +31,7 @@ private:
     explicit WorkerProcess(std::pair<worker::Channel, worker::Channel> ends);
 
     worker::Channel channel_;
-    pid_t pid_ = 0;
+    pid_t pid_;
     std::optional<worker::Clock::time_point> hung_up_;
     std::optional<int> wait_status_;
 };

@@ -11,12 +11,16 @@ void BatchSizer::record(std::uint64_t hashes, std::chrono::duration<double> busy
     seconds_ = seconds_ * fade + busy.count();
 }
 
+std::uint64_t BatchSizer::boundary_for(double hits_per_second) const {
+    return rate() > 0 ? static_cast<std::uint64_t>(std::min(0.25, hits_per_second / rate()) * 0x1p64) : 0;
+}
+
 std::uint64_t BatchSizer::batch_nonces(std::uint64_t boundary) const {
     // With a quarter of the room expected to fill, the chance of an overflow is below 1e-70.
     constexpr double expected_hits = ADIT_MAX_HITS / 4.0;
     const double unit = limits_.batch_unit;
     const double by_time = std::max(1.0, std::ceil(rate() * limits_.batch_microseconds * 1e-6 / unit)) * unit;
-    const double most = std::min(0x1p31, expected_hits * 0x1p64 / (static_cast<double>(boundary) + 1));
+    const double most = std::min(0x1p31, expected_hits / hit_chance(boundary));
     return static_cast<std::uint64_t>(std::min(by_time, most < unit ? most : std::floor(most / unit) * unit));
 }
 

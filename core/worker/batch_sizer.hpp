@@ -6,12 +6,20 @@
 
 namespace adit::worker {
 
+/// The chance that a hash is a hit.
+inline double hit_chance(std::uint64_t boundary) {
+    return (static_cast<double>(boundary) + 1) * 0x1p-64;
+}
+
 /// Sizes batches by a device's measured rate: long enough to keep it busy, and no longer.
 class BatchSizer {
 public:
     explicit BatchSizer(const adit_device_limits& limits) : limits_(limits) {}
 
     void record(std::uint64_t hashes, std::chrono::duration<double> busy);
+
+    /// The boundary that gives about so many hits a second. Zero until the rate is known.
+    std::uint64_t boundary_for(double hits_per_second) const;
 
     /// Whole batch units, unless so easy a boundary would overflow the batch's hits.
     std::uint64_t batch_nonces(std::uint64_t boundary) const;

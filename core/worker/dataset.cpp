@@ -4,10 +4,10 @@ namespace adit::worker {
 
 using namespace std::chrono_literals;
 
-Dataset::Dataset(Device& device, Prepare request, Inbox& inbox, const Channel& channel)
-    : device_(device), request_(std::move(request)), inbox_(inbox), channel_(channel) {
+Dataset::Dataset(Device& device, Prepare request, Pace pace, Inbox& inbox, const Channel& channel)
+    : device_(device), request_(std::move(request)), pace_(pace), inbox_(inbox), channel_(channel) {
     const auto light_cache = request_.light_cache->bytes();
-    handle_ = device.prepare({
+    const adit_dataset_spec spec{
         .struct_size = sizeof(adit_dataset_spec),
         .parents = request_.parents,
         .algorithm = request_.algorithm.c_str(),
@@ -18,7 +18,8 @@ Dataset::Dataset(Device& device, Prepare request, Inbox& inbox, const Channel& c
             return static_cast<Dataset*>(self)->on_progress(done, total) ? 1 : 0;
         },
         .progress_context = this,
-    });
+    };
+    handle_ = pace == Pace::at_once ? device.prepare(spec) : device.begin(spec);
 }
 
 bool Dataset::on_progress(std::uint64_t done, std::uint64_t total) {
@@ -29,9 +30,12 @@ bool Dataset::on_progress(std::uint64_t done, std::uint64_t total) {
     } else if (done >= total && !whole_) {
         build_seconds_ = std::chrono::duration<double>(now - started_).count();
         whole_ = true;
-        inbox_.push(CheckDataset{});
+        inbox_.push(BuildEnded{});
     }
-    return !inbox_.closed() && !inbox_.holds<Prepare>();
+    if (!whole_ && pace_ == Pace::at_once && (inbox_.closed() || inbox_.holds_prepare_other_than(id()))) {
+        given_up_ = true;
+    }
+    return !given_up_;
 }
 
 void Dataset::check() {
@@ -55,7 +59,7 @@ void Dataset::check_items() {
 void Dataset::check_hashes() {
     const KnownAnswers& known = request_.known;
     const Search never_cancelled{
-        .generation = UINT64_MAX, .header = known.header, .boundary = known.boundary};
+        .generation = UINT64_MAX, .header = known.header, .boundary = known.boundary, .height = known.height};
     const adit_batch batch = make_batch(handle_, never_cancelled, known.nonces);
     device_.submit(batch);
     const adit_batch_result& result = device_.collect(batch);

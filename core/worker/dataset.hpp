@@ -8,21 +8,29 @@
 
 namespace adit::worker {
 
-/// A dataset on a device, from its build to its release. Its members are for the device thread, with no
-/// batch pending.
+/// A dataset on a device, from its build to its release. Its members are for the device thread.
 class Dataset {
 public:
-    /// Builds it, or starts to. Gives up with ADIT_CANCELLED if the inbox closes or gets another Prepare.
-    Dataset(Device& device, Prepare request, Inbox& inbox, const Channel& channel);
+    enum class Pace {
+        at_once,  ///< given up, with ADIT_CANCELLED, if the inbox closes or asks for another
+        by_advance,
+    };
+
+    Dataset(Device& device, Prepare request, Pace pace, Inbox& inbox, const Channel& channel);
     Dataset(const Dataset&) = delete;
 
     void release() { device_.release(handle_); }
 
-    /// Throws ADIT_DEVICE_LOST unless the device gives the known answers. Reports Built at the first pass of
-    /// the whole dataset; a build that ends in the background asks for that pass through the inbox.
+    bool needs_advance() const { return pace_ == Pace::by_advance && !whole_; }
+
+    /// With no batch pending. Throws ADIT_DEVICE_LOST unless the device gives the known answers. Reports
+    /// Built at the first pass of the whole dataset.
     void check();
+    bool needs_check() const { return whole_ && !passed_whole_; }
 
     bool has_passed_whole() const { return passed_whole_; }
+    bool was_given_up() const { return given_up_; }
+    std::uint64_t id() const { return request_.dataset; }
     adit_dataset* handle() const { return handle_; }
 
 private:
@@ -32,12 +40,14 @@ private:
 
     Device& device_;
     const Prepare request_;
+    const Pace pace_;
     Inbox& inbox_;
     const Channel& channel_;
     const Clock::time_point started_ = Clock::now();
     Clock::time_point last_report_;
     double build_seconds_ = 0;  ///< set before whole_
     std::atomic<bool> whole_ = false;
+    std::atomic<bool> given_up_ = false;
     bool passed_whole_ = false;
     adit_dataset* handle_ = nullptr;
 };

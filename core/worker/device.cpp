@@ -1,5 +1,7 @@
 #include "worker/device.hpp"
 
+#include <cmath>
+
 namespace adit::worker {
 namespace {
 
@@ -13,7 +15,9 @@ void require(bool holds, const std::string& rule) {
 
 Device::Device(const adit_plugin& plugin, const adit_host& host, const Open& request)
     : plugin_(plugin),
-      probe_(static_cast<const adit_probe_extension*>(plugin.extension(ADIT_EXTENSION_PROBE))) {
+      probe_(static_cast<const adit_probe_extension*>(plugin.extension(ADIT_EXTENSION_PROBE))),
+      ahead_(static_cast<const adit_ahead_extension*>(plugin.extension(ADIT_EXTENSION_AHEAD))),
+      sensors_(static_cast<const adit_sensors_extension*>(plugin.extension(ADIT_EXTENSION_SENSORS))) {
     std::vector<adit_option> options;
     options.reserve(request.options.size());
     for (const Option& option : request.options) {
@@ -28,6 +32,18 @@ adit_dataset* Device::prepare(const adit_dataset_spec& spec) {
     adit_dataset* dataset = nullptr;
     call(plugin_.prepare, handle_, &spec, &dataset);
     return dataset;
+}
+
+adit_dataset* Device::begin(const adit_dataset_spec& spec) {
+    adit_dataset* dataset = nullptr;
+    call(ahead_->begin, handle_, &spec, &dataset);
+    return dataset;
+}
+
+Readings Device::read_sensors() {
+    Readings readings{{sizeof(adit_sensors), NAN, NAN, NAN, NAN, NAN, NAN}};
+    sensors_->read(handle_, &readings.sensors);
+    return readings;
 }
 
 Item Device::read_item(adit_dataset* dataset, std::uint32_t index) {

@@ -3,6 +3,7 @@
 #include "worker/messages.hpp"
 
 #include <adit/plugin.hpp>
+#include <optional>
 
 namespace adit::worker {
 
@@ -23,6 +24,22 @@ void call(Function function, Arguments... arguments) {
     }
 }
 
+/// Runs an action, which may be cancelled. If it does not fit, returns the plugin's words on that.
+template <class Action>
+std::optional<std::string> unless_out_of_memory(Action action) {
+    try {
+        action();
+    } catch (const sdk::Error& error) {
+        if (error.status() == ADIT_OUT_OF_MEMORY) {
+            return error.what();
+        }
+        if (error.status() != ADIT_CANCELLED) {
+            throw;
+        }
+    }
+    return std::nullopt;
+}
+
 /// An open device of a plugin. The contracts are those of plugin.h; failures are thrown as sdk::Error.
 class Device {
 public:
@@ -35,6 +52,9 @@ public:
     const adit_device_limits& limits() const { return limits_; }
 
     adit_dataset* prepare(const adit_dataset_spec& spec);
+    bool can_build_ahead() const { return ahead_ != nullptr; }
+    adit_dataset* begin(const adit_dataset_spec& spec);
+    void advance(adit_dataset* dataset) { call(ahead_->advance, handle_, dataset); }
     void release(adit_dataset* dataset) { plugin_.release(handle_, dataset); }
     Item read_item(adit_dataset* dataset, std::uint32_t index);
 
@@ -42,6 +62,9 @@ public:
     /// Valid until the next call. Its hits are sorted by nonce.
     const adit_batch_result& collect(const adit_batch& oldest);
     void cancel(std::uint64_t generation) { plugin_.cancel(handle_, generation); }
+
+    bool has_sensors() const { return sensors_ != nullptr; }
+    Readings read_sensors();
 
     bool can_probe() const { return probe_ != nullptr; }
     Measurement measure(const ProbeReads& request);
@@ -51,6 +74,8 @@ public:
 private:
     const adit_plugin& plugin_;
     const adit_probe_extension* probe_;
+    const adit_ahead_extension* ahead_;
+    const adit_sensors_extension* sensors_;
     adit_device* handle_ = nullptr;
     adit_device_limits limits_{.struct_size = sizeof limits_};
     adit_batch_result result_{};

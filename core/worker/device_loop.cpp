@@ -2,6 +2,14 @@
 
 namespace adit::worker {
 
+DeviceLoop::DeviceLoop(Device& device, Channel& channel)
+    : device_(device),
+      channel_(channel),
+      shelf_(device, inbox_, channel),
+      searcher_(device, channel),
+      listener_([this] { listen(); }),
+      sensor_reader_([this](const std::stop_token& stop) { report_sensors(stop); }) {}
+
 void DeviceLoop::listen() {
     while (auto command = channel_.receive<Command>()) {
         std::uint64_t generation = 0;
@@ -20,66 +28,62 @@ void DeviceLoop::listen() {
     device_.cancel(UINT64_MAX);
 }
 
-template <class Action>
-void DeviceLoop::unless_out_of_memory(std::uint64_t dataset, Action action) {
-    try {
-        action();
-    } catch (const sdk::Error& error) {
-        if (error.status() == ADIT_OUT_OF_MEMORY) {
-            channel_.send(OutOfMemory{dataset, error.what()});
-        } else if (error.status() != ADIT_CANCELLED) {
-            throw;
-        }
+void DeviceLoop::report_sensors(const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any stopped;
+    while (device_.has_sensors() && !stop.stop_requested()) {
+        channel_.send(device_.read_sensors());
+        stopped.wait_for(lock, stop, std::chrono::seconds(2), [] { return false; });
     }
 }
 
 template <class Request>
-void DeviceLoop::handle(Request& request) {
+void DeviceLoop::handle(const Request& request) {
     if constexpr (requires { searcher_.handle(request); }) {
         searcher_.handle(request);
     } else if constexpr (requires { device_.measure(request); }) {
         searcher_.drain();
-        unless_out_of_memory(0, [&] { channel_.send(device_.measure(request)); });
+        if (const auto shortage = unless_out_of_memory([&] { channel_.send(device_.measure(request)); })) {
+            channel_.send(OutOfMemory{.text = *shortage});
+        }
     } else {
         throw std::logic_error("the worker already has a device");
     }
 }
 
-void DeviceLoop::handle(Prepare& request) {
-    release_dataset();
-    unless_out_of_memory(request.dataset,
-                         [&] { dataset_.emplace(device_, std::move(request), inbox_, channel_); });
-    if (dataset_) {
-        dataset_->check();
-        searcher_.use(dataset_->handle());
-    }
+void DeviceLoop::handle(const Prepare& request) {
+    searcher_.drain();
+    searcher_.use(shelf_.change_to(request));
 }
 
-void DeviceLoop::handle(CheckDataset& /*request*/) {
-    if (dataset_ && !dataset_->has_passed_whole()) {
+void DeviceLoop::handle(const CheckDataset& /*request*/) {
+    searcher_.drain();
+    shelf_.check_in_use();
+    channel_.send(Log{ADIT_LOG_INFO, "its dataset passed a check"});
+}
+
+void DeviceLoop::handle(const BuildEnded& /*request*/) {
+    if (shelf_.has_finished_build()) {
         searcher_.drain();
-        dataset_->check();
-    }
-}
-
-void DeviceLoop::release_dataset() {
-    searcher_.use(nullptr);
-    if (dataset_) {
-        dataset_->release();
-        dataset_.reset();
+        shelf_.check_finished_builds();
     }
 }
 
 void DeviceLoop::run() {
     while (!inbox_.closed()) {
-        if (auto command = inbox_.take()) {
-            std::visit([this](auto& request) { this->handle(request); }, *command);
-        } else if (!searcher_.step()) {
+        if (const auto command = inbox_.take()) {
+            std::visit([this](const auto& request) { this->handle(request); }, *command);
+        } else if (searcher_.step()) {
+            shelf_.advance();
+        } else {
             inbox_.wait();
         }
     }
     listener_.join();
-    release_dataset();
+    searcher_.drain();
+    sensor_reader_ = {};
+    shelf_.clear();
     device_.close();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "worker/dataset.hpp"
+#include "worker/dataset_shelf.hpp"
 #include "worker/searcher.hpp"
 
 #include <thread>
@@ -8,11 +8,10 @@
 namespace adit::worker {
 
 /// Runs an open device on the supervisor's commands. A second thread receives them, so that a new job
-/// cancels batches while the device thread sleeps on one.
+/// cancels batches while the device thread sleeps on one. A third reads the sensors, which can be slow.
 class DeviceLoop {
 public:
-    DeviceLoop(Device& device, Channel& channel)
-        : device_(device), channel_(channel), searcher_(device, channel), listener_([this] { listen(); }) {}
+    DeviceLoop(Device& device, Channel& channel);
 
     /// Returns once the supervisor has hung up and the device is closed. If it throws, the process must end
     /// without destroying this, which other threads may still be calling.
@@ -20,20 +19,22 @@ public:
 
 private:
     void listen();
-    void handle(Prepare& request);
-    void handle(CheckDataset& request);
+    void report_sensors(const std::stop_token& stop);
+
+    void handle(const Prepare& request);
+    void handle(const PrepareAhead& request) { shelf_.build_ahead(request.next); }
+    void handle(const CheckDataset& request);
+    void handle(const BuildEnded& request);
     template <class Request>
-    void handle(Request& request);
-    template <class Action>
-    void unless_out_of_memory(std::uint64_t dataset, Action action);
-    void release_dataset();
+    void handle(const Request& request);
 
     Device& device_;
     Channel& channel_;
     Inbox inbox_;
+    DatasetShelf shelf_;
     Searcher searcher_;
-    std::optional<Dataset> dataset_;
-    std::thread listener_;
+    std::jthread listener_;
+    std::jthread sensor_reader_;
 };
 
 }  // namespace adit::worker

@@ -45,10 +45,12 @@ public:
         return closed_;
     }
 
-    template <class Kind>
-    bool holds() const {
+    bool holds_prepare_other_than(std::uint64_t dataset) const {
         const std::scoped_lock lock(mutex_);
-        return std::ranges::any_of(queue_, [](const Command& c) { return std::holds_alternative<Kind>(c); });
+        return std::ranges::any_of(queue_, [&](const Command& command) {
+            const auto* prepare = std::get_if<Prepare>(&command);
+            return prepare != nullptr && prepare->dataset != dataset;
+        });
     }
 
 private:

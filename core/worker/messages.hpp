@@ -31,6 +31,7 @@ struct KnownItem {
 struct KnownAnswers {
     std::vector<KnownItem> items;
     Header header{};
+    std::uint64_t height = 0;
     NonceRange nonces;
     std::uint64_t boundary = 0;
     std::vector<adit_hit> hits;  ///< by rising nonce
@@ -39,6 +40,8 @@ struct KnownAnswers {
 struct Option {
     std::string name;
     std::string value;
+
+    bool operator==(const Option&) const = default;
 };
 
 // A worker's first command is Survey or Open.
@@ -57,11 +60,13 @@ struct Open {
     std::string cache_folder;
     std::string device_id;
     std::vector<Option> options;
+
+    bool operator==(const Open&) const = default;
 };
 
-/// Ends the search and replaces the dataset, even one that is half built.
+/// Ends the search and changes to this dataset, giving up another's build. Answered by Built.
 struct Prepare {
-    std::uint64_t dataset = 0;  ///< rises with each
+    std::uint64_t dataset = 0;  ///< names its content
     std::string algorithm;
     std::shared_ptr<const SharedMemory> light_cache;
     std::uint32_t pages = 0;
@@ -69,7 +74,16 @@ struct Prepare {
     KnownAnswers known;
 };
 
+/// Drops the dataset that was in use before this one, and builds the next between batches if there is room.
+struct PrepareAhead {
+    Prepare next;
+};
+
+/// Holds the dataset in use against its known answers again.
 struct CheckDataset {};
+
+/// From a worker to itself, when a build has ended after the call that began it.
+struct BuildEnded {};
 
 /// Replaces the search at once. It runs on the dataset of the last Prepare.
 struct Search {
@@ -78,6 +92,7 @@ struct Search {
     std::uint64_t boundary = 0;
     std::uint64_t height = 0;
     NonceRange nonces;
+    double audit_hits_per_second = 0;  ///< the boundary is eased as far as it takes to get so many
 };
 
 struct Idle {
@@ -105,8 +120,8 @@ struct ProbeLaunch {
     std::uint32_t blocks = 0;
 };
 
-using Command = std::variant<Survey, Open, Prepare, CheckDataset, Search, Idle, MoreNonces, AllowHits,
-                             ProbeReads, ProbeIntegers, ProbeLaunch>;
+using Command = std::variant<Survey, Open, Prepare, PrepareAhead, CheckDataset, BuildEnded, Search, Idle,
+                             MoreNonces, AllowHits, ProbeReads, ProbeIntegers, ProbeLaunch>;
 
 struct OptionInfo {
     std::string name;
@@ -154,7 +169,7 @@ struct Progress {
 /// The dataset is whole and has passed its checks.
 struct Built {
     std::uint64_t dataset = 0;
-    double seconds = 0;
+    double seconds = 0;  ///< zero if the device had it already
 };
 
 /// The batches that ended since the last Results. No nonce is ever in two hits of one search.
@@ -162,6 +177,8 @@ struct Results {
     std::uint64_t generation = 0;
     Clock::time_point time;  ///< when the last one ended
     std::uint64_t hashes = 0;
+    double expected_hits = 0;    ///< of so many hashes
+    std::uint64_t boundary = 0;  ///< that the hits were found under
     std::vector<adit_hit> hits;
     std::uint64_t faulty_hits = 0;  ///< repeated, outside their batch, or too many to be real
 };
@@ -173,6 +190,11 @@ struct NeedNonces {
 
 struct Measurement {
     std::array<double, 2> values{};
+};
+
+/// Every few seconds, if the plugin has sensors.
+struct Readings {
+    adit_sensors sensors{};
 };
 
 struct Log {
@@ -193,6 +215,6 @@ struct Failure {
 };
 
 using Report = std::variant<PluginInfo, DeviceInfo, Surveyed, Opened, Progress, Built, Results, NeedNonces,
-                            Measurement, Log, OutOfMemory, Failure>;
+                            Measurement, Readings, Log, OutOfMemory, Failure>;
 
 }  // namespace adit::worker

@@ -7,7 +7,6 @@ namespace adit::worker {
 using namespace std::chrono_literals;
 
 void Searcher::use(adit_dataset* dataset) {
-    drain();
     nonces_.clear();
     search_ = {};
     dataset_ = dataset;
@@ -59,11 +58,13 @@ bool Searcher::can_submit() const {
 
 void Searcher::submit() {
     NonceRange& range = nonces_.front();
-    const std::uint64_t count = std::min(range.count, sizer_.batch_nonces(search_.boundary));
+    Search eased = search_;
+    eased.boundary = std::max(search_.boundary, sizer_.boundary_for(search_.audit_hits_per_second));
+    const std::uint64_t count = std::min(range.count, sizer_.batch_nonces(eased.boundary));
     if (pending_.empty()) {
         oldest_began_ = Clock::now();
     }
-    device_.submit(pending_.emplace_back(make_batch(dataset_, search_, {range.first, count})));
+    device_.submit(pending_.emplace_back(make_batch(dataset_, eased, {range.first, count})));
     range = {range.first + count, range.count - count};
     if (range.count == 0) {
         nonces_.pop_front();
@@ -92,6 +93,8 @@ void Searcher::collect() {
     unsent_.generation = batch.generation;
     unsent_.time = now;
     unsent_.hashes += result.hashes;
+    unsent_.expected_hits += result.hashes * hit_chance(batch.boundary);
+    unsent_.boundary = batch.boundary;
     // Batches are disjoint, so this is all that it takes to keep a plugin from causing a duplicate share.
     for (const adit_hit& hit : std::span(result.hits, result.hit_count)) {
         const bool repeated = !unsent_.hits.empty() && unsent_.hits.back().nonce == hit.nonce;
@@ -106,7 +109,7 @@ void Searcher::collect() {
 }
 
 void Searcher::report() {
-    if (unsent_.hashes > 0 || !unsent_.hits.empty() || unsent_.faulty_hits > 0) {
+    if (unsent_.generation != 0) {
         hits_sent_ += unsent_.hits.size();
         last_report_ = unsent_.time;
         channel_.send(std::exchange(unsent_, {}));

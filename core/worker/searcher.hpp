@@ -14,7 +14,7 @@ public:
     Searcher(Device& device, const Channel& channel)
         : device_(device), channel_(channel), sizer_(device.limits()) {}
 
-    /// Ends the search. Later ones run on this dataset, or not at all if it is null.
+    /// With no batch pending. Ends the search; later ones run on this dataset, or not at all if it is null.
     void use(adit_dataset* dataset);
 
     void handle(const Search& search);

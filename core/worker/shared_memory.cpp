@@ -18,7 +18,7 @@ std::shared_ptr<const SharedMemory> SharedMemory::create(
 
 // Linux before 6.7 refuses MAP_SHARED on a sealed file. Pages that nobody writes are shared all the same.
 SharedMemory::SharedMemory(Descriptor descriptor)
-    : descriptor_(std::move(descriptor)), mapping_(map(descriptor_, PROT_READ, MAP_PRIVATE | MAP_POPULATE)) {}
+    : descriptor_(std::move(descriptor)), mapping_(map(descriptor_, PROT_READ, MAP_PRIVATE)) {}
 
 SharedMemory::Mapping SharedMemory::map(const Descriptor& descriptor, int protection, int sharing) {
     struct stat status{};

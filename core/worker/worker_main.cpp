@@ -70,7 +70,9 @@ void worker_main() {
     } catch (const LoadError& error) {
         worker.report({ADIT_UNSUPPORTED, error.what()});
     } catch (const std::exception& error) {
-        worker.report({ADIT_DEVICE_LOST, error.what()});
+        worker.report({ADIT_DEVICE_LOST, std::string("an exception escaped: ") + error.what()});
+    } catch (...) {
+        worker.report({ADIT_DEVICE_LOST, "an exception escaped from the plugin"});
     }
     // Drivers' exit handlers can take seconds, or hang after a fault.
     std::fflush(nullptr);

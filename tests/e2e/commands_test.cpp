@@ -152,14 +152,14 @@ TEST(Demo, FailsWhenNoCardCanMine) {
 TEST(Bench, PassesAnHonestCardAndFailsOneThatRepeatsNonces) {
     const FixtureRig rig{.native_cards = "0000:01:00.0 0000:02:00.0 0000:03:00.0",
                          .rules =
-                             "- {match: {pci: '0000:02:00.0'}, options: {fault: repeat_nonces}}\n"
-                             "- {match: {pci: '0000:03:00.0'}, options: {fault: wrong_at_times}}\n"};
-    // The audit needs some hundreds of hashes, which on a busy machine takes longer.
+                             "- {match: {pci: '0000:02:00.0'}, options: {fault: claim_twice}}\n"
+                             "- {match: {pci: '0000:03:00.0'}, options: {fault: wrong_nonces}}\n"};
+    // The audit needs a few thousand hashes, which on a busy machine takes longer.
     Outcome outcome;
-    for (int seconds = 3; seconds <= 48; seconds *= 4) {
+    for (int seconds = 8; seconds <= 72; seconds *= 3) {
         outcome = run(rig.command({"bench", "--json", "--seconds", std::to_string(seconds)}));
         const json::object repeater = entry(outcome.out, "devices", "label", "gpu1");
-        if (repeater.at("hashrate").as_double() * repeater.at("seconds").as_double() > 600) {
+        if (repeater.at("hashrate").as_double() * repeater.at("seconds").as_double() > 2000) {
             break;
         }
     }

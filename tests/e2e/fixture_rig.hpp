@@ -16,20 +16,40 @@ struct FixtureRig {
     std::string settings;  ///< other keys of the rig file
 
     /// Real GPUs stay out of it.
+    std::string rig_file() const {
+        return settings + "\ndevices:\n- {match: {name: '*'}, enabled: false}\n" +
+               "- {match: {vendor: fixture}, enabled: true}\n" + rules;
+    }
+
     Command command(std::vector<std::string> arguments) const {
         arguments.insert(arguments.end(), {"-c", "rig.yaml", "--plugin-dir", fixture_folder("working")});
         return {.arguments = std::move(arguments),
                 .environment = {{"native_cards", native_cards},
                                 {"portable_cards", portable_cards},
-                                {"ASAN_OPTIONS", "handle_segv=0"}},
-                .files = {{"rig.yaml", settings +
-                                           "\ndevices:\n- {match: {name: '*'}, enabled: false}\n"
-                                           "- {match: {vendor: fixture}, enabled: true}\n" +
-                                           rules}}};
+                                {"ASAN_OPTIONS", "handle_segv=0"},
+                                {"TSAN_OPTIONS", "handle_segv=0 halt_on_error=1"}},
+                .files = {{"rig.yaml", rig_file()}}};
     }
 
     Command mine(const std::string& url) const { return command({"mine", "--algo", "ethash", "-P", url}); }
 };
+
+inline std::string card_address(std::size_t number) {
+    return "0000:" + std::to_string(10 + number) + ":00.0";
+}
+
+inline std::string card_addresses(std::size_t count) {
+    std::string addresses;
+    for (std::size_t number = 0; number < count; ++number) {
+        addresses += card_address(number) + " ";
+    }
+    return addresses;
+}
+
+/// A rule that gives options, as in "fault: crash", to one of card_addresses().
+inline std::string options_for(std::size_t number, const std::string& options) {
+    return "- {match: {pci: '" + card_address(number) + "'}, options: {" + options + "}}\n";
+}
 
 }  // namespace adit::test
 

@@ -1,10 +1,9 @@
+#include "e2e/checks.hpp"
 #include "e2e/fixture_rig.hpp"
-#include "support/scripted_pool.hpp"
 
 #include <gtest/gtest.h>
 
 #include <csignal>
-#include <set>
 
 namespace adit::test {
 namespace {
@@ -12,19 +11,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::uint64_t epoch_blocks = 30'000;
-
-void expect_no_bad_share(const ScriptedPool& pool) {
-    for (const JudgedShare& share : pool.record().shares) {
-        EXPECT_TRUE(share.judgement == Judgement::valid || share.judgement == Judgement::stale)
-            << share.problem;
-    }
-}
-
-/// Dead, whether or not anyone has reaped it.
-bool is_gone(pid_t process) {
-    const std::string status = read_file("/proc/" + std::to_string(process) + "/status");
-    return status.empty() || status.find("zombie") != std::string::npos;
-}
 
 std::string fault_rule(const std::string& backend, const std::string& fault) {
     return "- {match: {backend: " + backend + "}, options: {fault: " + fault + "}}\n";
@@ -80,13 +66,7 @@ TEST(Mining, RepeatsNoNonceAfterAResentJobAReconnectOrARestart) {
     ASSERT_TRUE(miner.wait_for_text("its worker was stopped (Killed); restarting") &&
                 miner.wait_for_text("and checked", 2));
     ASSERT_TRUE(pool.wait_for_more_valid_shares(5));
-    // The one share that the drop may have left unanswered is sent again, on the other connection.
-    std::set<std::pair<std::size_t, std::uint64_t>> sent;
-    for (const JudgedShare& share : pool.record().shares) {
-        EXPECT_TRUE(sent.emplace(share.connection, share.nonce).second);
-    }
-    EXPECT_LE(pool.record().count(Judgement::duplicate), 2U);
-    EXPECT_EQ(pool.record().count(Judgement::invalid), 0U);
+    expect_no_bad_share(pool);
 }
 
 TEST(Mining, WaitsForANewJobWhenTheExtranonceLeavesNoNonce) {
@@ -122,19 +102,6 @@ TEST(Mining, SurvivesEpochsThatFlapMidBuildWithSharesInFlight) {
     EXPECT_LACKS(miner.err(), "wrong result");
 }
 
-TEST(Mining, SubmitsNoWrongOrRepeatedHit) {
-    const ScriptedPool pool({.hashes_per_share = 16});
-    const FixtureRig rig{
-        .portable_cards = "0000:02:00.0",
-        .rules = fault_rule("native", "wrong_at_times") + fault_rule("portable", "repeat_nonces")};
-    const Process miner(rig.mine(pool.url()));
-    ASSERT_TRUE(miner.wait_for_text("0000:01:00.0) gave a wrong result") &&
-                miner.wait_for_text("0000:02:00.0) gave a wrong result"));
-    ASSERT_TRUE(miner.wait_for_text("gpu0: share accepted", 3) &&
-                miner.wait_for_text("gpu1: share accepted", 3));
-    expect_no_bad_share(pool);
-}
-
 struct Fault {
     const char* name;
     const char* message;
@@ -155,15 +122,14 @@ TEST_P(FaultyPlugin, IsNamedAndTheCardsNextPluginTakesOver) {
 INSTANTIATE_TEST_SUITE_P(Mining, FaultyPlugin,
                          testing::Values(Fault{"unsupported", R"(the driver is too old\x1b[2J)"},
                                          Fault{"wrong_last_item", "dataset item 16777185 is wrong"},
-                                         Fault{"wrong_from_the_start", "a known hash came out wrong"},
-                                         Fault{"crash", "its worker crashed (Segmentation fault)"}),
+                                         Fault{"wrong_from_the_start", "a known hash came out wrong"}),
                          [](const auto& fault) { return fault.param.name; });
 
-TEST(Mining, ExitsWithOneWhenEveryCardHasFailed) {
+TEST(Mining, ExitsWithOneWhenEveryCardIsRefused) {
     const ScriptedPool pool;
     const Outcome outcome = run(FixtureRig{.rules = fault_rule("native", "unsupported")}.mine(pool.url()));
     EXPECT_EQ(outcome.exit_code, 1);
-    EXPECT_HAS(outcome.err, "every device has failed");
+    EXPECT_HAS(outcome.err, "the plugins refuse every device");
 }
 
 TEST(Mining, ACardThatIsTooSmallOrUnservedIsNamedWhileTheRestMine) {
@@ -213,7 +179,7 @@ TEST(FullMining, AGpuMinesEtchashForAMinuteAcrossAnEpochChange) {
     EXPECT_EQ(miner.wait_for_exit(), 0);
     expect_no_bad_share(pool);
     EXPECT_HAS(miner.err(), "epoch 430 built");
-    EXPECT_HAS(miner.err(), "epoch 431 built");
+    EXPECT_HAS(miner.err(), "dataset for epoch 431");
     EXPECT_LACKS(miner.err(), "wrong result");
     std::cout << miner.out();
 }

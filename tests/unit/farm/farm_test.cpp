@@ -2,6 +2,8 @@
 #include "farm/nonce_ledger.hpp"
 #include "farm/rate_meter.hpp"
 #include "farm/restart_policy.hpp"
+#include "farm/thermal_guard.hpp"
+#include "farm/wrong_result_policy.hpp"
 
 #include <gtest/gtest.h>
 
@@ -72,82 +74,58 @@ TEST(NonceLedger, ForgetsOnlyTheHeaderUsedLongestAgo) {
     EXPECT_EQ(spend(1), 2U);
 }
 
-class TinyDataset : public testing::Test {
-protected:
-    TinyDataset() { pow::build_light_cache(light_cache, {}); }
-
-    std::vector<Candidate> hits_among(std::uint64_t nonces) const {
-        std::vector<Candidate> hits;
-        for (std::uint64_t nonce = 0; nonce < nonces; ++nonce) {
-            if (const auto result = pow::ethash(dataset, work.header, nonce);
-                pow::meets(result.final_hash, work.target)) {
-                hits.push_back({nonce, result.mix_hash});
-            }
-        }
-        return hits;
-    }
-
-    Audit::Outcome audit(const std::vector<Candidate>& hits, std::uint64_t claimed) const {
-        Audit auditor(work, 1);
-        for (const Candidate& hit : hits) {
-            auditor.add(hit);
-        }
-        return auditor.conclude(dataset, claimed);
-    }
-
-    std::array<pow::Hash512, 7> light_cache{};
-    pow::LightDataset dataset{light_cache, 11, 16};
-    pow::Work work{.target = pow::target_for_hashes(4)};
-};
-
-TEST_F(TinyDataset, VerifierHoldsACandidateAgainstAll256Bits) {
-    const pow::HashResult truth = pow::ethash(dataset, work.header, 7);
-    work.target = truth.final_hash;
-    EXPECT_EQ(verify(dataset, work, {7, truth.mix_hash}), Finding::share);
-    EXPECT_EQ(verify(dataset, work, {7, {}}), Finding::wrong);
-    EXPECT_EQ(verify(dataset, work, {8, truth.mix_hash}), Finding::wrong);
-    work.target[31] = 0;
-    work.target[30] = 0;
-    EXPECT_EQ(verify(dataset, work, {7, truth.mix_hash}), Finding::near_miss);
-    work.target = {};
-    EXPECT_EQ(verify(dataset, work, {7, truth.mix_hash}), Finding::wrong);
-}
-
-TEST_F(TinyDataset, AuditBearsOutOnlyAnHonestCount) {
-    const std::vector<Candidate> hits = hits_among(1000);
-    const Audit::Outcome honest = audit(hits, 1000);
-    EXPECT_TRUE(honest.agrees);
-    EXPECT_NEAR(honest.verified_hashes, 1000, 2 * honest.margin);
-
-    std::vector<Candidate> twice = hits;
-    twice.insert(twice.end(), hits.begin(), hits.end());
-    EXPECT_FALSE(audit(twice, 2000).agrees);
-    EXPECT_EQ(audit(twice, 2000).verified_hashes, honest.verified_hashes);
-}
-
-TEST_F(TinyDataset, AuditCatchesMixHashesThatWereMadeUpToPassTheCheapCheck) {
-    std::vector<Candidate> forged;
-    for (std::uint64_t nonce = 0; nonce < 1000; ++nonce) {
-        if (pow::meets(pow::ethash_final(work.header, nonce, {}), work.target)) {
-            forged.push_back({nonce, {}});
-        }
-    }
-    const Audit::Outcome outcome = audit(forged, 1000);
-    EXPECT_FALSE(outcome.agrees);
-    EXPECT_EQ(outcome.verified_hashes, 0);
-}
-
-TEST(Plausibility, RaisesNoFalseAlarmAndSeesAFifthMissing) {
+TEST(HitCount, RaisesNoFalseAlarmAndSeesAFifthMissing) {
     std::mt19937_64 random(1);
     for (const double mean : {0.01, 3.0, 1200.0, 1e6}) {
         std::poisson_distribution<std::uint64_t> honest(mean);
         for (int i = 0; i < 10'000; ++i) {
-            ASSERT_TRUE(is_plausible(honest(random), mean));
+            ASSERT_TRUE((HitCount{.expected = mean, .hits = honest(random)}.is_plausible()));
         }
     }
-    EXPECT_FALSE(is_plausible(960, 1200));
-    EXPECT_FALSE(is_plausible(0, 30));
-    EXPECT_FALSE(is_plausible(5, 0));
+    EXPECT_FALSE((HitCount{.expected = 1200, .hits = 960}.is_plausible()));
+    EXPECT_FALSE((HitCount{.expected = 30, .hits = 0}.is_plausible()));
+    EXPECT_FALSE((HitCount{.expected = 0, .hits = 5}.is_plausible()));
+    EXPECT_NEAR((HitCount{.expected = 10'000, .hits = 10'000}.margin()), 0.0196, 1e-9);
+}
+
+TEST(AuditWindow, IsQuietForAnHonestHourAndSeesAFifthMissingWithinAMinute) {
+    for (std::uint64_t seed = 0; seed < 50; ++seed) {
+        std::mt19937_64 random(seed);
+        AuditWindow audit;
+        const auto alarms_in = [&](int seconds, double honesty) {
+            std::poisson_distribution<std::uint64_t> hits(AuditWindow::hits_per_second * honesty);
+            int alarms = 0;
+            for (int second = 0; second < seconds; ++second) {
+                audit.add({1000, AuditWindow::hits_per_second, hits(random)});
+                alarms += audit.pass_time(1s) ? 1 : 0;
+            }
+            return alarms;
+        };
+        EXPECT_EQ(alarms_in(3600, 1), 0) << seed;
+        EXPECT_GT(alarms_in(60, 0.8), 0) << seed;
+    }
+}
+
+TEST(WrongResultPolicy, ChecksThenRebuildsButForgivesAStrayOne) {
+    using Remedy = WrongResultPolicy::Remedy;
+    WrongResultPolicy policy;
+    std::chrono::steady_clock::time_point now{1h};
+    for (int day = 0; day < 10; ++day) {
+        EXPECT_EQ(policy.after_wrong_result(now += 24h), Remedy::check_dataset);
+    }
+    for (int strike = 2; strike < WrongResultPolicy::strikes_before_rebuild; ++strike) {
+        EXPECT_EQ(policy.after_wrong_result(now += 1s), Remedy::none);
+    }
+    EXPECT_EQ(policy.after_wrong_result(now += 1s), Remedy::rebuild);
+}
+
+TEST(ThermalGuard, HoldsFromThePauseLimitDownToTheResumeLimit) {
+    ThermalGuard guard;
+    for (const auto& [celsius, too_hot] :
+         {std::pair{84, false}, {85, true}, {71, true}, {70, false}, {84, false}}) {
+        guard.record(celsius, 85, 70);
+        EXPECT_EQ(guard.too_hot(), too_hot) << celsius;
+    }
 }
 
 TEST(RateMeter, FollowsTheLastSecondsAndFallsInSilence) {

@@ -36,17 +36,19 @@ TEST(Scaled, PicksThePrefix) {
 }
 
 TEST(Account, CountsEachVerdictAndBoundsTheReasons) {
-    supervisor::Account account;
-    account.add({.verdict = stratum::Verdict::accepted, .latency = 1ms});
-    account.add({.verdict = stratum::Verdict::stale, .latency = 3ms});
-    account.add({.verdict = stratum::Verdict::unanswered});
-    account.add({.verdict = stratum::Verdict::rejected, .reason = "low difficulty"});
-    EXPECT_EQ(account.text(),
-              "1 accepted, 1 stale, 1 rejected (low difficulty: 1), 1 unanswered, latency 2.0 ms");
+    using stratum::Verdict;
+    using supervisor::enter;
+    watch::Shares account;
+    enter(account, {.verdict = Verdict::accepted, .latency = 1ms});
+    enter(account, {.verdict = Verdict::stale, .latency = 3ms});
+    enter(account, {.verdict = Verdict::unanswered});
     for (int i = 0; i < 100; ++i) {
-        account.add({.verdict = stratum::Verdict::rejected, .reason = "job " + std::to_string(i)});
+        enter(account, {.verdict = Verdict::rejected, .reason = "job " + std::to_string(i)});
     }
-    EXPECT_EQ(account.reject_reasons.size(), supervisor::Account::max_reasons + 1);
+    EXPECT_EQ(std::tuple(account.accepted, account.stale, account.unanswered, account.rejected),
+              std::tuple(1, 1, 1, 100));
+    EXPECT_EQ(account.total_latency / account.answers, 2ms);
+    EXPECT_EQ(account.reject_reasons.at("other reasons"), 100 - supervisor::max_reject_reasons);
 }
 
 }  // namespace

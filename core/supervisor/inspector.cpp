@@ -1,0 +1,97 @@
+#include "supervisor/inspector.hpp"
+
+#include "pow/target.hpp"
+
+namespace adit::supervisor {
+
+using namespace std::chrono_literals;
+
+void Inspector::inspect(const Task& task, const worker::Results& results) {
+    const pow::Work& work = task.job->work;
+    farm::HitCount count{results.hashes, results.expected_hits};
+    for (const adit_hit& hit : results.hits) {
+        const pow::Hash256 final_hash = task.data->closing_hash(work, hit);
+        if (pow::boundary_of(final_hash) > results.boundary) {
+            continue;
+        }
+        ++count.hits;
+        const bool is_share = pow::meets(final_hash, work.target);
+        if (is_sample_due(task, results.time) || is_share) {
+            waiting_.push_back({task, hit, is_share, life_});
+        }
+    }
+    recompute_waiting();
+    audit_.add(count);
+    count_wrong(results.faulty_hits + results.hits.size() - count.hits, life_);
+}
+
+// The first hit of a new dataset or program is always one, so each is held against the reference at once.
+bool Inspector::is_sample_due(const Task& task, worker::Clock::time_point now) {
+    const std::pair program(task.data->epoch, pow::program_of(task.data->algorithm, task.job->work.height));
+    if (std::exchange(sampled_program_, program) == program && now < next_sample_) {
+        return false;
+    }
+    next_sample_ = now + 3s;
+    return true;
+}
+
+// A lone hit goes at once. Those that come meanwhile go together next, which costs far less for each.
+void Inspector::recompute_waiting() {
+    if (waiting_.empty() || !being_recomputed_.empty()) {
+        return;
+    }
+    const auto data = waiting_.front().task.data;
+    while (!waiting_.empty() && waiting_.front().task.data == data &&
+           being_recomputed_.size() < pow::attempts_at_once) {
+        being_recomputed_.push_back(std::move(waiting_.front()));
+        waiting_.pop_front();
+    }
+    verifier_.run([this, data, candidates = being_recomputed_] {
+        std::vector<Claim> claims;
+        claims.reserve(candidates.size());
+        for (const Candidate& candidate : candidates) {
+            claims.push_back({&candidate.task.job->work, candidate.hit});
+        }
+        return [this, verdicts = data->are_right(claims)] { judge(verdicts); };
+    });
+}
+
+void Inspector::judge(const std::vector<bool>& verdicts) {
+    auto is_right = verdicts.begin();
+    for (const Candidate& candidate : std::exchange(being_recomputed_, {})) {
+        if (!*is_right++) {
+            count_wrong(1, candidate.life);
+        } else if (candidate.is_share) {
+            observer_.on_share(candidate.task, candidate.hit);
+        }
+    }
+    recompute_waiting();
+    observer_.on_room();
+}
+
+void Inspector::count_wrong(std::uint64_t count, std::uint64_t life) {
+    wrong_results_ += count;
+    if (count > 0 && life == life_) {
+        next_sample_ = {};
+        observer_.on_wrong_result();
+    }
+}
+
+void Inspector::pass_time(std::chrono::milliseconds elapsed) {
+    if (audit_.pass_time(elapsed)) {
+        observer_.on_shortfall(audit_.total().verified_fraction());
+    }
+}
+
+void Inspector::start_over() {
+    ++life_;
+    audit_ = {};
+    next_sample_ = {};
+}
+
+std::optional<double> Inspector::verified_fraction() const {
+    const farm::HitCount count = audit_.total();
+    return count.expected >= 100 ? std::optional(count.verified_fraction()) : std::nullopt;
+}
+
+}  // namespace adit::supervisor

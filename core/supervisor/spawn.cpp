@@ -1,0 +1,72 @@
+#include "supervisor/spawn.hpp"
+
+#include "worker/channel.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstring>
+
+namespace adit::supervisor {
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts, char** more = nullptr) {
+    std::vector<char*> pointers;
+    pointers.reserve(texts.size());
+    for (std::string& text : texts) {
+        pointers.push_back(text.data());
+    }
+    for (; more != nullptr && *more != nullptr; ++more) {
+        pointers.push_back(*more);
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+}  // namespace
+
+pid_t spawn(Program program) {
+    constexpr int channel = worker::Channel::worker_descriptor;
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    if (program.channel) {
+        posix_spawn_file_actions_adddup2(&files, *program.channel, channel);
+    }
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    // What a driver prints must not end up among a command's results.
+    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_addclosefrom_np(&files, program.channel ? channel + 1 : channel);
+
+    // Outside the terminal's process group, it leaves Ctrl-C to the supervisor.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+    sigset_t signals;
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+
+    pid_t pid = 0;
+    const int failure =
+        posix_spawnp(&pid, program.file.c_str(), &files, &attributes, pointers_to(program.arguments).data(),
+                     pointers_to(program.variables, environ).data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    if (failure != 0) {
+        throw std::system_error(failure, std::generic_category(), "start " + program.file);
+    }
+    return pid;
+}
+
+std::string ending_text(int wait_status) {
+    if (!WIFSIGNALED(wait_status)) {
+        return fmt::format("exited with code {}", WEXITSTATUS(wait_status));
+    }
+    const int signal = WTERMSIG(wait_status);
+    return fmt::format("{} ({})", signal == SIGKILL || signal == SIGTERM ? "was stopped" : "crashed",
+                       strsignal(signal));
+}
+
+}  // namespace adit::supervisor
