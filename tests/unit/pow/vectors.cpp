@@ -50,7 +50,8 @@ json::value read_file(const char* name) {
     if (!file) {
         throw std::runtime_error("cannot read " + path.string());
     }
-    return json::parse(file);
+    // Parsing the stream itself trips an assertion in Boost 1.81.
+    return json::parse(std::string(std::istreambuf_iterator<char>(file), {}));
 }
 
 void append_hashes(const json::value& file, std::vector<HashVector>& vectors) {
