@@ -17,7 +17,7 @@ constexpr unsigned event_disable_timing = 2;
 
 DriverRuntime::DriverRuntime(DriverApi api, DeviceTraits traits, std::function<int()> make_current)
     : api_(std::move(api)), traits_(std::move(traits)), make_current_(std::move(make_current)) {
-    api_.check(make_current_(), "select the card");
+    select_card();
     for (Handle& stream : streams_) {
         stream = create_stream();
     }
@@ -50,7 +50,7 @@ void DriverRuntime::load_kernel_file(const std::string& content) {
 SearchKernels DriverRuntime::load_kawpow(std::string image, std::uint32_t block_threads) const {
     // ROCm does not copy an image, and may read it as long as the module lasts.
     const auto kept = std::make_shared<std::string>(std::move(image));
-    api_.check(make_current_(), "select the card");
+    select_card();
     void* module = nullptr;
     api_.check(api_.module_load(&module, kept->c_str()), "load a KawPow program", ADIT_UNSUPPORTED);
     const auto unload = [this, kept](void* unused) {

@@ -23,6 +23,9 @@ public:
     /// Loads the content of the user's kernel file. Throws ADIT_INVALID_ARGUMENT if the driver refuses it.
     void load_kernel_file(const std::string& content);
 
+    /// Any thread. Directs it to the card.
+    void select_card() const { api_.check(make_current_(), "select the card"); }
+
     /// Any thread. Loads a KawPow program's module. Throws ADIT_UNSUPPORTED if the driver refuses it.
     SearchKernels load_kawpow(std::string image, std::uint32_t block_threads) const;
 

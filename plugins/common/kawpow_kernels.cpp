@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::size_t kept_programs = 4;
 
+// A height that is only looked at, as in a check, is not worth compiling ahead of.
+constexpr unsigned batches_before_next = 8;
+
 }  // namespace
 
 Compiler first_that_works(const adit_host& host, std::vector<NamedCompiler> compilers) {
@@ -29,7 +32,9 @@ SearchKernels Kernels::at(std::uint64_t height) {
     const std::uint64_t period = height / period_blocks;
     try {
         SearchKernels kernels = want(period).get();
-        want(period + 1);
+        if (++entries_.front().batches >= batches_before_next) {
+            want(period + 1);
+        }
         return kernels;
     } catch (...) {
         // The cause, such as a lack of memory, may have passed by the next call.

@@ -36,6 +36,7 @@ private:
     struct Entry {
         std::uint64_t period;
         std::shared_future<SearchKernels> kernels;
+        std::uint64_t batches = 0;
     };
 
     std::shared_future<SearchKernels> want(std::uint64_t period);

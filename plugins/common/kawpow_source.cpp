@@ -43,6 +43,22 @@ constexpr Spelling first_kepler_spelling = [] {
     return spelling;
 }();
 
+// The wide kernel's table has 32 bytes a word. A dot product of the selector's low half finds the place without
+// a logic instruction, whose unit is the busiest.
+constexpr Spelling wide_spelling = [] {
+    Spelling spelling = ptx_spelling;
+    spelling.sources[static_cast<unsigned>(Source::table)] =
+        "shl.b32 v, $a, 4; dp2a.lo.u32.u32 v, v, $s / 16, $t; ld.shared.u32 v, [v];";
+    return spelling;
+}();
+
+const Spelling& spelling_for(std::string_view skeleton) {
+    const auto targets = [&](const std::string& name) {
+        return skeleton.find("\n.target " + name) != std::string_view::npos;
+    };
+    return targets("sm_30") ? first_kepler_spelling : targets("sm_90a") ? wide_spelling : ptx_spelling;
+}
+
 // The kernel's names for a lane's registers, then its four dataset words, then $t and $s.
 using Names = std::vector<std::string>;
 constexpr unsigned table_name = lane_registers + 4;
@@ -87,8 +103,7 @@ constexpr std::string_view merges_marker = "ADIT_KAWPOW_MERGES";
 
 // Replaces each statement that is the marker and then the names.
 std::string splice(std::string_view skeleton, std::string_view marker, const std::vector<Operation>& operations) {
-    const Spelling& spelling =
-        skeleton.find("\n.target sm_30") == std::string_view::npos ? ptx_spelling : first_kepler_spelling;
+    const Spelling& spelling = spelling_for(skeleton);
     std::string ptx;
     for (std::size_t start = skeleton.find(marker); start != std::string_view::npos; start = skeleton.find(marker)) {
         ptx += skeleton.substr(0, start);

@@ -5,6 +5,9 @@ namespace {
 
 constexpr unsigned schedule_blocking_sync = 4;
 constexpr int limit_persisting_l2 = 6;
+constexpr int jit_target = 9;
+constexpr int jit_input_ptx = 1;
+constexpr std::uintptr_t specific_target = 0x10000;
 
 }  // namespace
 
@@ -18,6 +21,10 @@ Driver::Driver()
     library_.bind(get_limit_, "cuCtxGetLimit");
     library_.bind(set_limit_, "cuCtxSetLimit");
     library_.bind(reset_persisting_l2_, "cuCtxResetPersistingL2Cache");
+    library_.bind(link_create_, "cuLinkCreate_v2");
+    library_.bind(link_add_, "cuLinkAddData_v2");
+    library_.bind(link_complete_, "cuLinkComplete");
+    library_.bind(link_destroy_, "cuLinkDestroy");
 }
 
 int Driver::cuda_version() const {
@@ -51,6 +58,19 @@ std::shared_ptr<void> Driver::reserve_l2(std::size_t bytes) const {
                 reset();
                 set_limit(limit_persisting_l2, before);
             }};
+}
+
+std::string Driver::compile(const std::string& ptx, std::optional<int> specific_capability) const {
+    const auto check = [&](int status) { api_.check(status, "compile PTX", ADIT_UNSUPPORTED); };
+    std::uintptr_t target = specific_target + specific_capability.value_or(0);
+    void* link = nullptr;
+    check(link_create_(specific_capability ? 1 : 0, &jit_target, &target, &link));
+    const std::unique_ptr<void, decltype(link_destroy_)> owner(link, link_destroy_);
+    check(link_add_(link, jit_input_ptx, ptx.c_str(), ptx.size() + 1, "kernels", 0, nullptr, nullptr));
+    const char* cubin = nullptr;
+    std::size_t bytes = 0;
+    check(link_complete_(link, &cubin, &bytes));
+    return {cubin, bytes};
 }
 
 }  // namespace adit::cuda

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "common/driver_api.hpp"
 
@@ -37,6 +39,10 @@ public:
     /// driver may decline, as on a shared card, and then nothing changes.
     std::shared_ptr<void> reserve_l2(std::size_t bytes) const;
 
+    /// Compiles PTX for the thread's context, or for that capability alone if one is given. Loading PTX would
+    /// compile it too, but holds up every launch meanwhile. Throws ADIT_UNSUPPORTED if the driver refuses it.
+    std::string compile(const std::string& ptx, std::optional<int> specific_capability) const;
+
 private:
     gpu::SharedLibrary library_;
     gpu::DriverApi api_;
@@ -48,6 +54,11 @@ private:
     int (*get_limit_)(std::size_t* value, int limit);
     int (*set_limit_)(int limit, std::size_t value);
     int (*reset_persisting_l2_)();
+    int (*link_create_)(unsigned option_count, const int* options, const std::uintptr_t* values, void** link);
+    int (*link_add_)(void* link, int type, const void* data, std::size_t bytes, const char* name,
+                     unsigned option_count, const int* options, const std::uintptr_t* values);
+    int (*link_complete_)(void* link, const char** cubin, std::size_t* bytes);
+    int (*link_destroy_)(void* link);
 };
 
 }  // namespace adit::cuda

@@ -1,9 +1,9 @@
 // The CUDA plugin: finds NVIDIA cards and loads their kernels. The rest is shared with the other GPU plugins.
 #include <adit/plugin.hpp>
+#include <functional>
 
 #include "common/driver_cache.hpp"
 #include "common/gpu_device.hpp"
-#include "common/kawpow_source.hpp"
 #include "cuda/kernel_choice.hpp"
 #include "cuda/runtime.hpp"
 
@@ -58,11 +58,7 @@ void load_best(const adit_host& host, const Driver& driver, Runtime& runtime,
 gpu::kawpow::Compiler kawpow_compiler(const adit_host& host, const Runtime& runtime, const Card& card) {
     std::vector<gpu::kawpow::NamedCompiler> compilers;
     for (const Image& skeleton : choose_images(list_images(gpu::embedded_files(), 0, "kawpow_"), card)) {
-        const auto compile = [&runtime, skeleton](const gpu::kawpow::Program& program) {
-            return runtime.load_kawpow(gpu::kawpow::complete_ptx(skeleton.content, program),
-                                       skeleton.is_specific ? ADIT_KAWPOW_WIDE_THREADS : ADIT_KAWPOW_THREADS);
-        };
-        compilers.push_back({"its " + skeleton.label(), compile});
+        compilers.push_back({"its " + skeleton.label(), std::bind_front(&Runtime::compile_kawpow, &runtime, skeleton)});
     }
     return gpu::kawpow::first_that_works(host, std::move(compilers));
 }

@@ -4,7 +4,10 @@
 #include <algorithm>
 
 #include "common/driver_runtime.hpp"
+#include "common/kawpow_source.hpp"
+#include "common/kernel_interface.hpp"
 #include "cuda/driver.hpp"
+#include "cuda/kernel_choice.hpp"
 
 namespace adit::cuda {
 
@@ -18,6 +21,15 @@ public:
     // On an H100 this makes a dataset build 6% faster. Left in place, it would slow the search.
     std::shared_ptr<void> reserve_cache(std::uint64_t bytes) override {
         return most_reserved_ == 0 ? nullptr : driver_.reserve_l2(std::min(bytes, most_reserved_));
+    }
+
+    /// Any thread.
+    gpu::SearchKernels compile_kawpow(const Image& skeleton, const gpu::kawpow::Program& program) const {
+        const std::string ptx = gpu::kawpow::complete_ptx(skeleton.content, program);
+        select_card();
+        return skeleton.is_specific
+                   ? load_kawpow(driver_.compile(ptx, skeleton.capability), ADIT_KAWPOW_WIDE_THREADS)
+                   : load_kawpow(driver_.compile(ptx, std::nullopt), ADIT_KAWPOW_THREADS);
     }
 
 private:

@@ -18,7 +18,7 @@ int hiprtcCreateProgram(nvrtcProgram* program, const char* source, const char* n
     return nvrtcCreateProgram(program, text.c_str(), name, header_count, headers, header_names);
 }
 int hiprtcCompileProgram(nvrtcProgram program, int /*option_count*/, const char** /*options*/) {
-    const std::array options{"-D__GFX10__", "-Daddress_space(number)="};
+    const std::array options{"-w", "-D__GFX10__", "-Daddress_space(number)="};
     return nvrtcCompileProgram(program, options.size(), options.data());
 }
 int hiprtcDestroyProgram(nvrtcProgram* program) {

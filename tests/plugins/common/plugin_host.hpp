@@ -10,6 +10,9 @@
 
 namespace adit::test {
 
+/// Its KawPow program has all eleven math functions.
+inline constexpr std::uint64_t height_with_every_operation = 4'700'010;
+
 class PluginHost {
 public:
     explicit PluginHost(const char* path) : plugin(worker::load_plugin(path)) {}
@@ -34,6 +37,22 @@ public:
         if (device_ != nullptr) {
             plugin.close(std::exchange(device_, nullptr));
         }
+    }
+
+    /// Builds a tiny dataset on the open device and hashes one nonce. Gives the first failure.
+    adit_status search_kawpow(std::uint64_t height) {
+        alignas(64) static constexpr std::uint8_t light[ADIT_ITEM_BYTES]{};
+        const auto go_on = [](void*, std::uint64_t, std::uint64_t) { return 1; };
+        const adit_dataset_spec spec{sizeof spec, 16, "kawpow", light, 1, 128, go_on, nullptr};
+        adit_batch batch{.struct_size = sizeof batch, .count = 1, .height = height};
+        adit_status status = plugin.prepare(device_, &spec, &batch.dataset, &message_);
+        if (status == ADIT_OK) {
+            adit_batch_result result{.struct_size = sizeof result};
+            status = plugin.submit(device_, &batch, &message_);
+            status = status == ADIT_OK ? plugin.collect(device_, &result, &message_) : status;
+            plugin.release(device_, batch.dataset);
+        }
+        return status;
     }
 
     std::string message() const { return message_.text; }

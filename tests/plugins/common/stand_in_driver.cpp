@@ -268,7 +268,7 @@ int launch(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z, un
     return with_current([&](Card&) {
         const std::string& symbol = *static_cast<std::string*>(function);
         rig().launches.push_back({current, symbol, grid_x, block_x, stream});
-        if (symbol.starts_with("adit_ethash_search")) {
+        if (symbol.find("_search") != std::string::npos) {
             static_cast<Stream*>(stream)->queued.push_back(search(arguments));
         }
     });

@@ -1,7 +1,8 @@
 // The cards behind a stand-in for libcuda or libamdhip64. A stand-in is a shared library with the real one's
 // soname whose exports forward to the calls below. A test links it, so the plugin's dlopen finds it loaded.
 //
-// Kernels do not run. A search only counts its nonces as hashed, unless it was told to stop.
+// Kernels do not run. A search only counts its nonces as hashed, unless it was told to stop. Nothing is
+// locked, so a test stops short of the batches after which a plugin compiles ahead.
 #pragma once
 
 #include <cstddef>

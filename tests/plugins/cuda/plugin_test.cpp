@@ -17,14 +17,6 @@ namespace {
 constexpr std::uint64_t mebibyte = 1 << 20;
 constexpr std::uint32_t pages_per_mebibyte = mebibyte / 128;
 
-Card card(const std::string& name, int bus, int capability, std::uint64_t mebibytes = 8192, int units = 20) {
-    return {.name = name,
-            .pci = "0000:" + std::to_string(bus) + "A:00.0",
-            .memory_bytes = mebibytes * mebibyte,
-            .attributes = {
-                {16, units}, {38, 2 << 20}, {75, capability / 10}, {76, capability % 10}, {108, 3 << 19}}};
-}
-
 bool is_binary(std::string_view image) {
     return image.starts_with("\177ELF");
 }
@@ -33,7 +25,7 @@ class CudaPlugin : public testing::Test {
 protected:
     using Progress = std::function<bool(std::uint64_t done, std::uint64_t total)>;
 
-    void SetUp() override { rig() = {.cards = {card("RTX 3070", 1, 86)}, .driver_version = 13000}; }
+    void SetUp() override { rig() = {.cards = {cuda_card("RTX 3070", 1, 86)}, .driver_version = 13000}; }
 
     void TearDown() override {
         close();
@@ -148,7 +140,7 @@ TEST_F(CudaPlugin, EmbedsEveryArchitectureThatItLists) {
     for (const char* const* name = plugin.architectures; *name != nullptr; ++name) {
         SCOPED_TRACE(*name);
         const std::string number = *name + 3;
-        rig().cards = {card("Card", 1, std::stoi(number))};
+        rig().cards = {cuda_card("Card", 1, std::stoi(number))};
         ASSERT_EQ(enumerate(), ADIT_OK);
         ASSERT_EQ(open(), ADIT_OK) << message.text;
         EXPECT_EQ(cards.at(0).kernel, "sm_" + number + (is_binary(image) ? " binary" : " PTX"));
@@ -165,7 +157,7 @@ TEST_F(CudaPlugin, ServesKeplerOnItsLastDriver) {
         GTEST_SKIP() << "the plugin was built without clang-19";
     }
     rig().driver_version = 11040;
-    rig().cards = {card("Tesla K80", 1, 37), card("GTX 680", 2, 30), card("GTX 1070", 3, 61)};
+    rig().cards = {cuda_card("Tesla K80", 1, 37), cuda_card("GTX 680", 2, 30), cuda_card("GTX 1070", 3, 61)};
     ASSERT_EQ(enumerate(), ADIT_OK);
     EXPECT_STREQ(cards.at(0).kernel, "sm_35 PTX");
     EXPECT_STREQ(cards.at(1).kernel, "sm_30 PTX");
@@ -174,7 +166,7 @@ TEST_F(CudaPlugin, ServesKeplerOnItsLastDriver) {
 }
 
 TEST_F(CudaPlugin, NamesWhatAnUnservedCardLacks) {
-    rig().cards = {card("GTX 580", 1, 20)};
+    rig().cards = {cuda_card("GTX 580", 1, 20)};
     const std::string problem =
         std::string("GTX 580 at 0000:1a:00.0 is sm_20, and this build has no kernels older than ") +
         plugin.architectures[0];
@@ -198,7 +190,7 @@ TEST_F(CudaPlugin, TriesTheNextImageWhenTheDriverRefusesOne) {
 }
 
 TEST_F(CudaPlugin, ServesTheCardsBesideADeadOne) {
-    rig().cards.insert(rig().cards.begin(), card("Dead", 2, 86));
+    rig().cards.insert(rig().cards.begin(), cuda_card("Dead", 2, 86));
     rig().cards[0].dead = true;
     ASSERT_EQ(enumerate(), ADIT_OK);
     EXPECT_EQ(cards.size(), 1U);
@@ -207,7 +199,7 @@ TEST_F(CudaPlugin, ServesTheCardsBesideADeadOne) {
 }
 
 TEST_F(CudaPlugin, AsksEachCardOfAMixedRigForItsOwnMemory) {
-    rig().cards = {card("Large", 1, 86, 8192), card("Small", 2, 75, 4096), card("Larger", 3, 89, 16384)};
+    rig().cards = {cuda_card("Large", 1, 86, 8192), cuda_card("Small", 2, 75, 4096), cuda_card("Larger", 3, 89, 16384)};
     rig().cards[1].used_bytes = 95 * mebibyte;
     ASSERT_EQ(open({}, "0000:2a:00.0"), ADIT_OK);
     EXPECT_EQ(prepare(4500 * pages_per_mebibyte), ADIT_OUT_OF_MEMORY);
@@ -233,7 +225,7 @@ TEST_F(CudaPlugin, SleepsInEveryWait) {
 TEST_F(CudaPlugin, GivesEveryComputeUnitTheSameNumberOfBlocks) {
     for (const int units : {1, 7, 13, 60, 63, 132}) {
         SCOPED_TRACE(units);
-        rig().cards = {card("Card", 1, 86, 8192, units)};
+        rig().cards = {cuda_card("Card", 1, 86, 8192, units)};
         start();
         for (const std::uint32_t multiple : {1, 3, 85}) {
             const Launch launch = launch_of(multiple * limits.batch_unit);
@@ -352,7 +344,7 @@ TEST_F(CudaPlugin, LoadsAKernelFileOfItsOwnVersionOnly) {
         image = loaded;
         return 0;
     };
-    rig().cards = {card("Unserved", 1, 20)};
+    rig().cards = {cuda_card("Unserved", 1, 20)};
     EXPECT_EQ(open({{"kernel_file", file.c_str()}}), ADIT_OK) << message.text;
     EXPECT_EQ(image, "external kernels");
 

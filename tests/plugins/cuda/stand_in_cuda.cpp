@@ -67,6 +67,27 @@ int cuCtxSetLimit(int limit, std::size_t value) {
 int cuCtxResetPersistingL2Cache() {
     return 0;
 }
+// Its "cubin" is the PTX.
+int cuLinkCreate_v2(unsigned /*option_count*/, int* /*options*/, void** /*values*/, std::string** link) {
+    *link = new std::string;
+    ++rig().live_objects;
+    return 0;
+}
+int cuLinkAddData_v2(std::string* link, int /*type*/, const char* data, std::size_t bytes, const char* /*name*/,
+                     unsigned /*option_count*/, int* /*options*/, void** /*values*/) {
+    link->append(data, bytes);
+    return 0;
+}
+int cuLinkComplete(std::string* link, const char** cubin, std::size_t* bytes) {
+    *cubin = link->data();
+    *bytes = link->size();
+    return 0;
+}
+int cuLinkDestroy(std::string* link) {
+    delete link;
+    --rig().live_objects;
+    return 0;
+}
 int cuCtxSetCurrent(void* context) {
     return set_current(static_cast<Context*>(context)->card);
 }

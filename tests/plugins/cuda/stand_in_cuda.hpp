@@ -9,6 +9,14 @@ inline constexpr int no_device = 100;
 inline constexpr int invalid_image = 200;
 inline constexpr std::size_t default_persisting_l2 = 4096;
 
+inline Card cuda_card(const std::string& name, int bus, int capability, std::uint64_t mebibytes = 8192, int units = 20) {
+    return {.name = name,
+            .pci = "0000:" + std::to_string(bus) + "A:00.0",
+            .memory_bytes = mebibytes << 20,
+            .attributes = {
+                {16, units}, {38, 2 << 20}, {75, capability / 10}, {76, capability % 10}, {108, 3 << 19}}};
+}
+
 /// Whether the card's context is set to sleep in the waits that the driver makes by itself.
 __attribute__((visibility("default"))) bool context_sleeps(int card);
 

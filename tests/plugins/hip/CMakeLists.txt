@@ -3,7 +3,8 @@ if(NOT TARGET adit-hip OR NOT ADIT_HIP_PLATFORM STREQUAL "amd")
 endif()
 
 add_library(hip_test_cases OBJECT plugin_test.cpp)
-target_compile_definitions(hip_test_cases PRIVATE ADIT_HIP_PLUGIN="$<TARGET_FILE:adit-hip>")
+target_compile_definitions(hip_test_cases PRIVATE ADIT_HIP_PLUGIN="$<TARGET_FILE:adit-hip>"
+    ADIT_HIP_CLANG="${ADIT_HIP_CLANG}")
 target_include_directories(hip_test_cases PRIVATE ${PROJECT_SOURCE_DIR}/plugins)
 target_link_libraries(hip_test_cases PUBLIC adit_plugin_library adit_test_support GTest::gtest)
 

@@ -9,6 +9,7 @@
 #include "hip/abi.hpp"
 #include "plugins/common/plugin_host.hpp"
 #include "plugins/hip/stand_in_hip.hpp"
+#include "support/process.hpp"
 
 namespace adit::stand_in {
 namespace {
@@ -203,6 +204,36 @@ TEST_P(HipWithCompiler, PassesOnTheCompilersFirstError) {
     EXPECT_TRUE(
         host.message().ends_with("HIPRTC_ERROR_COMPILATION: clang: error: invalid target ID 'gfx1300'"))
         << host.message();
+}
+
+TEST_P(HipWithCompiler, CompilesKawPowFromSourceThatFitsTheOldCardsAndKeepsNoneOnDisk) {
+    // One card for each ROCm that has a compiler.
+    const std::string target = GetParam() == 5 ? "gfx803" : "gfx900";
+    set_cards({target});
+    ASSERT_EQ(host.open(first_id), ADIT_OK) << host.message();
+    ASSERT_EQ(host.search_kawpow(test::height_with_every_operation), ADIT_OK) << host.message();
+    EXPECT_EQ(loaded.back(), std::string(compiled_code) + "--gpu-architecture=" + target);
+    EXPECT_TRUE(std::filesystem::is_empty(host.cache.path()));
+
+    ASSERT_EQ(rocm().compiled.size(), 1U);
+    const test::Outcome outcome = test::run(
+        {.arguments = {"-x", "hip", "--cuda-device-only", "-nogpulib", "-nogpuinc", "--offload-arch=" + target,
+                       "-O3", "-S", "-o", "-", host.cache.write("kawpow.hip", rocm().compiled[0])},
+         .program = ADIT_HIP_CLANG},
+        std::chrono::minutes(4));
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    EXPECT_TRUE(contains(outcome.out, "adit_kawpow_search_split_v1"));
+    EXPECT_FALSE(contains(outcome.out, "Folded Spill"));
+}
+
+TEST_P(HipWithoutCompiler, LeavesKawPowToAnotherPlugin) {
+    if (dlopen("libhiprtc.so.6", RTLD_LAZY) != nullptr) {
+        GTEST_SKIP() << "a real hipRTC is installed";
+    }
+    ASSERT_EQ(host.open(first_id), ADIT_OK) << host.message();
+    EXPECT_EQ(host.search_kawpow(0), ADIT_UNSUPPORTED);
+    EXPECT_PRED2(contains, host.message(), "hipRTC is not installed");
+    EXPECT_TRUE(rig().launches.empty());
 }
 
 TEST_P(HipWithoutCompiler, NamesWhatAnUnlistedCardLacks) {

@@ -2,6 +2,7 @@
 // at hand.
 #include <gtest/gtest.h>
 
+#include "common/kawpow_source.hpp"
 #include "plugins/common/plugin_host.hpp"
 #include "support/process.hpp"
 
@@ -70,9 +71,9 @@ protected:
         }
     }
 
-    static std::string compiled(std::vector<std::string> arguments) {
+    static std::string compiled(std::vector<std::string> arguments, const std::string& source = ADIT_OPENCL_SOURCE) {
         arguments.insert(arguments.end(), {"-x", "cl", "-nogpulib", "-Werror", "-o", "-", "-include",
-                                           ADIT_OPENCL_SOURCE, ADIT_LANE_CHECK_SOURCE});
+                                           source, ADIT_LANE_CHECK_SOURCE});
         const test::Outcome outcome = test::run({.arguments = arguments, .program = ADIT_CLANG}, slow_tool);
         EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
         return outcome.out;
@@ -86,6 +87,19 @@ TEST_F(OpenClSource, CompilesForTheFirstGcnCardsWithTheirBroadcasts) {
     for (int lane = 0; lane < 8; ++lane) {
         EXPECT_TRUE(contains(assembly, "swizzle(BROADCAST,8," + std::to_string(lane) + ")")) << lane;
         EXPECT_TRUE(contains(assembly, "swizzle(BROADCAST,4," + std::to_string(lane % 4) + ")")) << lane;
+    }
+}
+
+TEST_F(OpenClSource, CompilesKawPowForGcnWithAndWithoutItsPermute) {
+    const test::ScratchFolder scratch;
+    const auto program = gpu::kawpow::program_of(test::height_with_every_operation / gpu::kawpow::period_blocks);
+    const std::string source =
+        scratch.write("kawpow.cl", gpu::kawpow::complete_source(test::read_file(ADIT_KAWPOW_SOURCE), program));
+    for (const auto& [card, broadcast] :
+         {std::pair("-mcpu=gfx600", "swizzle(BROADCAST,8,7)"), std::pair("-mcpu=gfx803", "ds_bpermute")}) {
+        const std::string assembly =
+            compiled({"--target=amdgcn-amd-amdhsa", card, "-cl-std=CL1.2", "-DADIT_AMDGCN", "-O1", "-S"}, source);
+        EXPECT_TRUE(contains(assembly, broadcast)) << card;
     }
 }
 
