@@ -138,7 +138,7 @@ TEST(Floods, LeaveTheMinerOnTheLastJobAndTheLogShort) {
     }
     expect_clean_stop(miner);
     EXPECT_LT(count_occurrences(miner.err(), "chatter"), flood / 100);
-    expect_no_invalid_share(pool);
+    expect_no_invalid_or_duplicate_share(pool);
 }
 
 TEST(Output, HoldsNoControlCharacterAndNoPassword) {

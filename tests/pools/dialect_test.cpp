@@ -54,8 +54,8 @@ TEST_P(EachDialect, MinesPlainAndOverTlsThroughFaultsFailoverAndReturn) {
     plain.set_stalled(false);
     ASSERT_TRUE(plain.wait_for_share_of(plain.send_job()));
     expect_clean_stop(miner);
-    expect_no_invalid_share(plain);
-    expect_no_invalid_share(secure);
+    expect_no_invalid_or_duplicate_share(plain);
+    expect_no_invalid_or_duplicate_share(secure);
 }
 
 INSTANTIATE_TEST_SUITE_P(, EachDialect, testing::ValuesIn(all_dialects),
@@ -76,6 +76,25 @@ TEST(Dialects, AllTakeTheirBytesOneAtATime) {
         const std::string url = pools[place].url("");
         ASSERT_TRUE(miner.wait_for_text("share accepted at " + url, 2));
     });
+}
+
+TEST(KawPow, IsMinedAcrossProgramsAnExtranonceChangeAndADrop) {
+    ScriptedPool pool({.algorithm = pow::Algorithm::kawpow, .block = 2, .hashes_per_share = 16});
+    Command command = mine_command(pool_entry(pool.url()));
+    command.arguments.insert(command.arguments.end(), {"--algo", "kawpow"});
+    const Process miner(command);
+    ASSERT_TRUE(pool.wait_for_valid_shares(1));
+    EXPECT_EQ(pool.record().logins.at(0), (Login{.user = "wallet.rig", .password = "x"}));
+
+    // The program changes every three blocks: to the next, back as in a reorganisation, and far ahead.
+    for (const std::uint64_t block : {3, 2, 7000}) {
+        ASSERT_TRUE(pool.wait_for_share_of(pool.send_job({.block = block}))) << block;
+    }
+    pool.set_extranonce("00ff01");
+    ASSERT_TRUE(pool.wait_for_share_of(pool.send_job({.clean = false})));
+    ASSERT_TRUE(recovers_from(pool, [&] { pool.drop(); }));
+    expect_clean_stop(miner);
+    expect_no_invalid_or_duplicate_share(pool);
 }
 
 TEST(Detection, OutwaitsPoolsThatIgnoreAWrongGreetingAndRemembersWhatWorked) {

@@ -6,25 +6,6 @@
 namespace adit::test {
 namespace {
 
-/// Of the supervisor and its workers together.
-struct Usage {
-    long kib = 0;  ///< private and resident
-    long descriptors = 0;
-};
-
-Usage usage_of(const Process& miner) {
-    Usage usage;
-    std::vector<pid_t> pids = miner.children();
-    pids.push_back(miner.pid());
-    for (const pid_t pid : pids) {
-        const auto folder = std::filesystem::path("/proc") / std::to_string(pid);
-        const std::string status = read_file(folder / "status");
-        usage.kib += std::stol(status.substr(status.find("RssAnon:") + 8));
-        usage.descriptors += std::distance(std::filesystem::directory_iterator(folder / "fd"), {});
-    }
-    return usage;
-}
-
 /// True once the miner has read all that was sent before.
 bool ping(ScriptedPool& pool) {
     std::size_t checked = 0;
@@ -63,7 +44,7 @@ void expect_flat_usage(const Process& miner, ScriptedPool& pool, std::size_t ste
     EXPECT_EQ(after.descriptors, before.descriptors);
     EXPECT_EQ(miner.children(), workers);
     expect_clean_stop(miner);
-    expect_no_invalid_share(pool);
+    expect_no_invalid_or_duplicate_share(pool);
 }
 
 TEST(FullEndurance, AThousandReconnectsLeaveMemoryAndDescriptorsFlat) {

@@ -85,7 +85,7 @@ void visit_each(std::deque<ScriptedPool>& pools, const Command& command,
         if (visit) {
             ASSERT_NO_FATAL_FAILURE(visit(place, miner));
         }
-        expect_no_invalid_share(pools[place]);
+        expect_no_invalid_or_duplicate_share(pools[place]);
     }
     expect_clean_stop(miner);
 }
@@ -96,9 +96,10 @@ void expect_clean_stop(const Process& miner) {
     EXPECT_EQ(miner.wait_for_exit(), 0);
 }
 
-void expect_no_invalid_share(const ScriptedPool& pool) {
+void expect_no_invalid_or_duplicate_share(const ScriptedPool& pool) {
     for (const JudgedShare& share : pool.record().shares) {
-        ASSERT_NE(share.judgement, Judgement::invalid) << share.problem << ", for job " << share.job;
+        ASSERT_TRUE(share.judgement == Judgement::valid || share.judgement == Judgement::stale)
+            << share.problem << ", for job " << share.job;
     }
 }
 

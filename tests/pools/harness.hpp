@@ -46,13 +46,13 @@ Command mine_on_fixture_command(const std::string& pool_entries);
 [[nodiscard]] bool recovers_from(ScriptedPool& pool, const std::function<void()>& fault);
 
 /// Has the miner work on each of its pools in turn, with all others down, since a start costs seconds.
-/// No pool may see an invalid share.
+/// No pool may see an invalid or duplicate share.
 void visit_each(std::deque<ScriptedPool>& pools, const Command& command,
                 const std::function<void(std::size_t place, const Process& miner)>& visit = {});
 
 /// Stops it as Ctrl-C does.
 void expect_clean_stop(const Process& miner);
 
-void expect_no_invalid_share(const ScriptedPool& pool);
+void expect_no_invalid_or_duplicate_share(const ScriptedPool& pool);
 
 }  // namespace adit::test

@@ -1,5 +1,8 @@
 #include "pools/harness.hpp"
 
+#include <csignal>
+#include <set>
+
 namespace adit::test {
 namespace {
 
@@ -25,7 +28,7 @@ TEST(Outage, IsWaitedOutWithIdleDevicesHoweverItShows) {
     pool.refuse_logins("");
     ASSERT_TRUE(pool.wait_for_share_of(job));
     expect_clean_stop(miner);
-    expect_no_invalid_share(pool);
+    expect_no_invalid_or_duplicate_share(pool);
 }
 
 TEST(Outage, PassesOverAPoolThatHangsInTheHandshakeOrHasNoWork) {
@@ -50,31 +53,33 @@ TEST(Outage, PassesOverAPoolThatHangsInTheHandshakeOrHasNoWork) {
     expect_clean_stop(miner);
 }
 
-TEST(Outage, LosesNoShareThatIsStillValid) {
+TEST(Outage, KeepsTheSharesThatWereNotSentAndSendsNoneTwice) {
     ScriptedPool pool({.hashes_per_share = 16});
-    const Process miner(mine_command(pool_entry(pool.url())));
+    const Process miner(mine_command(pool_entry(pool.url()) + "healing: {hang_timeout: 1h}\n"));
     ASSERT_TRUE(pool.wait_for_valid_shares(1));
-
-    // With 256 nonces to search, the pool can tell whether it has had every share.
-    pool.set_extranonce("0123456789abcd");
-    const std::string job = pool.send_job();
     pool.set_stalled(true);
-    ASSERT_TRUE(pool.wait_until([&](const PoolRecord& seen) {
-        return std::ranges::any_of(seen.requests, [&](const Request& request) {
-            return request.text.find('"' + job + '"') != std::string::npos;
-        });
-    }));
+    ASSERT_TRUE(miner.wait_for_text("too many shares are waiting"));
+
+    // With the worker frozen, whatever arrives later was found before the outage.
+    const pid_t worker = miner.children().at(0);
+    kill(worker, SIGSTOP);
     pool.set_down(true);
     ASSERT_TRUE(miner.wait_for_text("trying again", 3));
+    const std::size_t earlier = pool.record().count(Judgement::valid);
     pool.set_stalled(false);
     pool.set_down(false);
+    constexpr std::size_t queue_length = 256;
+    ASSERT_TRUE(pool.wait_for_valid_shares(earlier + queue_length));
+    kill(worker, SIGCONT);
 
-    const std::size_t solutions = pool.count_solutions();
-    ASSERT_GT(solutions, 0U);
-    EXPECT_TRUE(
-        pool.wait_until([&](const PoolRecord& seen) { return seen.valid_shares_for(job) == solutions; }));
+    std::set<std::string> sent;
+    for (const Request& request : pool.record().requests) {
+        if (request.method == "mining.submit") {
+            EXPECT_TRUE(sent.insert(request.text.substr(request.text.find("params"))).second) << request.text;
+        }
+    }
     expect_clean_stop(miner);
-    expect_no_invalid_share(pool);
+    expect_no_invalid_or_duplicate_share(pool);
 }
 
 }  // namespace

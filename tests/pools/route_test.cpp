@@ -130,7 +130,7 @@ TEST(Redirect, GoesToTheSameHostOrAnAllowedOneAndNoOther) {
             pool.redirect("127.0.0.1", target.port());
         }
         ASSERT_TRUE(target.wait_for_valid_shares(2));
-        expect_no_invalid_share(target);
+        expect_no_invalid_or_duplicate_share(target);
     });
 }
 

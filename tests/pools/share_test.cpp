@@ -13,19 +13,10 @@ TEST(Shares, AreNotRepeatedForAResentJobOrAfterAReconnect) {
     pool.set_hashes_per_share(16);
     ASSERT_TRUE(pool.wait_for_share_of(pool.send_job({.clean = false, .same_header = true})));
     ASSERT_TRUE(pool.wait_for_more_valid_shares(batch));
-    EXPECT_EQ(pool.record().count(Judgement::duplicate), 0U);
-
-    // A share whose answer the drop cuts off is rightly sent again, so only answered ones count.
-    ASSERT_TRUE(miner.wait_for_text("share accepted", 3 * batch));
-    const std::size_t answered = count_occurrences(miner.err(), "share accepted");
     ASSERT_TRUE(recovers_from(pool, [&] { pool.drop(); }));
     ASSERT_TRUE(pool.wait_for_more_valid_shares(batch));
-    const std::vector<JudgedShare> shares = pool.record().shares;
-    for (std::size_t i = 0; i < answered; ++i) {
-        EXPECT_EQ(std::ranges::count(shares, shares[i].nonce, &JudgedShare::nonce), 1);
-    }
     expect_clean_stop(miner);
-    expect_no_invalid_share(pool);
+    expect_no_invalid_or_duplicate_share(pool);
 }
 
 TEST(Shares, FollowAnExtranonceOfAnyLengthAndADifficultyFromTheNextJobOn) {
