@@ -20,7 +20,7 @@ public:
     }
     std::shared_ptr<void> allocate_staging(std::size_t) override { return nullptr; }
     Kernel find_kernel(const std::string&) override { return nullptr; }
-    void write(unsigned, const Buffer&, std::span<const std::byte>) override {}
+    void write(unsigned, const Buffer&, std::uint64_t, std::span<const std::byte>) override {}
     void read(unsigned, const Buffer&, std::uint64_t, std::span<std::byte>) override {}
     void launch(unsigned, Kernel, std::uint32_t, std::uint32_t, std::span<const Argument>) override {}
     void wait(unsigned) override {}
