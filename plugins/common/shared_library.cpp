@@ -14,9 +14,13 @@ SharedLibrary::SharedLibrary(std::initializer_list<const char*> names, const std
             name_ = name;
             return;
         }
-        causes += (causes.empty() ? "" : "; ") + std::string(dlerror());
+        // That a name is not there goes without saying; that it is there and broken does not.
+        const std::string cause = dlerror();
+        if (!cause.starts_with(std::string(name) + ": cannot open shared object file: No such file")) {
+            causes += (causes.empty() ? "" : "; ") + cause;
+        }
     }
-    throw sdk::Error(ADIT_UNSUPPORTED, absent + " (" + causes + ")");
+    throw sdk::Error(ADIT_UNSUPPORTED, absent + " (" + (causes.empty() ? "there is no " + std::string(*names.begin()) : causes) + ")");
 }
 
 void* SharedLibrary::find(const char* symbol) const noexcept {

@@ -23,6 +23,7 @@ public:
     void write(unsigned, const Buffer&, std::uint64_t, std::span<const std::byte>) override {}
     void read(unsigned, const Buffer&, std::uint64_t, std::span<std::byte>) override {}
     void launch(unsigned, Kernel, std::uint32_t, std::uint32_t, std::span<const Argument>) override {}
+    bool is_idle(unsigned) override { return true; }
     void wait(unsigned) override {}
     void signal(const Buffer&, const std::uint32_t*) noexcept override {}
 
