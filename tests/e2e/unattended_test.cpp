@@ -41,8 +41,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Fault{"lose_device", "it fell off the bus"},
                     Fault{"leak_exception", "an exception escaped: thrown across the ABI"},
                     Fault{"corrupt_dataset", "dataset item 0 is wrong"},
-                    Fault{"wrong_nonces", "it keeps giving wrong results"},
-                    Fault{"repeat_hits", "it keeps giving wrong results"},
+                    Fault{"wrong_nonces", "a known hash came out wrong"},
+                    Fault{"repeat_hits", "a known hash came out wrong"},
                     Fault{"claim_twice", "its hits bear out only"}),
     [](const auto& fault) { return fault.param.name; });
 

@@ -216,11 +216,12 @@ TEST_P(HipWithCompiler, CompilesKawPowFromSourceThatFitsTheOldCardsAndKeepsNoneO
     EXPECT_TRUE(std::filesystem::is_empty(host.cache.path()));
 
     ASSERT_EQ(rocm().compiled.size(), 1U);
-    const test::Outcome outcome = test::run(
-        {.arguments = {"-x", "hip", "--cuda-device-only", "-nogpulib", "-nogpuinc", "--offload-arch=" + target,
-                       "-O3", "-S", "-o", "-", host.cache.write("kawpow.hip", rocm().compiled[0])},
-         .program = ADIT_HIP_CLANG},
-        std::chrono::minutes(4));
+    const test::Outcome outcome =
+        test::run({.arguments = {"-x", "hip", "--cuda-device-only", "-nogpulib", "-nogpuinc",
+                                 "--offload-arch=" + target, "-O3", "-S", "-o", "-",
+                                 host.cache.write("kawpow.hip", rocm().compiled[0])},
+                   .program = ADIT_HIP_CLANG},
+                  std::chrono::minutes(4));
     EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
     EXPECT_TRUE(contains(outcome.out, "adit_kawpow_search_split_v1"));
     EXPECT_FALSE(contains(outcome.out, "Folded Spill"));
@@ -242,7 +243,8 @@ TEST_P(HipWithoutCompiler, NamesWhatAnUnlistedCardLacks) {
     if (contains(host.devices.at(0).kernel, "hipRTC") && dlopen("libhiprtc.so.6", RTLD_LAZY) != nullptr) {
         GTEST_SKIP() << "a real hipRTC is installed";
     }
-    const std::string lack = "no code object for gfx1031, and hipRTC is not installed (libhiprtc.so.6";
+    const std::string lack =
+        "no code object for gfx1031, and hipRTC is not installed (there is no libhiprtc.so.6";
     EXPECT_PRED2(contains, host.devices.at(0).problem, lack);
     EXPECT_STREQ(host.devices.at(1).problem, "");
     EXPECT_EQ(host.open(first_id), ADIT_UNSUPPORTED);
