@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <future>
 
 namespace adit::app {
 namespace {
@@ -61,7 +62,15 @@ RunningRig::RunningRig(Flags flags)
       api_settings_(settings_.api),
       surveyor_(loop_, 1) {
     set_up_log(settings_);
-    const Hardware hardware = find_hardware(settings_, flags_);
+    mining_.connect_early(settings_);
+    std::packaged_task survey([this] { return find_hardware(settings_, flags_); });
+    auto surveyed = survey.get_future();
+    surveyor_.run([&] {
+        survey();
+        return [this] { loop_.stop(); };
+    });
+    loop_.run();
+    const Hardware hardware = surveyed.get();
     const std::vector<Card> cards = choose_cards(hardware, SpareCpu::never);
     require_work(cards);
     plugins_ = hardware.plugins;

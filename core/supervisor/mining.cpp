@@ -27,6 +27,16 @@ Mining::~Mining() {
     std::ranges::for_each(miners_, &Miner::stop);
 }
 
+void Mining::connect_early(const rig::Rig& settings) {
+    // Otherwise it may turn out that no card mines for these pools.
+    const bool has_one_group = std::ranges::none_of(
+        settings.devices, [](const rig::DeviceRule& rule) { return !rule.pools.empty() || rule.algorithm; });
+    if (has_one_group) {
+        epochs_.keep_on_disk(user_light_caches(settings.light_cache_limit_bytes));
+        feed_for({.algorithm = settings.algorithm, .pools = settings.pools}, {});
+    }
+}
+
 void Mining::configure(const rig::Rig& settings, const std::vector<Card>& cards) {
     if (stopping_) {
         return;

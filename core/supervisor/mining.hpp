@@ -17,6 +17,10 @@ public:
     /// that agree on both form a group.
     void configure(const rig::Rig& settings, const std::vector<Card>& cards);
 
+    /// Before the first configure(): connects, so that the light cache is built while the cards are looked
+    /// for.
+    void connect_early(const rig::Rig& settings);
+
     /// Mines until stop(), SIGINT or SIGTERM. Returns false sooner if the plugins refuse every card.
     bool run();
 
