@@ -22,6 +22,9 @@ json::object fields_of(const Benchmark& result) {
             {"wrong_hits", result.wrong_hits},
             {"seconds", result.seconds},
             {"dataset_seconds", result.dataset_seconds},
+            {"variant", result.variant ? json::value(*result.variant) : nullptr},
+            {"watts", result.watts ? json::value(*result.watts) : nullptr},
+            {"joules_per_hash", result.watts ? json::value(*result.watts / result.hashrate()) : nullptr},
             {"ceiling_hashrate", result.ceiling ? json::value(*result.ceiling) : nullptr},
             {"ceiling_share", result.ceiling ? json::value(result.hashrate() / *result.ceiling) : nullptr}};
 }
@@ -38,6 +41,10 @@ std::string text_of(const Benchmark& result) {
                            ? fmt::format("{}, of which it reaches {:.1f}%", hashrate_text(*result.ceiling),
                                          100 * result.hashrate() / *result.ceiling)
                            : "unknown, since the plugin has no probe"},
+         {"  power", result.watts ? fmt::format("{:.0f} W, {:.3f} microjoules a hash", *result.watts,
+                                                1e6 * *result.watts / result.hashrate())
+                                  : "unknown"},
+         {"  variant", result.variant.value_or("the only one")},
          {"  dataset", fmt::format("built in {:.3f} s", result.dataset_seconds)}});
 }
 

@@ -1,11 +1,13 @@
 #include "supervisor/benchmark.hpp"
 
+#include "console/text.hpp"
 #include "farm/nonce_ledger.hpp"
 #include "farm/random.hpp"
 #include "pow/proof.hpp"
 #include "pow/target.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_set>
 
 namespace adit::supervisor {
@@ -29,11 +31,19 @@ public:
             }
             if (const auto* need = std::get_if<worker::NeedNonces>(&report)) {
                 worker_.send(worker::MoreNonces{1, lease(need->count)});
+            } else if (const auto* news = std::get_if<worker::Tuning>(&report)) {
+                variant = console::printable(news->winner);
+            } else if (const auto* readings = std::get_if<worker::Readings>(&report);
+                       readings != nullptr && readings->sensors.power_watts > 0) {
+                watts.push_back(readings->sensors.power_watts);
             }
         }
     }
 
     void end() { worker_.send(worker::Idle{2}); }
+
+    std::optional<std::string> variant;  ///< empty while the device is being tuned
+    std::vector<double> watts;
 
 private:
     worker::NonceRange lease(std::uint64_t count) {
@@ -87,14 +97,20 @@ Benchmark run_benchmark(DirectWorker& worker, const EpochData& data, std::uint64
     // Time is the worker's, from the end of one batch to the end of another.
     const auto first = search.next().time;
     auto start = first;
-    while (start - first < std::min(length, Seconds(1))) {
+    while (start - first < std::min(length, Seconds(1)) || search.variant == "") {
         start = search.next().time;
     }
+    search.watts.clear();
     std::vector<worker::Results> reports;
     while (result.seconds < length.count()) {
         result.seconds = Seconds(reports.emplace_back(search.next()).time - start).count();
     }
     search.end();
+    result.variant = search.variant;
+    if (!search.watts.empty()) {
+        result.watts =
+            std::reduce(search.watts.begin(), search.watts.end()) / static_cast<double>(search.watts.size());
+    }
     audit(reports, data, work, result);
     return result;
 }

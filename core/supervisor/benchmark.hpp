@@ -12,7 +12,9 @@ struct Benchmark {
     farm::HitCount count;
     std::uint64_t recomputed_hits = 0;
     std::uint64_t wrong_hits = 0;
-    std::optional<double> ceiling;  ///< in hashes per second, if the plugin can probe
+    std::optional<double> ceiling;       ///< in hashes per second, if the plugin can probe
+    std::optional<double> watts;         ///< if the device has that sensor
+    std::optional<std::string> variant;  ///< if it has variants
 
     /// As the device counts it.
     double hashrate() const { return static_cast<double>(count.hashes) / seconds; }

@@ -4,6 +4,13 @@ namespace adit::worker {
 
 using namespace std::chrono_literals;
 
+bool Findings::operator==(const Findings& other) const {
+    return hashes == other.hashes &&
+           std::ranges::equal(hits, other.hits, [](const adit_hit& a, const adit_hit& b) {
+               return a.nonce == b.nonce && std::ranges::equal(a.mix_hash, b.mix_hash);
+           });
+}
+
 Dataset::Dataset(Device& device, Prepare request, Pace pace, Inbox& inbox, const Channel& channel)
     : device_(device), request_(std::move(request)), pace_(pace), inbox_(inbox), channel_(channel) {
     const auto light_cache = request_.light_cache->bytes();
@@ -58,18 +65,26 @@ void Dataset::check_items() {
 
 void Dataset::check_hashes() {
     const KnownAnswers& known = request_.known;
-    const Search never_cancelled{
-        .generation = UINT64_MAX, .header = known.header, .boundary = known.boundary, .height = known.height};
-    const adit_batch batch = make_batch(handle_, never_cancelled, known.nonces);
-    device_.submit(batch);
-    const adit_batch_result& result = device_.collect(batch);
-    const auto same = [](const adit_hit& a, const adit_hit& b) {
-        return a.nonce == b.nonce && std::ranges::equal(a.mix_hash, b.mix_hash);
-    };
-    if (!std::ranges::equal(std::span(result.hits, result.hit_count), known.hits, same)) {
+    if (search(known.nonces, known.boundary) != Findings{known.nonces.count, known.hits}) {
         throw sdk::Error(ADIT_DEVICE_LOST,
                          "a known hash came out wrong: suspect an overclock or a faulty kernel");
     }
+}
+
+Findings Dataset::sample() {
+    constexpr std::uint64_t expected_hits = ADIT_MAX_HITS / 4;
+    const std::uint64_t count = std::min<std::uint64_t>(8ULL * device_.limits().batch_unit + 1, 1U << 31);
+    return search({0, count}, UINT64_MAX / std::max<std::uint64_t>(count / expected_hits, 2));
+}
+
+Findings Dataset::search(NonceRange nonces, std::uint64_t boundary) {
+    const KnownAnswers& known = request_.known;
+    const Search never_cancelled{
+        .generation = UINT64_MAX, .header = known.header, .boundary = boundary, .height = known.height};
+    const adit_batch batch = make_batch(handle_, never_cancelled, nonces);
+    device_.submit(batch);
+    const adit_batch_result& result = device_.collect(batch);
+    return {result.hashes, {result.hits, result.hits + result.hit_count}};
 }
 
 }  // namespace adit::worker

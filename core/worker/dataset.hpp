@@ -8,6 +8,14 @@
 
 namespace adit::worker {
 
+/// What a batch came to.
+struct Findings {
+    std::uint64_t hashes = 0;
+    std::vector<adit_hit> hits;  ///< by rising nonce
+
+    bool operator==(const Findings& other) const;
+};
+
 /// A dataset on a device, from its build to its release. Its members are for the device thread.
 class Dataset {
 public:
@@ -28,15 +36,20 @@ public:
     void check();
     bool needs_check() const { return whole_ && !passed_whole_; }
 
+    /// With no batch pending. Always the same batch, which keeps every compute unit busy and has many hits.
+    Findings sample();
+
     bool has_passed_whole() const { return passed_whole_; }
     bool was_given_up() const { return given_up_; }
     std::uint64_t id() const { return request_.dataset; }
+    const std::string& algorithm() const { return request_.algorithm; }
     adit_dataset* handle() const { return handle_; }
 
 private:
     bool on_progress(std::uint64_t done, std::uint64_t total);
     void check_items();
     void check_hashes();
+    Findings search(NonceRange nonces, std::uint64_t boundary);
 
     Device& device_;
     const Prepare request_;

@@ -50,11 +50,14 @@ void DatasetShelf::build_ahead(const Prepare& request) {
     }
 }
 
-void DatasetShelf::advance() {
-    if (spare_ && spare_->needs_advance() &&
-        unless_out_of_memory([&] { device_.advance(spare_->handle()); })) {
+bool DatasetShelf::advance() {
+    if (!spare_ || !spare_->needs_advance()) {
+        return false;
+    }
+    if (unless_out_of_memory([&] { device_.advance(spare_->handle()); })) {
         drop(spare_);
     }
+    return true;
 }
 
 void DatasetShelf::check_in_use() {

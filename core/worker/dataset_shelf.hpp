@@ -15,8 +15,11 @@ public:
 
     /// Never fails for lack of room.
     void build_ahead(const Prepare& request);
-    /// A step of that build, if one is under way.
-    void advance();
+    /// Takes a step of that build, if one is under way, and returns whether it was.
+    bool advance();
+
+    /// Null if there is none.
+    Dataset* in_use() { return in_use_.get(); }
 
     /// These need no batch to be pending.
     void check_in_use();

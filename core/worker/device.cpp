@@ -17,11 +17,15 @@ Device::Device(const adit_plugin& plugin, const adit_host& host, const Open& req
     : plugin_(plugin),
       probe_(static_cast<const adit_probe_extension*>(plugin.extension(ADIT_EXTENSION_PROBE))),
       ahead_(static_cast<const adit_ahead_extension*>(plugin.extension(ADIT_EXTENSION_AHEAD))),
-      sensors_(static_cast<const adit_sensors_extension*>(plugin.extension(ADIT_EXTENSION_SENSORS))) {
+      sensors_(static_cast<const adit_sensors_extension*>(plugin.extension(ADIT_EXTENSION_SENSORS))),
+      variants_(static_cast<const adit_variants_extension*>(plugin.extension(ADIT_EXTENSION_VARIANTS))),
+      cache_folder_(request.cache_folder),
+      identity_(std::string(plugin.name) + ' ' + plugin.version + ' ' + request.device_id) {
     std::vector<adit_option> options;
     options.reserve(request.options.size());
     for (const Option& option : request.options) {
         options.push_back({option.name.c_str(), option.value.c_str()});
+        identity_ += ' ' + option.name + '=' + option.value;
     }
     call(plugin.open, &host, request.device_id.c_str(), options.data(),
          static_cast<std::uint32_t>(options.size()), &handle_, &limits_);
@@ -42,8 +46,20 @@ adit_dataset* Device::begin(const adit_dataset_spec& spec) {
 
 Readings Device::read_sensors() {
     Readings readings{{sizeof(adit_sensors), NAN, NAN, NAN, NAN, NAN, NAN}};
+    const std::scoped_lock lock(sensors_mutex_);
     sensors_->read(handle_, &readings.sensors);
     return readings;
+}
+
+Variants Device::variants(adit_dataset* dataset) {
+    adit_variants listed{.struct_size = sizeof listed};
+    variants_->list(handle_, dataset, &listed);
+    require(listed.count > 0 && listed.count <= ADIT_MAX_VARIANTS, "it has 1 to ADIT_MAX_VARIANTS variants");
+    Variants variants{text_of(listed.conditions)};
+    for (const auto& name : std::span(listed.names, listed.count)) {
+        variants.names.push_back(text_of(name));
+    }
+    return variants;
 }
 
 Item Device::read_item(adit_dataset* dataset, std::uint32_t index) {

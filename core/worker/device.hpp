@@ -3,6 +3,7 @@
 #include "worker/messages.hpp"
 
 #include <adit/plugin.hpp>
+#include <mutex>
 #include <optional>
 
 namespace adit::worker {
@@ -40,6 +41,12 @@ std::optional<std::string> unless_out_of_memory(Action action) {
     return std::nullopt;
 }
 
+/// See adit_variants.
+struct Variants {
+    std::string conditions;
+    std::vector<std::string> names;
+};
+
 /// An open device of a plugin. The contracts are those of plugin.h; failures are thrown as sdk::Error.
 class Device {
 public:
@@ -50,6 +57,9 @@ public:
     void close() { plugin_.close(handle_); }
 
     const adit_device_limits& limits() const { return limits_; }
+    const std::string& cache_folder() const { return cache_folder_; }
+    /// The plugin, its version, the device and its options.
+    const std::string& identity() const { return identity_; }
 
     adit_dataset* prepare(const adit_dataset_spec& spec);
     bool can_build_ahead() const { return ahead_ != nullptr; }
@@ -64,7 +74,14 @@ public:
     void cancel(std::uint64_t generation) { plugin_.cancel(handle_, generation); }
 
     bool has_sensors() const { return sensors_ != nullptr; }
+    /// Any thread.
     Readings read_sensors();
+
+    bool has_variants() const { return variants_ != nullptr; }
+    Variants variants(adit_dataset* dataset);
+    void choose_variant(adit_dataset* dataset, std::uint32_t index) {
+        variants_->choose(handle_, dataset, index);
+    }
 
     bool can_probe() const { return probe_ != nullptr; }
     Measurement measure(const ProbeReads& request);
@@ -76,6 +93,10 @@ private:
     const adit_probe_extension* probe_;
     const adit_ahead_extension* ahead_;
     const adit_sensors_extension* sensors_;
+    const adit_variants_extension* variants_;
+    std::string cache_folder_;
+    std::string identity_;
+    std::mutex sensors_mutex_;
     adit_device* handle_ = nullptr;
     adit_device_limits limits_{.struct_size = sizeof limits_};
     adit_batch_result result_{};

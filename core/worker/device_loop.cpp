@@ -7,6 +7,7 @@ DeviceLoop::DeviceLoop(Device& device, Channel& channel)
       channel_(channel),
       shelf_(device, inbox_, channel),
       searcher_(device, channel),
+      tuner_(device, channel),
       listener_([this] { listen(); }),
       sensor_reader_([this](const std::stop_token& stop) { report_sensors(stop); }) {}
 
@@ -38,12 +39,17 @@ void DeviceLoop::report_sensors(const std::stop_token& stop) {
     }
 }
 
+void DeviceLoop::pause_search() {
+    searcher_.drain();
+    tuner_.interrupt();
+}
+
 template <class Request>
 void DeviceLoop::handle(const Request& request) {
     if constexpr (requires { searcher_.handle(request); }) {
         searcher_.handle(request);
     } else if constexpr (requires { device_.measure(request); }) {
-        searcher_.drain();
+        pause_search();
         if (const auto shortage = unless_out_of_memory([&] { channel_.send(device_.measure(request)); })) {
             channel_.send(OutOfMemory{.text = *shortage});
         }
@@ -53,20 +59,22 @@ void DeviceLoop::handle(const Request& request) {
 }
 
 void DeviceLoop::handle(const Prepare& request) {
-    searcher_.drain();
+    pause_search();
     searcher_.use(shelf_.change_to(request));
+    tuner_.use(shelf_.in_use());
 }
 
 void DeviceLoop::handle(const CheckDataset& /*request*/) {
-    searcher_.drain();
+    pause_search();
     shelf_.check_in_use();
     channel_.send(Log{ADIT_LOG_INFO, "its dataset passed a check"});
 }
 
 void DeviceLoop::handle(const BuildEnded& /*request*/) {
     if (shelf_.has_finished_build()) {
-        searcher_.drain();
+        pause_search();
         shelf_.check_finished_builds();
+        tuner_.use(shelf_.in_use());
     }
 }
 
@@ -74,10 +82,13 @@ void DeviceLoop::run() {
     while (!inbox_.closed()) {
         if (const auto command = inbox_.take()) {
             std::visit([this](const auto& request) { this->handle(request); }, *command);
-        } else if (searcher_.step()) {
-            shelf_.advance();
-        } else {
+        } else if (!searcher_.step()) {
+            tuner_.interrupt();
             inbox_.wait();
+        } else if (shelf_.advance()) {
+            tuner_.interrupt();
+        } else {
+            tuner_.observe(searcher_.hashes_done());
         }
     }
     listener_.join();

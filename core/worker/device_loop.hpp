@@ -2,6 +2,7 @@
 
 #include "worker/dataset_shelf.hpp"
 #include "worker/searcher.hpp"
+#include "worker/tuner.hpp"
 
 #include <thread>
 
@@ -21,6 +22,9 @@ private:
     void listen();
     void report_sensors(const std::stop_token& stop);
 
+    /// Lets the pending batches end, so that the device is free for something else.
+    void pause_search();
+
     void handle(const Prepare& request);
     void handle(const PrepareAhead& request) { shelf_.build_ahead(request.next); }
     void handle(const CheckDataset& request);
@@ -33,6 +37,7 @@ private:
     Inbox inbox_;
     DatasetShelf shelf_;
     Searcher searcher_;
+    Tuner tuner_;
     std::jthread listener_;
     std::jthread sensor_reader_;
 };

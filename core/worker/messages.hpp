@@ -183,6 +183,11 @@ struct Results {
     std::uint64_t faulty_hits = 0;  ///< repeated, outside their batch, or too many to be real
 };
 
+/// After Built, from a device that has variants, and again when their trials end.
+struct Tuning {
+    std::string winner;  ///< empty until then
+};
+
 struct NeedNonces {
     std::uint64_t generation = 0;
     std::uint64_t count = 0;
@@ -214,7 +219,7 @@ struct Failure {
     std::string text;
 };
 
-using Report = std::variant<PluginInfo, DeviceInfo, Surveyed, Opened, Progress, Built, Results, NeedNonces,
-                            Measurement, Readings, Log, OutOfMemory, Failure>;
+using Report = std::variant<PluginInfo, DeviceInfo, Surveyed, Opened, Progress, Built, Results, Tuning,
+                            NeedNonces, Measurement, Readings, Log, OutOfMemory, Failure>;
 
 }  // namespace adit::worker

@@ -90,6 +90,7 @@ void Searcher::collect() {
     const auto now = Clock::now();
     sizer_.record(result.hashes, now - std::exchange(oldest_began_, now));
 
+    hashes_done_ += result.hashes;
     unsent_.generation = batch.generation;
     unsent_.time = now;
     unsent_.hashes += result.hashes;

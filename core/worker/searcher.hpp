@@ -28,6 +28,8 @@ public:
     /// Waits for every pending batch.
     void drain();
 
+    std::uint64_t hashes_done() const { return hashes_done_; }
+
 private:
     bool can_submit() const;
     void submit();
@@ -48,6 +50,7 @@ private:
 
     std::deque<adit_batch> pending_;
     Clock::time_point oldest_began_;
+    std::uint64_t hashes_done_ = 0;
     Results unsent_;
     Clock::time_point last_report_;
 };

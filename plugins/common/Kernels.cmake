@@ -13,7 +13,7 @@ endfunction()
 # Makes the file OUTPUT, which includes nothing: kernels/platform/NAME.h for each name that follows, and then
 # the shared kernels.
 function(adit_kernel_source output)
-    adit_join_kernels(${output} "${ARGN}" "primitives.h;lanes.h;chunks.h;keccak.h;dataset.h;ethash.h;search.h;probe.h")
+    adit_join_kernels(${output} "${ARGN}" "primitives.h;lanes.h;chunks.h;keccak.h;dataset.h;ethash.h;search.h;ethash_variants.h;probe.h")
 endfunction()
 
 # The same for KawPow's search, which a period's program completes.

@@ -12,8 +12,8 @@ namespace {
 
 static_assert(ADIT_RESULT_HITS == ADIT_MAX_HITS && sizeof(SearchHit) == sizeof(adit_hit));
 
-// An ordinary batch stays below this and has a thread for every nonce. In a larger one the blocks loop,
-// since even blocks that stop at once take time to start.
+// An ordinary batch stays below this. In a larger one the blocks loop for longer, since even blocks that stop
+// at once take time to start.
 constexpr u32 most_blocks_per_compute_unit = 256;
 
 template <class Value>
@@ -35,7 +35,8 @@ BatchQueue::BatchQueue(Runtime& runtime) : runtime_(runtime) {
     }
 }
 
-void BatchQueue::submit(const adit_batch& batch, SearchKernels kernels, const GpuDataset& dataset) {
+void BatchQueue::submit(const adit_batch& batch, SearchKernels kernels, u32 nonces_per_thread,
+                        const GpuDataset& dataset) {
     if (submitted_ - collected_ == batch_queue_count) {
         throw sdk::Error(ADIT_INVALID_ARGUMENT, "the queue of batches is full");
     }
@@ -45,7 +46,7 @@ void BatchQueue::submit(const adit_batch& batch, SearchKernels kernels, const Gp
     slot.count = batch.count;
     slot.launched = admit(slot, batch.generation);
     if (slot.launched) {
-        start(queue, batch, dataset);
+        start(queue, batch, nonces_per_thread, dataset);
     }
     ++submitted_;
 }
@@ -58,7 +59,8 @@ bool BatchQueue::admit(Slot& slot, u64 generation) {
     return slot.stoppable;
 }
 
-void BatchQueue::start(unsigned queue, const adit_batch& batch, const GpuDataset& dataset) {
+void BatchQueue::start(unsigned queue, const adit_batch& batch, u32 nonces_per_thread,
+                       const GpuDataset& dataset) {
     const Slot& slot = slots_[queue];
     const SearchKernels& kernels = slot.kernels;
     const PagedMemory& memory = dataset.memory();
@@ -70,10 +72,11 @@ void BatchQueue::start(unsigned queue, const adit_batch& batch, const GpuDataset
                   .ticket = slot.ticket,
                   .earlier_hits = slot.earlier.hits};
     std::memcpy(job.header, batch.header, sizeof job.header);
-    const u32 blocks = std::min(divide_rounding_up(batch.count, kernels.block_threads),
-                                runtime_.traits().compute_units * most_blocks_per_compute_unit);
+    const u32 blocks =
+        std::min(divide_rounding_up(batch.count, u64{kernels.block_threads} * nonces_per_thread),
+                 runtime_.traits().compute_units * most_blocks_per_compute_unit);
 
-    if (memory.chunks().size() == 1) {
+    if (!dataset.is_split()) {
         launch(runtime_, queue, kernels.whole, blocks, kernels.block_threads, job, slot.results, slot.stop,
                memory.chunks().front().buffer);
     } else {

@@ -20,7 +20,8 @@ class BatchQueue {
 public:
     explicit BatchQueue(Runtime& runtime);
 
-    void submit(const adit_batch& batch, SearchKernels kernels, const GpuDataset& dataset);
+    void submit(const adit_batch& batch, SearchKernels kernels, u32 nonces_per_thread,
+                const GpuDataset& dataset);
     bool collect(adit_batch_result& result);
     void cancel(u64 generation) noexcept;
 
@@ -45,7 +46,7 @@ private:
     };
 
     bool admit(Slot& slot, u64 generation);
-    void start(unsigned queue, const adit_batch& batch, const GpuDataset& dataset);
+    void start(unsigned queue, const adit_batch& batch, u32 nonces_per_thread, const GpuDataset& dataset);
     void await(unsigned queue);
     bool sleep_until(Pacer::Clock::time_point time, const Slot& slot);
 

@@ -26,6 +26,7 @@ public:
     void read_items(std::uint32_t first, std::span<std::uint8_t> items) override;
 
     bool is_kawpow() const { return is_kawpow_; }
+    bool is_split() const { return memory_.chunks().size() > 1; }
 
     /// What a hash reads 64 of: pages, or in KawPow rows of two.
     u64 record_bytes() const { return is_kawpow_ ? 2 * page_bytes : page_bytes; }
@@ -33,6 +34,8 @@ public:
 
     /// Throws ADIT_INVALID_ARGUMENT until the dataset is whole.
     const PagedMemory& memory() const;
+
+    u32 variant = 0;  ///< the one that searches it
 
 private:
     Runtime& runtime_;

@@ -1,57 +1,28 @@
 #include "common/gpu_device.hpp"
 
-#include <elf.h>
-
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <utility>
 
 #include "common/batch_queue.hpp"
 #include "common/gpu_dataset.hpp"
 #include "common/launch.hpp"
 #include "common/probe.hpp"
+#include "common/search_variants.hpp"
 #include "common/sensors.hpp"
 
 namespace adit::gpu {
 namespace {
 
-constexpr std::uintmax_t most_kernel_file_bytes = 64 << 20;
-
-u32 least_chunks(const sdk::Options& options) {
-    const std::int64_t chunks = options.integer(dataset_chunks_option.name, 1);
-    if (chunks < dataset_chunks_option.minimum || chunks > dataset_chunks_option.maximum) {
-        throw sdk::Error(ADIT_INVALID_ARGUMENT, "dataset_chunks is 1 to " + std::to_string(ADIT_MAX_CHUNKS));
-    }
-    return static_cast<u32>(chunks);
-}
-
-// Drivers are not told an image's size, and would read past the end of a binary that was cut short.
-bool is_truncated_elf(const std::string& content) {
-    if (!content.starts_with(ELFMAG)) {
-        return false;
-    }
-    Elf64_Ehdr header{};
-    std::memcpy(&header, content.data(), std::min(sizeof header, content.size()));
-    const auto ends_outside = [&](u64 offset, u64 bytes) {
-        return offset > content.size() || bytes > content.size() - offset;
-    };
-    return content.size() < sizeof header ||
-           ends_outside(header.e_shoff, u64{header.e_shnum} * header.e_shentsize) ||
-           ends_outside(header.e_phoff, u64{header.e_phnum} * header.e_phentsize);
-}
-
 class GpuDevice final : public Device {
 public:
-    GpuDevice(std::unique_ptr<Runtime> runtime, u32 chunks, FindCompiler find_compiler)
+    GpuDevice(std::unique_ptr<Runtime> runtime, const sdk::Options& options, FindCompiler find_compiler)
         : runtime_(std::move(runtime)),
-          least_chunks_(chunks),
+          least_chunks_(bounded_integer(options, dataset_chunks_option)),
           build_(require_kernel(*runtime_, "build_dataset")),
-          ethash_{require_kernel(*runtime_, "ethash_search"),
-                  require_kernel(*runtime_, "ethash_search_split"), ADIT_BLOCK_THREADS},
+          ethash_variants_(ethash_variants(options, *runtime_)),
+          kawpow_variants_(kawpow_variants(options)),
           find_compiler_(std::move(find_compiler)),
           batches_(*runtime_),
-          probe_(*runtime_, chunks),
+          probe_(*runtime_, least_chunks_),
           sensors_(runtime_->traits().pci_address) {}
 
     adit_device_limits limits() const override {
@@ -71,11 +42,15 @@ public:
     }
 
     // A batch and a build are both bound by the memory that they read.
-    void advance(sdk::Dataset& dataset) override { static_cast<GpuDataset&>(dataset).advance(batch_traffic_); }
+    void advance(sdk::Dataset& dataset) override {
+        static_cast<GpuDataset&>(dataset).advance(batch_traffic_);
+    }
 
     void submit(const adit_batch& batch, sdk::Dataset& any_dataset) override {
         const auto& dataset = static_cast<GpuDataset&>(any_dataset);
-        batches_.submit(batch, dataset.is_kawpow() ? kawpow_->at(batch.height) : ethash_, dataset);
+        const SearchVariant& variant = variants_for(dataset).at(dataset.variant);
+        batches_.submit(batch, dataset.is_kawpow() ? kawpow_->at(batch.height) : variant.kernels,
+                        variant.nonces_per_thread, dataset);
         batch_traffic_ = u64{batch.count} * 64 * dataset.record_bytes();
     }
 
@@ -90,7 +65,25 @@ public:
 
     void read_sensors(adit_sensors& readings) noexcept override { sensors_.read(readings); }
 
+    void list_variants(sdk::Dataset& any_dataset, adit_variants& variants) noexcept override {
+        const auto& dataset = static_cast<GpuDataset&>(any_dataset);
+        for (const SearchVariant& variant : variants_for(dataset)) {
+            sdk::set_text(variants.names[variants.count++], variant.name);
+        }
+        const DeviceTraits& traits = runtime_->traits();
+        sdk::set_text(variants.conditions, (dataset.is_split() ? "split, " : "whole, ") +
+                                               traits.driver_version + ", " + traits.name);
+    }
+
+    void choose_variant(sdk::Dataset& dataset, std::uint32_t index) noexcept override {
+        static_cast<GpuDataset&>(dataset).variant = index;
+    }
+
 private:
+    const std::vector<SearchVariant>& variants_for(const GpuDataset& dataset) const {
+        return dataset.is_kawpow() ? kawpow_variants_ : ethash_variants_;
+    }
+
     std::unique_ptr<GpuDataset> allocate(const adit_dataset_spec& spec, u64 spare_bytes) {
         if (is_kawpow(spec) && !kawpow_) {
             kawpow_ = std::make_unique<kawpow::Kernels>(find_compiler_());
@@ -101,7 +94,8 @@ private:
     std::unique_ptr<Runtime> runtime_;
     u32 least_chunks_;
     Kernel build_;
-    SearchKernels ethash_;
+    std::vector<SearchVariant> ethash_variants_;
+    std::vector<SearchVariant> kawpow_variants_;
     FindCompiler find_compiler_;
     std::unique_ptr<kawpow::Kernels> kawpow_;
     BatchQueue batches_;
@@ -112,38 +106,9 @@ private:
 
 }  // namespace
 
-std::optional<std::string> read_kernel_file(const sdk::Options& options) {
-    const std::string path = options.text(kernel_file_option.name);
-    if (path.empty()) {
-        return std::nullopt;
-    }
-    const auto refusal = [&](const std::string& cause) {
-        return sdk::Error(ADIT_INVALID_ARGUMENT, "kernel_file " + path + ": " + cause);
-    };
-    if (!options.text(architecture_option(nullptr).name).empty()) {
-        throw refusal("an architecture cannot be forced as well");
-    }
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(path, error);
-    if (error) {
-        throw refusal(error.message());
-    }
-    if (size == 0 || size > most_kernel_file_bytes) {
-        throw refusal(size == 0 ? "it is empty" : "it is larger than 64 MiB");
-    }
-    std::string content(size, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(content.data(), static_cast<std::streamsize>(size))) {
-        throw refusal("it cannot be read");
-    }
-    if (is_truncated_elf(content)) {
-        throw refusal("it is cut short");
-    }
-    return content;
-}
-
-std::unique_ptr<Device> make_device(std::unique_ptr<Runtime> runtime,
-                                               const sdk::Options& options, FindCompiler find_compiler) {
-    return std::make_unique<GpuDevice>(std::move(runtime), least_chunks(options), std::move(find_compiler));
+std::unique_ptr<Device> make_device(std::unique_ptr<Runtime> runtime, const sdk::Options& options,
+                                    FindCompiler find_compiler) {
+    return std::make_unique<GpuDevice>(std::move(runtime), options, std::move(find_compiler));
 }
 
 }  // namespace adit::gpu

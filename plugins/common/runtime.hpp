@@ -44,6 +44,7 @@ struct DeviceTraits {
     std::uint32_t batch_microseconds = 4000;
     std::uint64_t memory_bytes = 0;
     std::string pci_address;  ///< as in adit_device_info
+    std::string driver_version;
 };
 
 /// Fills name, compute_units, memory_bytes and pci_address.
@@ -79,7 +80,8 @@ public:
     virtual Kernel find_kernel(const std::string& symbol) = 0;
 
     /// These three start a command. Host memory stays in use until wait(); arguments are copied at once.
-    virtual void write(unsigned queue, const Buffer& target, std::uint64_t offset, std::span<const std::byte> bytes) = 0;
+    virtual void write(unsigned queue, const Buffer& target, std::uint64_t offset,
+                       std::span<const std::byte> bytes) = 0;
     virtual void read(unsigned queue, const Buffer& source, std::uint64_t offset,
                       std::span<std::byte> bytes) = 0;
     virtual void launch(unsigned queue, Kernel kernel, std::uint32_t blocks, std::uint32_t block_threads,

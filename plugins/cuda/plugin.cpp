@@ -58,7 +58,8 @@ void load_best(const adit_host& host, const Driver& driver, Runtime& runtime,
 gpu::kawpow::Compiler kawpow_compiler(const adit_host& host, const Runtime& runtime, const Card& card) {
     std::vector<gpu::kawpow::NamedCompiler> compilers;
     for (const Image& skeleton : choose_images(list_images(gpu::embedded_files(), 0, "kawpow_"), card)) {
-        compilers.push_back({"its " + skeleton.label(), std::bind_front(&Runtime::compile_kawpow, &runtime, skeleton)});
+        compilers.push_back(
+            {"its " + skeleton.label(), std::bind_front(&Runtime::compile_kawpow, &runtime, skeleton)});
     }
     return gpu::kawpow::first_that_works(host, std::move(compilers));
 }
@@ -71,7 +72,11 @@ struct Backend {
     static constexpr const char* forcible[] = {ADIT_CUDA_ARCHITECTURES, ADIT_CUDA_PTX_ARCHITECTURES, nullptr};
     static constexpr adit_option_info architecture = gpu::architecture_option(forcible);
     static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option,
-                                                          &gpu::kernel_file_option, &architecture, nullptr};
+                                                          &gpu::hashes_in_flight_option,
+                                                          &gpu::nonces_per_thread_option,
+                                                          &gpu::kernel_file_option,
+                                                          &architecture,
+                                                          nullptr};
 
     static std::vector<adit_device_info> enumerate(const adit_host& host) {
         gpu::confine_nvidia_cache(host);
@@ -80,7 +85,7 @@ struct Backend {
     }
 
     static std::unique_ptr<gpu::Device> open(const adit_host& host, const std::string& id,
-                                                   const sdk::Options& chosen) {
+                                             const sdk::Options& chosen) {
         const std::optional<std::string> kernel_file = gpu::read_kernel_file(chosen);
         gpu::confine_nvidia_cache(host);
         const Driver driver;

@@ -36,6 +36,7 @@ private:
     static gpu::DeviceTraits traits_of(const Driver& driver, int card, const adit_device_info& info) {
         gpu::DeviceTraits traits = gpu::traits_of(info);
         traits.cache_bytes = driver.attribute(card, Attribute::l2_bytes);
+        traits.driver_version = std::to_string(driver.cuda_version());
         return traits;
     }
 

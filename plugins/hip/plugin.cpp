@@ -107,7 +107,8 @@ private:
 
 // A period's program is of no use after its three blocks, so it stays out of the cache.
 gpu::kawpow::Compiler kawpow_compiler(const Library& library, int card, const gpu::DriverRuntime& runtime) {
-    return [&runtime, compiler = Compiler(library), target = library.target(card)](const gpu::kawpow::Program& program) {
+    return [&runtime, compiler = Compiler(library),
+            target = library.target(card)](const gpu::kawpow::Program& program) {
         const std::string source = gpu::kawpow::complete_source(gpu::embedded("kawpow.hip"), program);
         return runtime.load_kawpow(compiler.compile(source, target), ADIT_KAWPOW_THREADS);
     };
@@ -121,7 +122,11 @@ struct Backend {
     static constexpr const char* forcible[] = {ADIT_HIP_ARCHITECTURES, from_source, nullptr};
     static constexpr adit_option_info architecture = gpu::architecture_option(forcible);
     static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option,
-                                                          &gpu::kernel_file_option, &architecture, nullptr};
+                                                          &gpu::hashes_in_flight_option,
+                                                          &gpu::nonces_per_thread_option,
+                                                          &gpu::kernel_file_option,
+                                                          &architecture,
+                                                          nullptr};
 
     static std::vector<adit_device_info> enumerate(const adit_host& host) {
         const Library library;
@@ -133,7 +138,8 @@ struct Backend {
         const std::optional<std::string> kernel_file = gpu::read_kernel_file(chosen);
         const Library library;
         const int card = library.api().card_named(id);
-        const gpu::DeviceTraits traits = gpu::traits_of(library.describe(card));
+        gpu::DeviceTraits traits = gpu::traits_of(library.describe(card));
+        traits.driver_version = std::to_string(library.version());
 
         auto runtime = std::make_unique<gpu::DriverRuntime>(library.api(), traits, library.open(card));
         Loader loader(host, library, card, *runtime);

@@ -155,6 +155,7 @@ gpu::DeviceTraits DeviceFacts::traits() const {
     gpu::DeviceTraits traits = gpu::traits_of(describe());
     traits.max_buffer_bytes = value<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     traits.cache_bytes = value<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    traits.driver_version = text(CL_DRIVER_VERSION);
     return traits;
 }
 

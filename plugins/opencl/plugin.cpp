@@ -44,7 +44,7 @@ void check_lanes(Runtime& runtime) {
 
 // Returns the exchange that works.
 Exchange load_best(const adit_host& host, const Device& device, Runtime& runtime, std::string_view source,
-               const std::vector<Exchange>& exchanges) {
+                   const std::vector<Exchange>& exchanges) {
     const std::string& card = runtime.traits().name;
     for (std::size_t i = 0;; ++i) {
         const Exchange& exchange = exchanges.at(i);
@@ -72,7 +72,8 @@ struct Backend {
     static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
     static constexpr const char* architectures[] = {"source", nullptr};
     static constexpr const adit_option_info* options[] = {
-        &gpu::dataset_chunks_option, &gpu::kernel_file_option, &lane_exchange_option, nullptr};
+        &gpu::dataset_chunks_option, &gpu::hashes_in_flight_option, &gpu::nonces_per_thread_option,
+        &gpu::kernel_file_option,    &lane_exchange_option,         nullptr};
 
     static std::vector<adit_device_info> enumerate(const adit_host& host) {
         gpu::confine_nvidia_cache(host);

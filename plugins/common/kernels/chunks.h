@@ -25,10 +25,12 @@ ADIT_FUNCTION ADIT_GLOBAL const u32x4* page_in_chunks(ADIT_LOCAL const Chunk* ta
     return table[chunk] + (u64)(page - chunk * chunk_pages.value) * ADIT_PAGE_VECTORS;
 }
 
-// `split` is a constant of each entry point, so that a whole dataset pays nothing for chunks.
+// `split` and `in_flight` are constants of each entry point, so that a whole dataset pays nothing for chunks
+// and the loops over hashes unroll.
 typedef struct {
     Chunk whole;  // or the first chunk
     bool split;
+    u32 in_flight;  // Ethash hashes that a group of lanes mixes side by side
 } PageSource;
 
 ADIT_FUNCTION ADIT_GLOBAL const u32x4* page_vector(ADIT_LOCAL const Chunk* table, SearchJob job,

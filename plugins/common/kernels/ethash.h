@@ -1,5 +1,5 @@
-// The Ethash hash, for search.h. A thread does both Keccaks of one nonce. Between them, a group of lanes mixes
-// its nonces a few at a time, so that each page is one 128-byte read and several are in flight.
+// The Ethash hash, for search.h. A thread does both Keccaks of one nonce. Between them, a group of lanes
+// mixes its nonces a few at a time, so that each page is one 128-byte read and several are in flight.
 
 #define ADIT_SEARCH ADIT_ENTRY(ethash_search)
 #define ADIT_SPLIT_SEARCH ADIT_ENTRY(ethash_search_split)
@@ -7,12 +7,12 @@
 #ifndef ADIT_HASH_LANES
 #define ADIT_HASH_LANES 8
 #endif
-#ifndef ADIT_HASHES_IN_FLIGHT
-#define ADIT_HASHES_IN_FLIGHT (ADIT_HASH_LANES < 4 ? ADIT_HASH_LANES : 4)
+#if ADIT_PAGE_VECTORS % ADIT_HASH_LANES != 0
+#error "ADIT_HASH_LANES must divide 8"
 #endif
-#if ADIT_PAGE_VECTORS % ADIT_HASH_LANES != 0 || ADIT_HASH_LANES % ADIT_HASHES_IN_FLIGHT != 0
-#error "ADIT_HASH_LANES must divide 8, and ADIT_HASHES_IN_FLIGHT must divide ADIT_HASH_LANES"
-#endif
+
+#define ADIT_IN_FLIGHT(dataset) \
+    ((dataset).in_flight < ADIT_HASH_LANES ? (dataset).in_flight : ADIT_HASH_LANES)
 
 // A lane holds the vectors lane, lane + ADIT_HASH_LANES and so on of a mix.
 #define ADIT_LANE_VECTORS (ADIT_PAGE_VECTORS / ADIT_HASH_LANES)
@@ -31,7 +31,7 @@ ADIT_FUNCTION void mix_pages(ADIT_LOCAL const SearchMemory* memory, SearchJob jo
                              const u32* pages, u32x4* mixes) {
     const u32 lane = thread_index() % ADIT_HASH_LANES;
     ADIT_UNROLL
-    for (u32 i = 0; i < ADIT_HASHES_IN_FLIGHT; ++i) {
+    for (u32 i = 0; i < ADIT_IN_FLIGHT(dataset); ++i) {
         ADIT_GLOBAL const u32x4* first = page_vector(memory->chunks, job, dataset, pages[i], lane);
         ADIT_UNROLL
         for (u32 held = 0; held < ADIT_LANE_VECTORS; ++held) {
@@ -45,10 +45,10 @@ ADIT_FUNCTION void mix_pages(ADIT_LOCAL const SearchMemory* memory, SearchJob jo
 ADIT_FUNCTION void mix_hashes(ADIT_LOCAL SearchMemory* memory, SearchJob job, PageSource dataset,
                               u32 first_owner) {
     const u32 lane = thread_index() % ADIT_HASH_LANES;
-    u32 salts[ADIT_HASHES_IN_FLIGHT];
-    u32x4 mixes[ADIT_HASHES_IN_FLIGHT * ADIT_LANE_VECTORS];
+    u32 salts[ADIT_HASH_LANES];
+    u32x4 mixes[ADIT_PAGE_VECTORS];
     ADIT_UNROLL
-    for (u32 i = 0; i < ADIT_HASHES_IN_FLIGHT; ++i) {
+    for (u32 i = 0; i < ADIT_IN_FLIGHT(dataset); ++i) {
         salts[i] = memory->seeds[first_owner + i];
         ADIT_UNROLL
         for (u32 held = 0; held < ADIT_LANE_VECTORS; ++held) {
@@ -66,13 +66,14 @@ ADIT_FUNCTION void mix_hashes(ADIT_LOCAL SearchMemory* memory, SearchJob job, Pa
                 ADIT_UNROLL
                 for (u32 word = 0; word < 4; ++word) {
                     const u32 access = first_access + 4 * (source + held * ADIT_HASH_LANES) + word;
-                    u32 pages[ADIT_HASHES_IN_FLIGHT];
+                    u32 pages[ADIT_HASH_LANES];
                     ADIT_UNROLL
-                    for (u32 i = 0; i < ADIT_HASHES_IN_FLIGHT; ++i) {
+                    for (u32 i = 0; i < ADIT_IN_FLIGHT(dataset); ++i) {
                         const u32 mixed = word_of(mixes[i * ADIT_LANE_VECTORS + held], word);
                         pages[i] = remainder_of(fnv(access ^ salts[i], mixed), job.pages);
                     }
-                    group_broadcast(memory->exchange, pages, ADIT_HASHES_IN_FLIGHT, ADIT_HASH_LANES, source);
+                    group_broadcast(memory->exchange, pages, ADIT_IN_FLIGHT(dataset), ADIT_HASH_LANES,
+                                    source);
                     mix_pages(memory, job, dataset, pages, mixes);
                 }
             }
@@ -80,7 +81,7 @@ ADIT_FUNCTION void mix_hashes(ADIT_LOCAL SearchMemory* memory, SearchJob job, Pa
     }
 
     ADIT_UNROLL
-    for (u32 i = 0; i < ADIT_HASHES_IN_FLIGHT; ++i) {
+    for (u32 i = 0; i < ADIT_IN_FLIGHT(dataset); ++i) {
         ADIT_UNROLL
         for (u32 held = 0; held < ADIT_LANE_VECTORS; ++held) {
             const u32x4 part = mixes[i * ADIT_LANE_VECTORS + held];
@@ -103,7 +104,7 @@ ADIT_FUNCTION u64 hash_nonce(ADIT_LOCAL SearchMemory* memory, SearchJob job, Pag
 
     const u32 leader = thread_index() - thread_index() % ADIT_HASH_LANES;
     ADIT_NO_UNROLL
-    for (u32 done = 0; done < ADIT_HASH_LANES; done += ADIT_HASHES_IN_FLIGHT) {
+    for (u32 done = 0; done < ADIT_HASH_LANES; done += ADIT_IN_FLIGHT(dataset)) {
         mix_hashes(memory, job, dataset, leader + done);
     }
 

@@ -2,7 +2,8 @@
 // - ADIT_SEARCH and ADIT_SPLIT_SEARCH, the entry points' names;
 // - SearchMemory, a block's local memory, with at least chunks, digests and stopped;
 // - begin_search(), which a block barrier follows;
-// - hash_nonce(), which returns the first 8 bytes of the final hash and leaves the mix hash parked in digests.
+// - hash_nonce(), which returns the first 8 bytes of the final hash and leaves the mix hash parked in
+// digests.
 
 ADIT_FUNCTION u32 swap_bytes(u32 word) {
     return (word << 24) | ((word & 0xff00U) << 8) | ((word >> 8) & 0xff00U) | (word >> 24);
@@ -35,8 +36,7 @@ ADIT_FUNCTION void search(ADIT_LOCAL SearchMemory* memory, SearchJob job, PageSo
                           ADIT_GLOBAL SearchResults* results, ADIT_GLOBAL const volatile u32* stop) {
     begin_search(memory, dataset.whole);
     ADIT_NO_UNROLL
-    for (u32 first = block_index() * ADIT_THREADS; first < job.count;
-         first += block_count() * ADIT_THREADS) {
+    for (u32 first = block_index() * ADIT_THREADS; first < job.count; first += block_count() * ADIT_THREADS) {
         if (must_stop(memory, stop, job.ticket)) {
             break;
         }
@@ -54,19 +54,21 @@ ADIT_FUNCTION void search(ADIT_LOCAL SearchMemory* memory, SearchJob job, PageSo
     }
 }
 
-ADIT_KERNEL(ADIT_THREADS)
-ADIT_SEARCH(SearchJob job, ADIT_GLOBAL SearchResults* results,
-                          ADIT_GLOBAL const volatile u32* stop, Chunk whole) {
-    ADIT_SHARED SearchMemory memory;
-    const PageSource dataset = {whole, false};
-    search(&memory, job, dataset, results, stop);
-}
+#define ADIT_DEFINE_SEARCHES(whole_name, split_name, in_flight)                                         \
+    ADIT_KERNEL(ADIT_THREADS)                                                                           \
+    whole_name(SearchJob job, ADIT_GLOBAL SearchResults* results, ADIT_GLOBAL const volatile u32* stop, \
+               Chunk whole) {                                                                           \
+        ADIT_SHARED SearchMemory memory;                                                                \
+        const PageSource dataset = {whole, false, in_flight};                                           \
+        search(&memory, job, dataset, results, stop);                                                   \
+    }                                                                                                   \
+    ADIT_KERNEL(ADIT_THREADS)                                                                           \
+    split_name(SearchJob job, ADIT_GLOBAL SearchResults* results, ADIT_GLOBAL const volatile u32* stop, \
+               ADIT_CHUNK_PARAMETERS) {                                                                 \
+        ADIT_SHARED SearchMemory memory;                                                                \
+        fill_chunk_table(memory.chunks, ADIT_CHUNK_ARGUMENTS);                                          \
+        const PageSource dataset = {c0, true, in_flight};                                               \
+        search(&memory, job, dataset, results, stop);                                                   \
+    }
 
-ADIT_KERNEL(ADIT_THREADS)
-ADIT_SPLIT_SEARCH(SearchJob job, ADIT_GLOBAL SearchResults* results,
-                                ADIT_GLOBAL const volatile u32* stop, ADIT_CHUNK_PARAMETERS) {
-    ADIT_SHARED SearchMemory memory;
-    fill_chunk_table(memory.chunks, ADIT_CHUNK_ARGUMENTS);
-    const PageSource dataset = {c0, true};
-    search(&memory, job, dataset, results, stop);
-}
+ADIT_DEFINE_SEARCHES(ADIT_SEARCH, ADIT_SPLIT_SEARCH, 4)

@@ -19,16 +19,14 @@ add_dependencies(adit-hip adit-hip-nvidia)
 target_compile_definitions(adit-hip PRIVATE ADIT_HIP_ON_NVIDIA)
 set_target_properties(adit-hip PROPERTIES INSTALL_RPATH "$ORIGIN/.." BUILD_WITH_INSTALL_RPATH ON)
 
-# One for each of amdgcn.h's two lane exchanges; the option `architecture` picks the second. The first keeps as
-# many hashes in flight as CUDA's kernel for an H100, and the second as many as the kernels for AMD's cards.
+# One for each of amdgcn.h's two lane exchanges; the option `architecture` picks the second.
 set(architectures nvptx nvptx-swizzle)
 set(generations __GFX10__ __GFX7__)
-set(hashes_in_flight 8 4)
-foreach(architecture generation hashes IN ZIP_LISTS architectures generations hashes_in_flight)
+foreach(architecture generation IN ZIP_LISTS architectures generations)
     add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${architecture}.co
         COMMAND ${ADIT_HIP_CLANG} -x cuda --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent
             --cuda-gpu-arch=sm_70 --cuda-feature=+ptx60 -O3 -S -include ${builtins} -D${generation}
-            -DADIT_HASHES_IN_FLIGHT=${hashes} ${source} -o ${CMAKE_CURRENT_BINARY_DIR}/${architecture}.co
+            ${source} -o ${CMAKE_CURRENT_BINARY_DIR}/${architecture}.co
         DEPENDS ${source} ${builtins} VERBATIM)
 endforeach()
 adit_report_plugin(hip "for HIP's NVIDIA platform, on CUDA ${CUDAToolkit_VERSION}")

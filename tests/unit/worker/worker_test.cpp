@@ -1,10 +1,13 @@
 #include "worker/batch_sizer.hpp"
 #include "worker/channel.hpp"
 #include "worker/command_queue.hpp"
+#include "worker/contest.hpp"
 
 #include <gtest/gtest.h>
 
 #include <sys/mman.h>
+#include <cmath>
+#include <numeric>
 
 namespace adit::worker {
 namespace {
@@ -87,6 +90,35 @@ TEST(BatchSizer, LeavesRoomForTheHitsOfAnEasyTarget) {
     EXPECT_LE(sizer.batch_nonces(0), 1U << 31);
     EXPECT_EQ(sizer.batch_nonces(UINT64_MAX), ADIT_MAX_HITS / 4U);
     EXPECT_EQ(sizer.batch_nonces(UINT64_MAX >> 12), 200'000U);
+}
+
+struct Entrant {
+    double hashrate;
+    double watts;
+};
+
+/// The winner, and how many trials it took.
+std::pair<std::uint32_t, int> hold_contest(const std::vector<Entrant>& entrants) {
+    std::vector<std::uint32_t> numbers(entrants.size());
+    std::iota(numbers.begin(), numbers.end(), 0);
+    Contest contest(numbers);
+    int trials = 0;
+    for (; !contest.is_over(); ++trials) {
+        const Entrant& entrant = entrants.at(contest.variant());
+        contest.record(entrant.hashrate, entrant.watts);
+    }
+    return {contest.variant(), trials};
+}
+
+TEST(Contest, GoesToTheFastestAndHoldsAFinalOnlyWhenItIsClose) {
+    EXPECT_EQ(hold_contest({{100, 1}}), std::pair(0U, 0));
+    EXPECT_EQ(hold_contest({{100, 1}, {110, 9}, {50, 1}}), std::pair(1U, 3));
+    EXPECT_EQ(hold_contest({{100, 1}, {50, 1}, {100.5, 9}}), std::pair(2U, 5));
+}
+
+TEST(Contest, GoesToTheLeastPowerAmongEqualSpeeds) {
+    EXPECT_EQ(hold_contest({{100, 300}, {99.95, 280}, {99.5, 200}}).first, 1U);
+    EXPECT_EQ(hold_contest({{99.95, NAN}, {100, NAN}}).first, 1U);
 }
 
 }  // namespace

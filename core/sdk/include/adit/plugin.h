@@ -252,6 +252,28 @@ typedef struct adit_sensors_extension {
     void (*read)(adit_device* device, adit_sensors* sensors);
 } adit_sensors_extension;
 
+/* Offers ways of searching that give the same results, of which the best depends on the device. The host
+ * checks each against the first, times them on real work, and remembers the winner. Both calls run on the
+ * device thread, on a whole dataset, and batches may be pending. */
+#define ADIT_EXTENSION_VARIANTS "adit.variants/1"
+#define ADIT_MAX_VARIANTS 16
+
+typedef struct adit_variants {
+    uint32_t struct_size;
+    uint32_t count; /* 1 to ADIT_MAX_VARIANTS */
+    /* What their speeds depend on, such as the driver's version, beyond the device, its options, the
+     * algorithm and the plugin's version. When any of these changes, they are timed again. */
+    char conditions[128];
+    char names[ADIT_MAX_VARIANTS][64]; /* distinct; best the options that would leave only that variant */
+} adit_variants;
+
+typedef struct adit_variants_extension {
+    void (*list)(adit_device* device, adit_dataset* dataset, adit_variants* variants);
+
+    /* Batches on this dataset that are submitted from now on use this one. A new dataset has the first. */
+    void (*choose)(adit_device* device, adit_dataset* dataset, uint32_t index);
+} adit_variants_extension;
+
 /* The one exported symbol. Any thread; it loads no driver. A plugin that serves several majors returns the
  * table for the host's. Otherwise it returns its own, and the host names the mismatch. */
 __attribute__((visibility("default"))) const adit_plugin* adit_plugin_entry(uint32_t host_abi_major);

@@ -108,6 +108,15 @@ public:
     virtual void read_sensors(adit_sensors& sensors) noexcept = 0;
 };
 
+/// A device type that also derives from this gets the extension for variants.
+class HasVariants {
+public:
+    virtual ~HasVariants() = default;
+    /// Gets a list whose count is zero.
+    virtual void list_variants(Dataset& dataset, adit_variants& variants) noexcept = 0;
+    virtual void choose_variant(Dataset& dataset, std::uint32_t index) noexcept = 0;
+};
+
 namespace detail {
 
 template <class Call>
@@ -232,6 +241,15 @@ struct Functions {
         static_cast<Opened*>(device)->read_sensors(*sensors);
     }
 
+    static void list_variants(adit_device* device, adit_dataset* dataset, adit_variants* variants) {
+        variants->count = 0;
+        static_cast<Opened*>(device)->list_variants(*static_cast<Dataset*>(dataset), *variants);
+    }
+
+    static void choose_variant(adit_device* device, adit_dataset* dataset, std::uint32_t index) {
+        static_cast<Opened*>(device)->choose_variant(*static_cast<Dataset*>(dataset), index);
+    }
+
     static void release(adit_device* /*device*/, adit_dataset* dataset) {
         delete static_cast<Dataset*>(dataset);
     }
@@ -274,6 +292,12 @@ struct Functions {
         if constexpr (std::is_base_of_v<HasSensors, Opened>) {
             static constexpr adit_sensors_extension table{read_sensors};
             if (wanted == ADIT_EXTENSION_SENSORS) {
+                return &table;
+            }
+        }
+        if constexpr (std::is_base_of_v<HasVariants, Opened>) {
+            static constexpr adit_variants_extension table{list_variants, choose_variant};
+            if (wanted == ADIT_EXTENSION_VARIANTS) {
                 return &table;
             }
         }

@@ -2,11 +2,6 @@
 
 #ifdef ADIT_PTX_ARCH
 
-// An H100 is 0.2% faster with eight than with four. Older cards have not been measured.
-#if ADIT_PTX_ARCH >= 900 && !defined(ADIT_HASH_LANES) && !defined(ADIT_HASHES_IN_FLIGHT)
-#define ADIT_HASHES_IN_FLIGHT 8
-#endif
-
 ADIT_FUNCTION u64 rotate_left64(u64 value, u32 places) {
 #if ADIT_PTX_ARCH >= 320
     u32 low, high;
