@@ -12,6 +12,11 @@ install_build_packages() {
     install_old_card_assembler
 }
 
+install_test_packages() {
+    install_build_packages libgtest-dev libgmock-dev librapidcheck-dev llvm-19 pocl-opencl-icd oclgrind \
+        libamdhip64-dev python3-jsonschema "$@"
+}
+
 # CUDA 13 assembles nothing older than sm_75. Without this, the driver compiles those cards' kernels from PTX.
 install_old_card_assembler() {
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/adit/ptxas-12
