@@ -14,7 +14,14 @@ std::string reason_of(const Card& card) {
     if (card.routes.empty()) {
         return card.unserved ? "no plugin can serve it" : "the rules leave it out";
     }
-    return card.wanted ? card.choice_reason : "a CPU mines only when asked for";
+    if (!card.wanted) {
+        return "a CPU mines only when asked for";
+    }
+    if (card.routes.size() > 1 && card.routes[1].device.priority == card.device.priority) {
+        return fmt::format("it has the same priority as {}, and its file comes first",
+                           card.routes[1].backend);
+    }
+    return card.choice_reason;
 }
 
 std::vector<std::string> fallbacks_of(const Card& card) {
@@ -39,6 +46,7 @@ json::object fields_of(const Card& card) {
             {"mines", card.mines()},
             {"backend", served ? json::value(card.routes.front().backend) : nullptr},
             {"kernel", served ? json::value(device.kernel) : nullptr},
+            {"priority", served ? json::value(device.priority) : nullptr},
             {"reason", reason_of(card)},
             {"fallbacks", json_texts(fallbacks_of(card))},
             {"passed_over", json_texts(card.passed_over)}};
@@ -52,7 +60,8 @@ std::string text_of(const Card& card) {
         {"  pci", device.pci},
         {"  uuid", device.uuid}};
     if (!card.routes.empty()) {
-        rows.push_back({"  plugin", fmt::format("{} ({})", card.routes.front().backend, device.kernel)});
+        rows.push_back({"  plugin", fmt::format("{} ({}), priority {}", card.routes.front().backend,
+                                                device.kernel, device.priority)});
     }
     rows.push_back({card.mines() ? "  because" : "  not mining", reason_of(card)});
     rows.push_back({"  fallback", console::joined(fallbacks_of(card))});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace adit::supervisor {
@@ -9,6 +10,10 @@ namespace adit::supervisor {
 /// Every *.so in the named folders, the user's and the installed one, in that order. Throws rig::Error if a
 /// named folder cannot be read.
 std::vector<std::filesystem::path> plugin_files(const std::vector<std::filesystem::path>& named_folders);
+
+/// Why a plugin file must not be loaded, or nothing: someone besides root and this user could change what it
+/// holds, through the file, its folder, or a folder or link on the way to it.
+std::string why_refused(const std::filesystem::path& file);
 
 std::filesystem::path installed_plugin_folder();
 

@@ -64,25 +64,28 @@ std::string hear(WorkerProcess& process, Plugin& plugin, worker::Clock::time_poi
 
 std::vector<Plugin> survey_plugins(const std::vector<std::filesystem::path>& named_folders,
                                    const SurveyScope& scope) {
-    const auto files = plugin_files(named_folders);
-    std::list<WorkerProcess> processes(files.size());
-    auto process = processes.begin();
-    for (const auto& file : files) {
-        process++->channel().try_send(
-            worker::Survey{file, cache_folder(), scope.devices, scope.only_backend});
+    std::vector<Plugin> found;
+    std::list<WorkerProcess> processes;
+    for (const auto& file : plugin_files(named_folders)) {
+        found.push_back({.path = file, .problem = printable(why_refused(file))});
+        if (found.back().problem.empty()) {
+            processes.emplace_back().channel().try_send(
+                worker::Survey{file, cache_folder(), scope.devices, scope.only_backend});
+        }
     }
 
     const auto deadline = worker::Clock::now() + time_limit;
     std::vector<Plugin> plugins;
-    process = processes.begin();
-    for (const auto& file : files) {
-        Plugin plugin{file};
-        plugin.problem = hear(*process, plugin, deadline);
-        process++->hang_up();
+    auto process = processes.begin();
+    for (Plugin& plugin : found) {
+        if (plugin.problem.empty()) {
+            plugin.problem = hear(*process, plugin, deadline);
+            process++->hang_up();
+        }
         const auto namesake = std::ranges::find_if(
             plugins, [&](const Plugin& earlier) { return earlier.info.name == plugin.info.name; });
         if (plugin.loaded() && namesake != plugins.end()) {
-            plugin = {.path = file,
+            plugin = {.path = plugin.path,
                       .problem = fmt::format("{} comes first and is also named {}",
                                              printable(namesake->path.string()), plugin.info.name)};
         }

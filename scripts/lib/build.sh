@@ -3,6 +3,9 @@
 
 . scripts/lib/packages.sh
 
+# Adit refuses plugins that anyone can write, which some containers' umask would allow.
+umask o-w
+
 install_build_packages() {
     # Debian 12's default Boost has no Boost.JSON.
     local boost=libboost-dev
