@@ -1,13 +1,13 @@
 # How a plugin is built, and the summary of which ones were.
 
+include(${PROJECT_SOURCE_DIR}/core/sdk/cmake/AditPlugin.cmake)
+
 add_custom_target(plugins)
 
-# Builds the module adit-NAME.so in FOLDER. It exports the entry point alone.
+# Builds adit-NAME.so in FOLDER.
 function(adit_add_module name folder)
-    add_library(adit-${name} MODULE ${ARGN})
-    target_link_libraries(adit-${name} PRIVATE adit_sdk)
-    target_link_options(adit-${name} PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/core/sdk/plugin.map)
-    set_target_properties(adit-${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${folder})
+    adit_build_plugin(${name} ${ARGN})
+    set_target_properties(adit-${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})
 endfunction()
 
 # A plugin that ships, as the target adit-NAME.
