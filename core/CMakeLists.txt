@@ -4,6 +4,6 @@ function(adit_add_library name)
     target_include_directories(adit_${name} PUBLIC ${PROJECT_SOURCE_DIR}/core)
 endfunction()
 
-foreach(folder sdk pow stratum farm worker net rig console watch supervisor app)
+foreach(folder sdk pow stratum farm worker net rig console watch supervisor check app)
     add_subdirectory(${folder})
 endforeach()

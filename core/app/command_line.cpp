@@ -47,8 +47,10 @@ public:
             .add_option("rig", flags_.rig_file, "The rig file")
             ->required();
 
-        with_json(
-            with_rig(add(add_group("plugin", "Work with plugins"), "list", "List the plugins", plugin_list)));
+        CLI::App& plugins = add_group("plugin", "Work with plugins");
+        with_json(with_plugin_dirs(with_rig(add(plugins, "list", "List the plugins", plugin_list))));
+        with_check_flags(with_json(with_device_options(
+            with_rig(add(plugins, "check", "Check that a plugin keeps to the ABI", plugin_check)))));
     }
 
     int run(int argc, const char* const* argv) {
@@ -116,15 +118,33 @@ private:
         command.add_option("-c,--config", flags_.rig_file, "The rig file; flags override it")
             ->type_name("RIG.yaml");
         command.add_flag("-v,--verbose", flags_.verbose, "Log details too");
-        return with_plugin_dirs(command);
+        return command;
     }
 
-    CLI::App& with_devices(CLI::App& command) {
-        with_algorithm(with_rig(command));
-        command.add_option("--backend", flags_.backend, "Use only this plugin")->type_name("NAME");
+    CLI::App& with_device_options(CLI::App& command) {
         add_list(command, "--device-option", flags_.device_options, "KEY=VALUE",
                  "An option for every device whose plugin takes it");
         return command;
+    }
+
+    CLI::App& with_devices(CLI::App& command) {
+        with_algorithm(with_plugin_dirs(with_rig(command)));
+        command.add_option("--backend", flags_.backend, "Use only this plugin")->type_name("NAME");
+        return with_device_options(command);
+    }
+
+    void with_check_flags(CLI::App& command) {
+        command.add_option("plugin", flags_.plugin_file, "The plugin's file")
+            ->type_name("PLUGIN.so")
+            ->required();
+        add_list(command, "--case", flags_.cases, "PATTERN", "Run only these cases, as in 'cancel.*'");
+        add_list(command, "--skip", flags_.skipped_cases, "PATTERN", "Leave these cases out");
+        command.add_option("--deadline", flags_.deadline_seconds, "The seconds that each case may take")
+            ->capture_default_str()
+            ->check(CLI::Range(1, 86'400))
+            ->type_name("S");
+        command.add_flag("--in-process", flags_.in_process,
+                         "Use no child process and no deadline, for a debugger");
     }
 
     CLI::App app_{"Adit: an open, no-fee GPU miner", "adit"};

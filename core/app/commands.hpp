@@ -17,5 +17,6 @@ int probe(const Flags& flags);
 int hash(const Flags& flags);
 int config_check(const Flags& flags);
 int plugin_list(const Flags& flags);
+int plugin_check(const Flags& flags);
 
 }  // namespace adit::app

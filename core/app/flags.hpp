@@ -17,7 +17,12 @@ struct Flags {
     std::string block = "0";
     std::string header;
     std::string nonce;
+    std::string plugin_file;
+    std::vector<std::string> cases;
+    std::vector<std::string> skipped_cases;
     double seconds = 10;
+    int deadline_seconds = 60;
+    bool in_process = false;
     bool json = false;
     bool verbose = false;
 };

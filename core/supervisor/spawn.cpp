@@ -5,10 +5,12 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 namespace adit::supervisor {
 namespace {
@@ -24,6 +26,27 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts, char** more = nu
     }
     pointers.push_back(nullptr);
     return pointers;
+}
+
+[[noreturn]] void live_as_child(const std::function<void()>& action) noexcept {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    action();
+    // Drivers' exit handlers can take seconds, or hang after a fault.
+    std::fflush(nullptr);
+    _exit(0);
+}
+
+std::optional<int> wait_for(pid_t child, std::chrono::seconds limit) {
+    const auto deadline = worker::Clock::now() + limit;
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        if (worker::Clock::now() > deadline) {
+            return std::nullopt;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    return status;
 }
 
 }  // namespace
@@ -58,6 +81,21 @@ pid_t spawn(Program program) {
         throw std::system_error(failure, std::generic_category(), "start " + program.file);
     }
     return pid;
+}
+
+std::optional<int> run_forked(const std::function<void()>& action, std::chrono::seconds limit) {
+    std::fflush(nullptr);
+    const pid_t child = worker::checked(fork(), "start a child process");
+    if (child == 0) {
+        live_as_child(action);
+    }
+    const std::optional<int> status = wait_for(child, limit);
+    if (!status) {
+        kill(child, SIGKILL);
+        // One that is stuck in a driver may never end.
+        wait_for(child, std::chrono::seconds(2));
+    }
+    return status;
 }
 
 std::string ending_text(int wait_status) {

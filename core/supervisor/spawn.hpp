@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +19,10 @@ struct Program {
 
 /// Starts it with no input, and its output on standard error. Throws std::system_error.
 pid_t spawn(Program program);
+
+/// Runs the action in a copy of this process, which must have no other thread, with its output on standard
+/// error. Returns its status from waitpid, or nothing if it had to be killed at the limit.
+std::optional<int> run_forked(const std::function<void()>& action, std::chrono::seconds limit);
 
 /// A status from waitpid, to follow a subject: "crashed (Segmentation fault)".
 std::string ending_text(int wait_status);

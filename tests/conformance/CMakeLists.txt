@@ -1,9 +1,42 @@
-# The fixture is a library so that a plugin's own tests can use it too.
-add_library(adit_conformance STATIC fixture.cpp reference.cpp)
-target_include_directories(adit_conformance PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(adit_conformance PUBLIC adit_pow adit_sdk GTest::gtest PRIVATE adit_plugin_library)
-target_compile_definitions(adit_conformance PRIVATE ADIT_PLUGIN_SUBDIR="${ADIT_PLUGIN_SUBDIR}")
+# `adit plugin check` of each shipped plugin, and what is asked of those beyond it.
 
-adit_add_test(conformance LABEL conformance
-    SOURCES ahead_test.cpp dataset_test.cpp device_test.cpp kawpow_test.cpp real_size_test.cpp search_test.cpp
+set(cache ${PROJECT_BINARY_DIR}/tests/cache)
+
+# The machine may be busy with other tests. A leak shows only in a process that exits in the ordinary way.
+set(arguments --deadline 300)
+if(ADIT_SANITIZE)
+    set(arguments --in-process)
+endif()
+
+# check_shipped(NAME LABEL [KEY=VALUE])
+function(check_shipped name label)
+    if(TARGET adit-${name})
+        string(JOIN "/" test Check ${name} ${ARGN})
+        list(TRANSFORM ARGN PREPEND --device-option= OUTPUT_VARIABLE options)
+        adit_check_plugin(${name} TEST ${test} ARGUMENTS ${arguments} ${options})
+        set_tests_properties(${test} PROPERTIES LABELS ${label} ENVIRONMENT XDG_CACHE_HOME=${cache})
+    endif()
+endfunction()
+
+get_target_property(shipped plugins MANUALLY_ADDED_DEPENDENCIES)
+list(TRANSFORM shipped REPLACE "^adit-" "")
+foreach(name IN LISTS shipped)
+    check_shipped(${name} conformance)
+    add_test(NAME ExportsOneSymbol/${name} COMMAND ${CMAKE_NM} --dynamic --defined-only $<TARGET_FILE:adit-${name}>)
+    set_tests_properties(ExportsOneSymbol/${name} PROPERTIES LABELS conformance
+        PASS_REGULAR_EXPRESSION "^[0-9a-f]+ T adit_plugin_entry\n$")
+endforeach()
+
+check_shipped(cpu full simd=portable)
+foreach(name cuda hip opencl)
+    check_shipped(${name} full dataset_chunks=3)
+endforeach()
+check_shipped(opencl full lane_exchange=local)
+
+# For a plugin's own tests too.
+add_library(adit_conformance INTERFACE)
+target_link_libraries(adit_conformance INTERFACE adit_check)
+target_compile_definitions(adit_conformance INTERFACE ADIT_PLUGIN_SUBDIR="${ADIT_PLUGIN_SUBDIR}")
+
+adit_add_test(conformance LABEL conformance SOURCES shipped_plugins_test.cpp
     LIBRARIES adit_conformance adit_test_vectors)

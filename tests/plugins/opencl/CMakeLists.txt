@@ -9,10 +9,9 @@ adit_add_test(opencl SOURCES device_facts_test.cpp kernel_source_test.cpp plugin
     LIBRARIES adit_conformance adit_opencl_facts adit_test_support)
 target_compile_definitions(opencl_tests PRIVATE
     ADIT_CLANG="${ADIT_OPENCL_CLANG}"
-    ADIT_CONFORMANCE_TESTS="$<TARGET_FILE:conformance_tests>"
     ADIT_KAWPOW_SOURCE="${PROJECT_BINARY_DIR}/plugins/opencl/kawpow.cl"
     ADIT_LANE_CHECK_SOURCE="${PROJECT_SOURCE_DIR}/plugins/opencl/lane_check.cl"
     ADIT_OCLGRIND_ICD="${ADIT_OCLGRIND_ICD}"
     ADIT_OPENCL_PLUGIN="$<TARGET_FILE:adit-opencl>"
     ADIT_OPENCL_SOURCE="${PROJECT_BINARY_DIR}/plugins/opencl/kernels.cl")
-add_dependencies(opencl_tests adit-opencl conformance_tests)
+add_dependencies(opencl_tests adit adit-opencl)

@@ -23,20 +23,19 @@ protected:
     }
 
     // Oclgrind leaves the exit code alone, so its log is all that counts.
-    std::string log_of(const std::string& options) {
+    std::string log_of(const std::string& option) {
         const fs::path log = scratch.path() / "log";
         const test::Outcome outcome =
-            test::run({.arguments = {"--gtest_filter=Device.BuildsAndSearches/opencl"},
+            test::run({.arguments = {"plugin", "check", ADIT_OPENCL_PLUGIN, "--in-process", "--case", "basic.hashes",
+                                     "--device-option", option},
                        .environment = {{"OCL_ICD_VENDORS", ADIT_OCLGRIND_ICD},
                                        {"OCLGRIND_DATA_RACES", "1"},
                                        {"OCLGRIND_CHECK_API", "1"},
                                        {"OCLGRIND_MAX_ERRORS", "3"},
-                                       {"OCLGRIND_LOG", log},
-                                       {"ADIT_TEST_OPTIONS", options}},
-                       .program = ADIT_CONFORMANCE_TESTS},
+                                       {"OCLGRIND_LOG", log}}},
                       slow_tool);
         EXPECT_TRUE(fs::exists(log)) << "Oclgrind did not run";
-        passed = contains(outcome.out, "[  PASSED  ] 1 test.");
+        passed = outcome.exit_code == 0;
         return test::read_file(log);
     }
 

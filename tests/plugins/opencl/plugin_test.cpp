@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "conformance/fixture.hpp"
+#include "conformance/shipped.hpp"
 #include "plugins/common/plugin_host.hpp"
 
 namespace adit::opencl {
@@ -103,21 +103,20 @@ TEST_F(OpenCl, KeepsAFastExchangeOnlyIfEveryThreadFindsItRight) {
     EXPECT_PRED2(contains, host.log, "uses the local lane exchange");
 }
 
-class OpenClLimit : public conformance::PluginTest {};
-INSTANTIATE_TEST_SUITE_P(, OpenClLimit, testing::Values("adit-opencl.so"), conformance::plugin_name);
-
 // The reference is what the conformance suite holds an unsplit dataset to.
-TEST_P(OpenClLimit, SplitsADatasetPastItWithTheSameResults) {
-    ASSERT_EQ(info.memory_bytes, 1U << 30) << "PoCL has not taken its limit";
-    constexpr std::uint32_t pages = pages_in_a_buffer + 1;
-    const auto dataset = build({.pages = pages});
-    for (const std::uint32_t first : {0U, pages - 50, 2 * pages - 100}) {
-        expect_items(*dataset, first, 100);
-    }
-    expect_search(*dataset, conformance::batch_of(*dataset, 0, 200));
+TEST(OpenClLimit, SplitsADatasetPastItWithTheSameResults) {
+    check::on_first_device("opencl", [](check::Session& session) {
+        ASSERT_EQ(session.info.memory_bytes, 1U << 30) << "PoCL has not taken its limit";
+        constexpr std::uint32_t pages = pages_in_a_buffer + 1;
+        const check::Dataset& dataset = session.build({.pages = pages});
+        for (const std::uint32_t first : {0U, pages - 50, 2 * pages - 100}) {
+            session.expect_items(dataset, first, 100);
+        }
+        session.expect_search(dataset, check::batch_of(dataset, 0, 200));
 
-    const auto second = prepare({.pages = 3 * pages_in_a_buffer});
-    EXPECT_EQ(second->status, ADIT_OUT_OF_MEMORY) << "the first one's memory was not counted";
+        EXPECT_EQ(session.prepare({.pages = 3 * pages_in_a_buffer}).status, ADIT_OUT_OF_MEMORY)
+            << "the first one's memory was not counted";
+    });
 }
 
 }  // namespace

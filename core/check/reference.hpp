@@ -7,10 +7,11 @@
 #include <adit/plugin.h>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-namespace adit::conformance {
+namespace adit::check {
 
 /// Mix hashes in hex, by nonce.
 using Hits = std::map<std::uint64_t, std::string>;
@@ -20,10 +21,10 @@ struct Shape {
     std::uint32_t pages = 257;
     std::uint32_t parents = 16;
     pow::Hash256 seed{};
-    pow::Algorithm algorithm = pow::Algorithm::ethash;
+    std::optional<pow::Algorithm> algorithm;  ///< a Session fills in one that its plugin has
 };
 
-Shape shape_of(const pow::Epoch& epoch, pow::Algorithm algorithm = pow::Algorithm::ethash);
+Shape shape_of(const pow::Epoch& epoch, std::optional<pow::Algorithm> algorithm = {});
 
 class Reference {
 public:
@@ -44,9 +45,10 @@ private:
     pow::LightDataset light() const;
 
     Shape shape_;
+    pow::Algorithm algorithm_;
     std::vector<AlignedItem> light_cache_;
-    std::vector<pow::Hash512>
-        items_;  ///< all of a small dataset, whose hashes are then cheap; else its table
+    /// All of a small dataset, whose hashes are then cheap; else its table.
+    std::vector<pow::Hash512> items_;
 };
 
-}  // namespace adit::conformance
+}  // namespace adit::check

@@ -1,0 +1,151 @@
+#include "check/runner.hpp"
+
+#include "console/log.hpp"
+#include "supervisor/folders.hpp"
+#include "supervisor/spawn.hpp"
+#include "worker/plugin_library.hpp"
+#include "worker/survey.hpp"
+
+#include <sys/mman.h>
+#include <adit/plugin.hpp>
+
+namespace adit::check {
+namespace {
+
+/// What a child leaves for its parent, however it ends.
+struct Notes {
+    char place[128];
+    char rule[256];
+    char finding[1024];
+    Verdict verdict;
+    bool finished;
+};
+
+const adit_host& host() {
+    static const std::string cache_folder = supervisor::cache_folder();
+    // Every case opens the device anew, so what a plugin says about that is only a detail.
+    const auto log = [](void*, std::int32_t level, const char* text) {
+        console::log_text(level >= ADIT_LOG_WARNING ? console::Level::warning : console::Level::debug, text);
+    };
+    static const adit_host services{
+        .struct_size = sizeof(adit_host), .log = log, .cache_folder = cache_folder.c_str()};
+    return services;
+}
+
+const adit_plugin& load(const std::string& file, const Trace& trace) {
+    trace("while loading");
+    return worker::load_plugin(file);
+}
+
+void take_notes(Notes& notes, const std::function<void(const Trace&)>& body) {
+    const auto end = [&](Verdict verdict, const std::string& finding) {
+        notes.verdict = verdict;
+        sdk::set_text(notes.finding, finding);
+    };
+    try {
+        body([&](const std::string& place) { sdk::set_text(notes.place, place); });
+    } catch (const Skipped& skipped) {
+        end(Verdict::skipped, skipped.reason);
+    } catch (const Broken& broken) {
+        end(Verdict::failed, broken.finding);
+        sdk::set_text(notes.rule, broken.rule);
+    } catch (const std::exception& failure) {
+        end(Verdict::failed, failure.what());
+    }
+    notes.finished = true;
+}
+
+}  // namespace
+
+Result Runner::attempt(const char* name, const char* rule, const Body& body) const {
+    void* const memory =
+        mmap(nullptr, sizeof(Notes), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    worker::checked(memory == MAP_FAILED ? -1 : 0, "map memory");
+    const std::shared_ptr<Notes> notes(new (memory) Notes{}, [](Notes* held) { munmap(held, sizeof *held); });
+
+    const auto start = worker::Clock::now();
+    std::optional<int> wait_status = 0;
+    if (deadline_) {
+        wait_status = supervisor::run_forked([&] { take_notes(*notes, body); }, *deadline_);
+    } else {
+        take_notes(*notes, body);
+    }
+    Result result{name, notes->verdict, notes->rule[0] != 0 ? notes->rule : rule, notes->finding,
+                  std::chrono::duration<double>(worker::Clock::now() - start).count()};
+    if (!notes->finished) {
+        result.verdict = Verdict::failed;
+        result.finding = wait_status
+                             ? fmt::format("it {} {}", supervisor::ending_text(*wait_status), notes->place)
+                             : fmt::format("it was still {} after {} s", notes->place, deadline_->count());
+    }
+    // Each further hang would cost a deadline, and in this process the plugin is left in an unknown state.
+    result.ends_the_run = result.verdict == Verdict::failed && (!wait_status || !deadline_);
+    return result;
+}
+
+Listing Runner::list() const {
+    auto ends = worker::Channel::make_pair();
+    const auto survey = [&](const Trace& trace) {
+        const adit_plugin& plugin = load(file_, trace);
+        trace("while listing its options and devices");
+        try {
+            worker::survey(plugin, host(), {.list_devices = true}, ends.second);
+        } catch (const sdk::Error& failure) {
+            expect(failure.status() == ADIT_UNSUPPORTED,
+                   fmt::format("enumerate() failed: {}", failure.what()));
+            throw Skipped{failure.what()};
+        }
+    };
+    Listing listing{
+        attempt("plugin.load",
+                "adit_plugin_entry gives a whole table of this major, whose enumerate() lists the "
+                "devices or is ADIT_UNSUPPORTED.",
+                survey)};
+    while (ends.first.wait({})) {
+        const worker::Report report = ends.first.receive<worker::Report>().value();
+        if (const auto* plugin = std::get_if<worker::PluginInfo>(&report)) {
+            listing.plugin = *plugin;
+        } else if (const auto* device = std::get_if<worker::DeviceInfo>(&report)) {
+            listing.devices.push_back(*device);
+        }
+    }
+    if (listing.result.verdict != Verdict::passed) {
+        listing.devices.clear();
+    }
+    if (listing.result.verdict == Verdict::skipped) {
+        listing.result.verdict = Verdict::passed;
+    }
+    return listing;
+}
+
+Result Runner::run(const Case& tested, const worker::DeviceInfo& device, const Options& options) const {
+    Result result = attempt(tested.name, tested.rule, [&](const Trace& trace) {
+        // After a failure it is never freed, since the plugin's threads may still use its datasets.
+        auto* const session = new Session(load(file_, trace), host(), device, options, trace);
+        const auto close = [&] {
+            session->close();
+            delete session;
+        };
+        session->open();
+        try {
+            tested.run(*session);
+        } catch (const Skipped&) {
+            close();
+            throw;
+        }
+        close();
+    });
+    const bool is_basic = std::ranges::find(basic_cases(), tested.run, &Case::run) != basic_cases().end();
+    result.ends_the_run = result.ends_the_run || (is_basic && result.verdict != Verdict::passed);
+    return result;
+}
+
+std::vector<Case> all_cases() {
+    std::vector<Case> cases;
+    for (const auto group : {basic_cases(), device_cases(), dataset_cases(), search_cases()}) {
+        cases.insert(cases.end(), group.begin(), group.end());
+    }
+    return cases;
+}
+
+}  // namespace adit::check

@@ -1,0 +1,50 @@
+// Runs cases against a plugin file, so that a crash or a hang is a result like any other.
+#pragma once
+
+#include "check/cases.hpp"
+#include "check/session.hpp"
+
+namespace adit::check {
+
+enum class Verdict { passed, skipped, failed };
+
+/// Its texts may quote the plugin, and are not made printable.
+struct Result {
+    std::string name;
+    Verdict verdict = Verdict::passed;
+    std::string rule;
+    std::string finding;  ///< or why the case was skipped
+    double seconds = 0;
+    bool ends_the_run = false;  ///< later cases would only repeat this failure
+};
+
+/// What the plugin says of itself. Without its driver it passes, with no device and the reason as a finding.
+struct Listing {
+    Result result;
+    worker::PluginInfo plugin;
+    std::vector<worker::DeviceInfo> devices;
+};
+
+class Runner {
+public:
+    /// With a deadline, each case runs in a child, which is forked: the caller must have no other thread.
+    /// Without one, cases run in this process.
+    Runner(std::string file, std::optional<std::chrono::seconds> deadline)
+        : file_(std::move(file)), deadline_(deadline) {}
+
+    Listing list() const;
+    Result run(const Case& tested, const worker::DeviceInfo& device, const Options& options) const;
+
+private:
+    using Body = std::function<void(const Trace&)>;
+
+    Result attempt(const char* name, const char* rule, const Body& body) const;
+
+    std::string file_;
+    std::optional<std::chrono::seconds> deadline_;
+};
+
+/// The whole suite, in its order.
+std::vector<Case> all_cases();
+
+}  // namespace adit::check

@@ -1,0 +1,203 @@
+// What Adit's own plugins owe beyond `adit plugin check`: their options, their care with calls that no host
+// should make, and datasets of gigabytes. A CPU device skips what it cannot build in time.
+#include "conformance/shipped.hpp"
+#include "pow/hex.hpp"
+#include "unit/pow/vectors.hpp"
+
+namespace adit::check {
+namespace {
+
+using namespace std::chrono_literals;
+using pow::Algorithm;
+
+constexpr std::uint32_t pages_per_gib = (1U << 30) / (2 * ADIT_ITEM_BYTES);
+
+std::vector<std::string> plugin_names() {
+    constexpr std::string_view prefix = "adit-";
+    std::vector<std::string> names;
+    std::error_code no_folder;  // GoogleTest itself fails a suite that has no parameter.
+    for (const auto& entry : std::filesystem::directory_iterator(plugin_folder(), no_folder)) {
+        const std::string stem = entry.path().stem();
+        if (entry.path().extension() == ".so" && stem.starts_with(prefix)) {
+            names.push_back(stem.substr(prefix.size()));
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+class Shipped : public testing::TestWithParam<std::string> {
+protected:
+    static void run(void (*body)(Session&)) { on_first_device(GetParam(), body); }
+};
+class FullShipped : public Shipped {};
+
+constexpr auto plugin_name = [](const auto& plugin) { return plugin.param; };
+INSTANTIATE_TEST_SUITE_P(, Shipped, testing::ValuesIn(plugin_names()), plugin_name);
+INSTANTIATE_TEST_SUITE_P(, FullShipped, testing::ValuesIn(plugin_names()), plugin_name);
+
+const adit_option_info& option_of(const Session& session, const std::string& name) {
+    const adit_option_info* const option = session.find_option(name);
+    if (option == nullptr) {
+        throw Skipped{"the plugin has no option " + name};
+    }
+    return *option;
+}
+
+TEST_P(Shipped, GivesTheSameResultsInAnyNumberOfChunks) {
+    run([](Session& session) {
+        const char* const option = option_of(session, "dataset_chunks").name;
+        for (const char* chunks : {"1", "2", "3", "4"}) {
+            session.open({{option, chunks}});
+            for (const std::uint32_t pages : {1, 5, 256, 1031}) {
+                session.expect_device_works({.pages = pages});
+            }
+        }
+    });
+}
+
+TEST_P(Shipped, GivesTheSameKawPowResultsInASplitDataset) {
+    run([](Session& session) {
+        session.open({{option_of(session, "dataset_chunks").name, "3"}});
+        // In the first, the table spans chunks. In the second, an even split would cut a row in two.
+        for (const std::uint32_t pages : {131, 1029}) {
+            session.expect_device_works({.pages = pages, .algorithm = Algorithm::kawpow});
+        }
+    });
+}
+
+TEST_P(Shipped, GivesTheSameResultsWithEveryInstructionSet) {
+    run([](Session& session) {
+        std::string absent;
+        for (const char* const* choice = option_of(session, "simd").choices; *choice != nullptr; ++choice) {
+            const adit_status status = session.try_open({{"simd", *choice}});
+            if (status == ADIT_UNSUPPORTED) {
+                absent += std::string(" ") + *choice;
+                continue;
+            }
+            session.compare_status(ADIT_OK, "open", status);
+            for (const Algorithm algorithm : {Algorithm::ethash, Algorithm::kawpow}) {
+                session.expect_device_works({.pages = 1031, .parents = 256, .algorithm = algorithm});
+                Dataset& unfinished =
+                    session.prepare({.pages = 1U << 20, .algorithm = algorithm},
+                                    [](auto done, auto total) { return done <= total / 100; });
+                session.compare_status(ADIT_OK, "prepare", unfinished.status);
+                session.wait_until_built(unfinished);
+                session.expect_search(unfinished, batch_of(unfinished, 0, 70));
+            }
+        }
+        if (!absent.empty()) {
+            throw Skipped{"the rest were checked, but this processor cannot run:" + absent};
+        }
+    });
+}
+
+TEST_P(Shipped, RefusesCallsThatNoHostShouldMake) {
+    run([](Session& session) {
+        const Dataset& dataset = session.build();
+        const std::uint32_t end = dataset.reference.item_count();
+        std::array<std::uint8_t, 2 * ADIT_ITEM_BYTES> buffer{};
+        for (const std::uint32_t first : {end - 1, end, UINT32_MAX}) {
+            session.expect_status(ADIT_INVALID_ARGUMENT, "read_items", session.plugin.read_items,
+                                  session.device, dataset.handle, first, 2U, buffer.data());
+        }
+        session.expect_items(dataset, end - 2, 2);
+
+        Dataset& unknown = session.plan({});
+        adit_dataset_spec spec = unknown.spec();
+        spec.algorithm = "no-such-hash";
+        unknown.status = session.plugin.prepare(session.device, &spec, &unknown.handle, &session.message);
+        EXPECT_EQ(unknown.status, ADIT_UNSUPPORTED);
+
+        const Shape smaller_than_its_table{.pages = 127, .algorithm = Algorithm::kawpow};
+        EXPECT_EQ(session.prepare(smaller_than_its_table).status, ADIT_INVALID_ARGUMENT);
+
+        double rate = 0;
+        session.expect_status(ADIT_INVALID_ARGUMENT, "random_reads",
+                              session.extension<adit_probe_extension>(ADIT_EXTENSION_PROBE).random_reads,
+                              session.device, 1U << 24, 100U, &rate);
+    });
+}
+
+// The command also takes a plugin that holds no dataset.
+TEST_P(Shipped, RefusesADatasetLargerThanItsMemory) {
+    run([](Session& session) {
+        if (session.info.memory_bytes / (2 * ADIT_ITEM_BYTES) >= INT32_MAX) {
+            throw Skipped{"the largest dataset fits this device"};
+        }
+        EXPECT_EQ(session.prepare({.pages = INT32_MAX}).status, ADIT_OUT_OF_MEMORY);
+    });
+}
+
+TEST_P(FullShipped, AgreesWithTheReferenceOnFiftyRandomKawPowPeriods) {
+    run([](Session& session) { session.expect_random_periods(50, 2); });
+}
+
+TEST_P(FullShipped, GivesEveryKnownAnswer) {
+    run([](Session& session) {
+        for (const test::HashVector& known : test::known_answers()) {
+            session.expect_known_hash(known.algorithm, {known.header, known.block, known.nonce},
+                                      known.result);
+        }
+    });
+}
+
+template <std::uint32_t Number>
+void expect_epoch_right(Session& session) {
+    session.expect_no_offset_wraps(
+        session.prepare_large(shape_of({.number = Number, .seed_count = Number}), 30s));
+}
+
+TEST_P(FullShipped, IsRightAtEpoch384JustBelow4GiB) {
+    run(expect_epoch_right<384>);
+}
+
+TEST_P(FullShipped, IsRightAtEpoch385JustPast4GiB) {
+    run(expect_epoch_right<385>);
+}
+
+TEST_P(FullShipped, IsRightAtEpoch897JustPast8GiB) {
+    run(expect_epoch_right<897>);
+}
+
+// Few parents let a CPU device finish, so that stored items are checked and not only computed ones.
+TEST_P(FullShipped, WrapsNoOffsetOfAWholeDatasetPast4GiB) {
+    run([](Session& session) {
+        session.expect_no_offset_wraps(session.build_large({.pages = 9 * (pages_per_gib / 2) + 1}, 10min));
+    });
+}
+
+TEST_P(FullShipped, WrapsNoOffsetOfAKawPowDatasetPast8GiB) {
+    run([](Session& session) {
+        session.expect_no_offset_wraps(session.prepare_large(
+            {.pages = 17 * (pages_per_gib / 2) + 1, .algorithm = Algorithm::kawpow}, 30s));
+    });
+}
+
+pow::Hash256 sha256_of(Session& session, const Dataset& dataset, const test::PublishedFiles& files) {
+    std::vector<pow::Hash512> piece;
+    std::uint32_t next = 0;
+    return test::file_sha256(files, [&] {
+        const std::uint32_t count = std::min(dataset.reference.item_count() - next, pages_per_gib / 32);
+        piece = count > 0 ? session.read_items(dataset, next, count) : std::vector<pow::Hash512>{};
+        next += count;
+        return std::span(piece);
+    });
+}
+
+TEST_P(FullShipped, BuildsThePublishedFiles) {
+    if (!test::have_public_vectors()) {
+        GTEST_SKIP() << "ADIT_VECTORS is not set";
+    }
+    run([](Session& session) {
+        for (const test::PublishedFiles& files : test::published_files()) {
+            const Dataset& dataset = session.build_large(shape_of(files.epoch), 15min);
+            EXPECT_EQ(pow::to_hex(sha256_of(session, dataset, files)), pow::to_hex(files.dataset_sha256))
+                << "epoch " << files.epoch.number;
+            session.release(dataset);
+        }
+    });
+}
+
+}  // namespace
+}  // namespace adit::check
