@@ -31,7 +31,8 @@ bool HitCount::is_plausible() const {
 
 bool AuditWindow::pass_time(std::chrono::milliseconds elapsed) {
     constexpr std::size_t max_parts = 10;
-    if ((newest_age_ += elapsed) < 5s) {
+    newest_age_ += elapsed;
+    if (newest_age_ < 5s) {
         return false;
     }
     const HitCount count = total();

@@ -81,11 +81,14 @@ void CardWorker::pass_time(std::chrono::milliseconds elapsed, bool has_work) {
         if (life_.silence > limit) {
             fail(fmt::format("it hung: no batch or dataset progress for {} s", seconds(limit)));
         }
-    } else if (link_ && !quarantined_ && (life_.dying += elapsed) > healing_.hang_timeout + 1s) {
-        quarantined_ = true;
-        last_fault_ = "its worker cannot be killed, so the machine may need a reboot";
-        console::log_text(console::Level::error, describe(last_fault_));
-        alarm_.run(healing_.command, "unkillable", card_, last_fault_);
+    } else if (link_ && !quarantined_) {
+        life_.dying += elapsed;
+        if (life_.dying > healing_.hang_timeout + 1s) {
+            quarantined_ = true;
+            last_fault_ = "its worker cannot be killed, so the machine may need a reboot";
+            console::log_text(console::Level::error, describe(last_fault_));
+            alarm_.run(healing_.command, "unkillable", card_, last_fault_);
+        }
     }
 }
 

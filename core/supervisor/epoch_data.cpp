@@ -38,6 +38,7 @@ worker::KnownAnswers known_answers(const EpochOrder& order, const pow::LightData
     known.nonces = {(std::uint64_t{random() | 1} << 32) - known_hashes / 2, known_hashes};
 
     std::vector<pow::Attempt> attempts;
+    attempts.reserve(known_hashes);
     for (std::uint64_t i = 0; i < known_hashes; ++i) {
         attempts.push_back({known.header, known.height, known.nonces.first + i});
     }

@@ -55,7 +55,8 @@ void shrink_to(const fs::path& folder, std::uint64_t bytes) {
     }
     std::uint64_t kept = 0;
     for (const auto& [time, file] : newest_first) {
-        if ((kept += file.file_size()) > bytes) {
+        kept += file.file_size();
+        if (kept > bytes) {
             fs::remove(file);
         }
     }

@@ -3,7 +3,6 @@
 #include <boost/mp11/algorithm.hpp>
 #include <boost/pfr/core.hpp>
 
-#include <cstring>
 #include <stdexcept>
 #include <string_view>
 
@@ -45,7 +44,7 @@ public:
     void read(Value& value) {
         if constexpr (std::is_trivially_copyable_v<Value>) {
             require(rest_.size() >= sizeof value);
-            std::memcpy(&value, rest_.data(), sizeof value);
+            rest_.copy(reinterpret_cast<char*>(&value), sizeof value);
             rest_.remove_prefix(sizeof value);
         } else if constexpr (std::is_same_v<Value, Memory>) {
             require(memory_ != nullptr);
