@@ -19,6 +19,13 @@ constexpr cl_device_info pci_bus_nv = 0x4008;
 constexpr cl_device_info pci_slot_nv = 0x4009;  // the device and the function
 constexpr cl_device_info pci_domain_nv = 0x400a;
 
+// The answer to CL_DEVICE_TOPOLOGY_AMD, which Debian's headers declare but Khronos's do not.
+struct TopologyAmd {
+    static constexpr cl_uint pcie = 1;
+    cl_uint type;
+    cl_uchar unused[17], bus, device, function;
+};
+
 constexpr cl_uint amd_vendor_id = 0x1002;
 constexpr cl_ulong least_local_bytes = 16 << 10;
 
@@ -97,12 +104,9 @@ std::string DeviceFacts::pci_address() const {
         return format_pci(value<cl_uint>(pci_domain_nv), value<cl_uint>(pci_bus_nv), slot / 8, slot % 8);
     }
     if (has("cl_amd_device_attribute_query")) {
-        const auto place = value<cl_device_topology_amd>(CL_DEVICE_TOPOLOGY_AMD).pcie;
-        if (place.type == CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD) {
-            return with_true_domain(
-                format_pci(0, static_cast<cl_uchar>(place.bus), static_cast<cl_uchar>(place.device),
-                           static_cast<cl_uchar>(place.function)),
-                pci_folder_);
+        const auto place = value<TopologyAmd>(CL_DEVICE_TOPOLOGY_AMD);
+        if (place.type == TopologyAmd::pcie) {
+            return with_true_domain(format_pci(0, place.bus, place.device, place.function), pci_folder_);
         }
     }
     return {};
