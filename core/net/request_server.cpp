@@ -176,10 +176,23 @@ private:
             on_request_(weak_from_this());
             return;
         }
-        socket_.async_read_some(asio::buffer(input_), then([this](const error_code& error, std::size_t size) {
-                                    error ? conversation_.add_end()
-                                          : conversation_.add({input_.data(), size});
-                                    error && !conversation_.has_request() ? close() : read_request();
+        read([this](std::string_view bytes) {
+            bytes.empty() ? conversation_.add_end() : conversation_.add(bytes);
+            read_request();
+        });
+    }
+
+    /// Gives no bytes at the end of the input, and after that closes: Asio does not report an end twice.
+    template <class Step>
+    void read(Step step) {
+        if (has_ended_) {
+            close();
+            return;
+        }
+        socket_.async_read_some(asio::buffer(input_),
+                                then([this, step](const error_code& error, std::size_t size) {
+                                    has_ended_ = error.failed();
+                                    step({input_.data(), size});
                                 }));
     }
 
@@ -201,10 +214,10 @@ private:
 
     /// Closing with bytes unread would reset the connection, and the client might lose its answer.
     void discard_input() {
-        socket_.async_read_some(asio::buffer(input_), then([this](const error_code& error, std::size_t size) {
-                                    discarded_ += size;
-                                    error || discarded_ > max_discarded_bytes ? close() : discard_input();
-                                }));
+        read([this](std::string_view bytes) {
+            discarded_ += bytes.size();
+            discarded_ > max_discarded_bytes ? close() : discard_input();
+        });
     }
 
     void close() {
@@ -221,6 +234,7 @@ private:
     std::array<char, 4096> input_{};
     std::string output_;
     std::size_t discarded_ = 0;
+    bool has_ended_ = false;
 };
 
 tcp::acceptor listen_on(asio::io_context& context, const std::string& host, std::uint16_t port) {
