@@ -48,7 +48,7 @@ constexpr std::array<Column, 11> all_columns{{
     {"efficiency", 3, [](const Device& card) { return prefixed(hashes_per_joule(card), "H/J"); }},
     {"state", 9,
      [](const Device& card) {
-         return card.state == State::building ? console::progress_bar(card.build_fraction, 6)
+         return card.state == State::building ? console::progress_bar(card.build_fraction, 4)
                                               : state_text(card);
      }},
 }};

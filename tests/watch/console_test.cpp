@@ -34,7 +34,7 @@ TEST(LiveTable, ShowsEveryFigureOnAWideTerminal) {
         R"(card  name                 rate        verified    ok/stale/bad  temp  memory  fan   power  efficiency  state
 gpu0  Imaginary Card 9000  60.00 MH/s  59.00 MH/s  12/1/2        64 C  80 C    55 %  120 W  500.0 kH/J  mining
 gpu1  Bad Riser            0.0 H/s     -           0/0/4         -     -       -     -      -           quarantined
-gpu2  Late                 0.0 H/s     -           0/0/0         -     -       -     -      -           [###   ]  50%
+gpu2  Late                 0.0 H/s     -           0/0/0         -     -       -     -      -           [##  ]  50%
 ethash 60.00 MH/s at stratum+tcp://pool.example:4444 | epoch 430
 1 of 3 mining | 120 W | up 1:02
 )");
