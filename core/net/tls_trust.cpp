@@ -3,7 +3,9 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
+#include <unistd.h>
 
+#include <cstdlib>
 #include <stdexcept>
 
 namespace adit::net {
@@ -25,6 +27,38 @@ int check_fingerprint(X509_STORE_CTX* store, void* expected) {
     return matches ? 1 : 0;
 }
 
+void load_file(SSL_CTX* context, const std::string& path) {
+    require(SSL_CTX_load_verify_file(context, path.c_str()) == 1,
+            "cannot load a PEM certificate from " + path);
+}
+
+/// Empty if there is none.
+std::string system_bundle() {
+    if (const char* chosen = std::getenv("SSL_CERT_FILE")) {
+        return chosen;
+    }
+    for (const char* path : {"/etc/ssl/certs/ca-certificates.crt",                 // Debian, Arch, Gentoo
+                             "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, RHEL
+                             "/etc/ssl/ca-bundle.pem",                             // SUSE
+                             "/etc/ssl/cert.pem"}) {
+        if (access(path, R_OK) == 0) {
+            return path;
+        }
+    }
+    return {};
+}
+
+/// Not OpenSSL's default paths: in the packages' own copy of it, those are the build machine's.
+void load_system_store(SSL_CTX* context) {
+    if (const std::string bundle = system_bundle(); !bundle.empty()) {
+        load_file(context, bundle);
+    }
+    const char* chosen = std::getenv("SSL_CERT_DIR");
+    const std::string folder = chosen != nullptr ? chosen : "/etc/ssl/certs";
+    require(folder.empty() || SSL_CTX_load_verify_dir(context, folder.c_str()) == 1,
+            "cannot use the certificates in " + folder);
+}
+
 }  // namespace
 
 TlsTrust::TlsTrust(std::string ca_file, std::optional<pow::Hash256> fingerprint)
@@ -38,11 +72,9 @@ TlsTrust::Context TlsTrust::make_context() {
     if (fingerprint_) {
         SSL_CTX_set_cert_verify_callback(context.get(), check_fingerprint, &*fingerprint_);
     } else if (ca_file_.empty()) {
-        require(SSL_CTX_set_default_verify_paths(context.get()) == 1,
-                "cannot load the system's certificates");
+        load_system_store(context.get());
     } else {
-        require(SSL_CTX_load_verify_file(context.get(), ca_file_.c_str()) == 1,
-                "cannot load a PEM certificate from " + ca_file_);
+        load_file(context.get(), ca_file_);
         // Whatever the file holds is trusted, root or not.
         X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context.get()), X509_V_FLAG_PARTIAL_CHAIN);
     }
