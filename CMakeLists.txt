@@ -7,6 +7,7 @@ include(cmake/Plugins.cmake)
 
 add_subdirectory(core)
 add_subdirectory(plugins)
+add_subdirectory(packaging)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

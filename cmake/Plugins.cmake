@@ -14,7 +14,7 @@ endfunction()
 function(adit_add_plugin name)
     adit_add_module(${name} ${PROJECT_BINARY_DIR}/${ADIT_PLUGIN_SUBDIR} ${ARGN})
     add_dependencies(plugins adit-${name})
-    install(TARGETS adit-${name} LIBRARY DESTINATION ${ADIT_PLUGIN_SUBDIR})
+    install(TARGETS adit-${name} LIBRARY DESTINATION ${ADIT_PLUGIN_SUBDIR} COMPONENT plugin-${name})
 endfunction()
 
 # Gives plugin NAME its line in the configure summary: what it was built with, or why it was skipped.

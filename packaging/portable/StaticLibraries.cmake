@@ -1,0 +1,28 @@
+# Answers find_package with static or header-only libraries, where their own CMake files give shared ones.
+
+function(adit_import target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARCHIVES;LIBRARIES;DEFINITIONS")
+    list(TRANSFORM arg_ARCHIVES REPLACE ".+" "${ADIT_PORTABLE_PREFIX}/lib/lib\\0.a")
+    add_library(${target} INTERFACE IMPORTED)
+    target_include_directories(${target} INTERFACE ${ADIT_PORTABLE_PREFIX}/include)
+    target_link_libraries(${target} INTERFACE ${arg_ARCHIVES} ${arg_LIBRARIES})
+    target_compile_definitions(${target} INTERFACE ${arg_DEFINITIONS})
+endfunction()
+
+macro(adit_provide method package)
+    set(${package}_FOUND TRUE)
+    if("${package}" STREQUAL "Boost")
+        adit_import(Boost::headers)
+    elseif("${package}" STREQUAL "OpenSSL")
+        adit_import(OpenSSL::Crypto ARCHIVES crypto LIBRARIES ${CMAKE_DL_LIBS})
+        adit_import(OpenSSL::SSL ARCHIVES ssl crypto LIBRARIES ${CMAKE_DL_LIBS})
+    elseif("${package}" STREQUAL "spdlog")
+        adit_import(spdlog::spdlog DEFINITIONS SPDLOG_FMT_EXTERNAL FMT_HEADER_ONLY)
+    elseif("${package}" STREQUAL "yaml-cpp")
+        adit_import(yaml-cpp ARCHIVES yaml-cpp DEFINITIONS YAML_CPP_STATIC_DEFINE)
+    else()
+        unset(${package}_FOUND)
+    endif()
+endmacro()
+
+cmake_language(SET_DEPENDENCY_PROVIDER adit_provide SUPPORTED_METHODS FIND_PACKAGE)
