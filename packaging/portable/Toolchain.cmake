@@ -13,6 +13,8 @@ set(CMAKE_PROJECT_TOP_LEVEL_INCLUDES ${CMAKE_CURRENT_LIST_DIR}/StaticLibraries.c
 set(CMAKE_C_FLAGS_INIT "-pthread -fstack-protector-strong -D_FORTIFY_SOURCE=2")
 set(CMAKE_CXX_FLAGS_INIT ${CMAKE_C_FLAGS_INIT})
 
-# A libstdc++ carried as a file would be loaded ahead of the newer one that a GPU driver may need.
-set(CMAKE_MODULE_LINKER_FLAGS_INIT "-static-libstdc++ -static-libgcc -Wl,--gc-sections,-z,defs,-z,relro,-z,now")
+# A libstdc++ carried as a file would be loaded ahead of the newer one that a GPU driver may need. The
+# compiler's own specs, unlike conda's, put no path of the build machine into the binaries' library search.
+set(CMAKE_MODULE_LINKER_FLAGS_INIT
+    "-specs=builtin.specs -static-libstdc++ -static-libgcc -Wl,--gc-sections,-z,defs,-z,relro,-z,now")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "${CMAKE_MODULE_LINKER_FLAGS_INIT} -pie")
