@@ -89,10 +89,9 @@ int measure(int argc, char** argv) {
         }
     }
     if (!json_path.empty()) {
-        require(
-            (std::ofstream(json_path) << serialize(boost::json::value{{"rows", table.rows()}}) << std::endl)
-                .good(),
-            "cannot write " + json_path);
+        std::ofstream file(json_path);
+        file << serialize(boost::json::value{{"rows", table.rows()}}) << '\n';
+        require(file.flush().good(), "cannot write " + json_path);
     }
     return table.has_failures() ? 1 : 0;
 }
