@@ -4,7 +4,7 @@ adit_add_module(example ${PROJECT_BINARY_DIR}/tests/plugins-abi-1.0 ${example}/e
 target_include_directories(adit-example BEFORE PRIVATE abi-1.0)
 target_compile_options(adit-example PRIVATE -O2)
 
-adit_add_test(sdk LABEL e2e SOURCES vendor_test.cpp LIBRARIES adit_test_support adit_json)
+adit_add_test(sdk LABEL sdk SOURCES vendor_test.cpp LIBRARIES adit_test_support adit_json)
 target_compile_definitions(sdk_tests PRIVATE ADIT_BUILD="${PROJECT_BINARY_DIR}" ADIT_CMAKE="${CMAKE_COMMAND}"
     ADIT_CTEST="${CMAKE_CTEST_COMMAND}" ADIT_GENERATOR="${CMAKE_GENERATOR}")
 add_dependencies(sdk_tests adit adit-example fixtures)
