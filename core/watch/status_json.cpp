@@ -33,23 +33,24 @@ json::object sensors_json(const Sensors& sensors) {
 
 json::object device_json(const Device& device) {
     const auto& since = device.since_last_share;
-    return {{"label", json_text(device.label)},
-            {"name", json_text(device.name)},
-            {"pci", json_text(device.pci)},
-            {"backend", json_text(device.backend)},
-            {"group", device.group},
-            {"state", name_of(device.state)},
-            {"last_fault", json_text(device.last_fault)},
-            {"build_fraction", json_number(device.build_fraction)},
-            {"hashrate", json_rounded(device.hashrate)},
-            {"verified_hashrate", json_rounded(device.verified_hashrate)},
-            {"hashes_per_joule", json_rounded(hashes_per_joule(device))},
-            {"hashes", device.hashes},
-            {"shares", shares_json(device.shares)},
-            {"seconds_since_last_share", since ? json::value(since->count()) : json::value()},
-            {"wrong_results", device.wrong_results},
-            {"restarts", device.restarts},
-            {"sensors", sensors_json(device.sensors)}};
+    return {
+        {"label", json_text(device.label)},
+        {"name", json_text(device.name)},
+        {"pci", json_text(device.pci)},
+        {"backend", json_text(device.backend)},
+        {"group", device.group},
+        {"state", name_of(device.state)},
+        {"last_fault", json_text(device.last_fault)},
+        {"build_fraction", device.state == State::building ? json_number(device.build_fraction) : nullptr},
+        {"hashrate", json_rounded(device.hashrate)},
+        {"verified_hashrate", json_rounded(device.verified_hashrate)},
+        {"hashes_per_joule", json_number(hashes_per_joule(device))},
+        {"hashes", device.hashes},
+        {"shares", shares_json(device.shares)},
+        {"seconds_since_last_share", since ? json::value(since->count()) : json::value()},
+        {"wrong_results", device.wrong_results},
+        {"restarts", device.restarts},
+        {"sensors", sensors_json(device.sensors)}};
 }
 
 json::object group_json(const Group& group, double hashrate) {

@@ -5,7 +5,7 @@
  * @typedef {{accepted: number, stale: number, rejected: number, reject_reasons: Record<string, number>,
  *   mean_latency_seconds: Reading}} Shares
  * @typedef {{label: string, name: string, pci: string, backend: string, state: string, last_fault: string,
- *   build_fraction: number, hashrate: Reading, verified_hashrate: Reading, hashes_per_joule: Reading,
+ *   build_fraction: Reading, hashrate: Reading, verified_hashrate: Reading, hashes_per_joule: Reading,
  *   shares: Shares, wrong_results: number, restarts: number, sensors: {core_celsius: Reading,
  *   memory_celsius: Reading, fan_percent: Reading, power_watts: Reading}}} Device
  * @typedef {{name: string, worker: string, live: boolean, shares: Shares}} Pool
@@ -63,8 +63,13 @@ function duration(seconds) {
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h ${minutes % 60} min` : whole(minutes / 1440, "days");
 }
 
-/** Steps of the golden angle keep neighbours apart. @type {(place: number) => string} */
-const colour = (place) => `hsl(${212 + place * 137.5} 65% var(--lightness))`;
+/** No red or green, which mean a state. Each further round of the hues has another shade. */
+const hues = [212, 32, 182, 275, 322, 56];
+const shades = ["+ 0%", "+ 20%", "- 18%"];
+
+/** @type {(place: number) => string} */
+const colour = (place) => `hsl(${hues[place % hues.length]} 70% ` +
+  `calc(var(--lightness) ${shades[Math.floor(place / hues.length) % shades.length]}))`;
 
 /** @type {(status: Status) => HTMLElement[]} */
 function totals({ devices, groups, power_watts }) {
@@ -90,7 +95,7 @@ function card(device, place) {
     element("span", `state ${tone}`, state.replaceAll("_", " ")), swatch, element("b", "", device.label),
     element("small", "", dotted(device.name, device.backend, device.pci)));
   if (state === "building") {
-    title.append(Object.assign(document.createElement("progress"), { value: device.build_fraction }));
+    title.append(Object.assign(document.createElement("progress"), { value: device.build_fraction ?? 0 }));
   }
   const figures = element("dl", "",
     figure("Rate", scaled(device.hashrate, "H/s")),
@@ -98,7 +103,8 @@ function card(device, place) {
     figure("Efficiency", scaled(device.hashes_per_joule, "H/J")),
     figure("Core", whole(sensors.core_celsius, "°C")),
     figure("Memory", whole(sensors.memory_celsius, "°C")),
-    figure("Power, fan", `${whole(sensors.power_watts, "W")}, ${whole(sensors.fan_percent, "%")}`),
+    figure("Fan", whole(sensors.fan_percent, "%")),
+    figure("Power", whole(sensors.power_watts, "W")),
     figure("Shares", `${shares.accepted} / ${shares.stale} / ${shares.rejected}`));
   const faults = dotted(device.restarts > 0 && `restarts: ${device.restarts}`,
     device.wrong_results > 0 && `wrong results: ${device.wrong_results}`,
