@@ -30,7 +30,7 @@ gpu::kawpow::Compiler kawpow_compiler(const adit_host& host, cl_context context,
         };
     };
     gpu::kawpow::Compiler usual = with(exchange.options, ADIT_KAWPOW_THREADS);
-    if (exchange.name != "ptx" || device.facts.nvidia_capability() != 900 || getenv("NARROW")) {
+    if (exchange.name != "ptx" || device.facts.nvidia_capability() != 900) {
         return usual;
     }
     // The driver allows more local memory than it reports.
