@@ -22,10 +22,11 @@ constexpr Spelling c_spelling{
      "v = table_word($t, $a);", "v = $w;"},
     {"$d = $d * 33 + v;", "$d = ($d ^ v) * 33;", "$d = rotate_left32($d, $n) ^ v;"}};
 
+// A word's leading zeros are 31 less its bfind. The assembler joins the two subtractions, unlike those in clz.
 constexpr Spelling ptx_spelling{
     {"add.u32 v, $a, $b;", "mul.lo.u32 v, $a, $b;", "mul.hi.u32 v, $a, $b;", "min.u32 v, $a, $b;",
      "shf.l.wrap.b32 v, $a, $a, $b;", "shf.r.wrap.b32 v, $a, $a, $b;", "and.b32 v, $a, $b;", "or.b32 v, $a, $b;",
-     "xor.b32 v, $a, $b;", "clz.b32 v, $a; clz.b32 u, $b; add.u32 v, v, u;",
+     "xor.b32 v, $a, $b;", "bfind.u32 v, $a; bfind.u32 u, $b; sub.u32 v, 62, v; sub.u32 v, v, u;",
      "popc.b32 v, $a; popc.b32 u, $b; add.u32 v, v, u;",
      "and.b32 v, $a, 4095; mad.lo.u32 v, v, $s, $t; ld.shared.u32 v, [v];", "mov.b32 v, $w;"},
     {"mad.lo.u32 $d, $d, 33, v;", "xor.b32 v, $d, v; mul.lo.u32 $d, v, 33;",

@@ -57,7 +57,7 @@ std::vector<Image> list_images(std::span<const gpu::EmbeddedFile> files, int cub
                           .is_ptx = is_ptx,
                           .least_cuda = is_ptx ? least_cuda_for_ptx(file.content) : cubin_cuda,
                           .content = file.content,
-.is_specific = file.name.ends_with("a.ptx")});
+                          .is_specific = file.name.ends_with("a.ptx")});
     }
     return images;
 }

@@ -11,7 +11,7 @@
 
 typedef struct {
     Chunk chunks[ADIT_MAX_CHUNKS];
-    u32 table[ADIT_KAWPOW_TABLE_WORDS * ADIT_TABLE_COPIES];
+    u32 table[ADIT_KAWPOW_TABLE_WORDS * ADIT_TABLE_COPIES] __attribute__((aligned(16)));
     u32 seeds[8 * ADIT_PARKED_ROW];
     u32 digests[8 * ADIT_PARKED_ROW];
     u32 exchange[ADIT_EXCHANGE_WORDS];
@@ -20,9 +20,15 @@ typedef struct {
 
 ADIT_FUNCTION void begin_search(ADIT_LOCAL SearchMemory* memory, Chunk first_chunk) {
     ADIT_GLOBAL const u32* words = (ADIT_GLOBAL const u32*)first_chunk;
-    _Pragma("unroll 8") for (u32 i = thread_index(); i < ADIT_KAWPOW_TABLE_WORDS * ADIT_TABLE_COPIES;
-                             i += ADIT_THREADS) {
-        memory->table[i] = words[i / ADIT_TABLE_COPIES];
+    _Pragma("unroll 8") for (u32 first = 0; first < ADIT_KAWPOW_TABLE_WORDS; first += ADIT_THREADS) {
+        const u32 index = first + thread_index();
+        if (index < ADIT_KAWPOW_TABLE_WORDS) {
+            const u32 word = words[index];
+            ADIT_UNROLL
+            for (u32 copy = 0; copy < ADIT_TABLE_COPIES; ++copy) {
+                memory->table[index * ADIT_TABLE_COPIES + copy] = word;
+            }
+        }
     }
 }
 
@@ -51,7 +57,18 @@ ADIT_FUNCTION void merge_words(u32* x, u32x4 words) {
 #else
 
 ADIT_FUNCTION u32 table_word(ADIT_LOCAL const u32* table, u32 selector) {
+#ifdef ADIT_KAWPOW_WIDE
+    // The lookup that the host prints into the wide skeleton. NVIDIA's OpenCL would take twice the
+    // instructions for the address, which costs an H100 a seventh of its rate.
+    u32 word;
+    __asm__ __volatile__("dp2a.lo.u32.u32 %0, %1, %2, %3; ld.shared.u32 %0, [%0];"
+                         : "=r"(word)
+                         : "r"(selector << 4), "r"(4 * ADIT_TABLE_COPIES / 16), "r"((u32)(size_t)table)
+                         : "memory");
+    return word;
+#else
     return table[selector % ADIT_KAWPOW_TABLE_WORDS * ADIT_TABLE_COPIES];
+#endif
 }
 
 // The host defines the two macros.

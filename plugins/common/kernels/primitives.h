@@ -13,6 +13,7 @@
 #define ADIT_ITEM_VECTORS 4
 #define ADIT_PAGE_VECTORS 8
 
+#ifndef ADIT_HAS_ROTATE32
 // Compilers turn these into one instruction.
 ADIT_FUNCTION u32 rotate_left32(u32 value, u32 places) {
     return (value << (places & 31)) | (value >> (-places & 31));
@@ -21,6 +22,7 @@ ADIT_FUNCTION u32 rotate_left32(u32 value, u32 places) {
 ADIT_FUNCTION u32 rotate_right32(u32 value, u32 places) {
     return (value >> (places & 31)) | (value << (-places & 31));
 }
+#endif
 
 ADIT_FUNCTION u32 fnv(u32 a, u32 b) {
     return (a * 0x01000193U) ^ b;

@@ -21,6 +21,21 @@ ADIT_FUNCTION u64 rotate_left64(u64 value, u32 places) {
 #endif
 }
 
+// NVIDIA's OpenCL would first mask the places, which the instruction does by itself.
+#if ADIT_PTX_ARCH >= 320
+#define ADIT_HAS_ROTATE32
+
+ADIT_FUNCTION u32 rotate_left32(u32 value, u32 places) {
+    __asm__("shf.l.wrap.b32 %0, %1, %1, %2;" : "=r"(value) : "r"(value), "r"(places));
+    return value;
+}
+
+ADIT_FUNCTION u32 rotate_right32(u32 value, u32 places) {
+    __asm__("shf.r.wrap.b32 %0, %1, %1, %2;" : "=r"(value) : "r"(value), "r"(places));
+    return value;
+}
+#endif
+
 #define ADIT_HAS_LANE_BROADCAST
 
 ADIT_FUNCTION u32 lane_broadcast(u32 value, u32 lanes, u32 source) {
