@@ -9,7 +9,8 @@ namespace adit::gpu::kawpow {
 namespace {
 
 // How a language spells each Source and each Merge. $a, $b and $d stand for an operation's registers, $w for
-// its dataset word, $n for its places, $t for the table and $s for the bytes from one word of that to the next.
+// its dataset word, $n for its places, $t for the table and $s for the bytes from one word of that to the
+// next.
 struct Spelling {
     std::array<std::string_view, 13> sources;
     std::array<std::string_view, 3> merges;
@@ -17,16 +18,18 @@ struct Spelling {
 
 constexpr Spelling c_spelling{
     {"v = $a + $b;", "v = $a * $b;", "v = multiply_high($a, $b);", "v = $a < $b ? $a : $b;",
-     "v = rotate_left32($a, $b);", "v = rotate_right32($a, $b);", "v = $a & $b;", "v = $a | $b;", "v = $a ^ $b;",
-     "v = leading_zeros($a) + leading_zeros($b);", "v = one_bits($a) + one_bits($b);",
+     "v = rotate_left32($a, $b);", "v = rotate_right32($a, $b);", "v = $a & $b;", "v = $a | $b;",
+     "v = $a ^ $b;", "v = leading_zeros($a) + leading_zeros($b);", "v = one_bits($a) + one_bits($b);",
      "v = table_word($t, $a);", "v = $w;"},
     {"$d = $d * 33 + v;", "$d = ($d ^ v) * 33;", "$d = rotate_left32($d, $n) ^ v;"}};
 
-// A word's leading zeros are 31 less its bfind. The assembler joins the two subtractions, unlike those in clz.
+// A word's leading zeros are 31 less its bfind. The assembler joins the two subtractions, unlike those in
+// clz.
 constexpr Spelling ptx_spelling{
     {"add.u32 v, $a, $b;", "mul.lo.u32 v, $a, $b;", "mul.hi.u32 v, $a, $b;", "min.u32 v, $a, $b;",
-     "shf.l.wrap.b32 v, $a, $a, $b;", "shf.r.wrap.b32 v, $a, $a, $b;", "and.b32 v, $a, $b;", "or.b32 v, $a, $b;",
-     "xor.b32 v, $a, $b;", "bfind.u32 v, $a; bfind.u32 u, $b; sub.u32 v, 62, v; sub.u32 v, v, u;",
+     "shf.l.wrap.b32 v, $a, $a, $b;", "shf.r.wrap.b32 v, $a, $a, $b;", "and.b32 v, $a, $b;",
+     "or.b32 v, $a, $b;", "xor.b32 v, $a, $b;",
+     "bfind.u32 v, $a; bfind.u32 u, $b; sub.u32 v, 62, v; sub.u32 v, v, u;",
      "popc.b32 v, $a; popc.b32 u, $b; add.u32 v, v, u;",
      "and.b32 v, $a, 4095; mad.lo.u32 v, v, $s, $t; ld.shared.u32 v, [v];", "mov.b32 v, $w;"},
     {"mad.lo.u32 $d, $d, 33, v;", "xor.b32 v, $d, v; mul.lo.u32 $d, v, 33;",
@@ -44,8 +47,8 @@ constexpr Spelling first_kepler_spelling = [] {
     return spelling;
 }();
 
-// The wide kernel's table has 32 bytes a word. A dot product of the selector's low half finds the place without
-// a logic instruction, whose unit is the busiest.
+// The wide kernel's table has 32 bytes a word. A dot product of the selector's low half finds the place
+// without a logic instruction, whose unit is the busiest.
 constexpr Spelling wide_spelling = [] {
     Spelling spelling = ptx_spelling;
     spelling.sources[static_cast<unsigned>(Source::table)] =
@@ -91,7 +94,8 @@ std::string print(const std::vector<Operation>& operations, const Spelling& spel
                                                spelling.merges.at(static_cast<unsigned>(operation.merge))}) {
             text += ' ';
             for (std::size_t i = 0; i < pattern.size(); ++i) {
-                text += pattern[i] == '$' ? fill_in(pattern[++i], operation, names) : std::string(1, pattern[i]);
+                text +=
+                    pattern[i] == '$' ? fill_in(pattern[++i], operation, names) : std::string(1, pattern[i]);
             }
         }
         text += line_end;
@@ -103,10 +107,12 @@ constexpr std::string_view steps_marker = "ADIT_KAWPOW_STEPS";
 constexpr std::string_view merges_marker = "ADIT_KAWPOW_MERGES";
 
 // Replaces each statement that is the marker and then the names.
-std::string splice(std::string_view skeleton, std::string_view marker, const std::vector<Operation>& operations) {
+std::string splice(std::string_view skeleton, std::string_view marker,
+                   const std::vector<Operation>& operations) {
     const Spelling& spelling = spelling_for(skeleton);
     std::string ptx;
-    for (std::size_t start = skeleton.find(marker); start != std::string_view::npos; start = skeleton.find(marker)) {
+    for (std::size_t start = skeleton.find(marker); start != std::string_view::npos;
+         start = skeleton.find(marker)) {
         ptx += skeleton.substr(0, start);
         skeleton.remove_prefix(start + marker.size());
         const std::size_t end = skeleton.find(';');
@@ -129,7 +135,8 @@ std::string complete_source(std::string_view kernel_source, const Program& progr
     const auto define = [&](std::string_view marker, const std::vector<Operation>& operations) {
         return "#define " + std::string(marker) + print(operations, c_spelling, names, " \\\n") + '\n';
     };
-    return define(steps_marker, program.steps) + define(merges_marker, program.dataset_merges).append(kernel_source);
+    return define(steps_marker, program.steps) +
+           define(merges_marker, program.dataset_merges).append(kernel_source);
 }
 
 std::string complete_ptx(std::string_view skeleton, const Program& program) {

@@ -46,7 +46,8 @@ std::string Image::label() const {
     return architecture(capability) + (is_specific ? "a" : "") + (is_ptx ? " PTX" : " binary");
 }
 
-std::vector<Image> list_images(std::span<const gpu::EmbeddedFile> files, int cubin_cuda, std::string_view prefix) {
+std::vector<Image> list_images(std::span<const gpu::EmbeddedFile> files, int cubin_cuda,
+                               std::string_view prefix) {
     std::vector<Image> images;
     for (const gpu::EmbeddedFile& file : files) {
         if (!file.name.starts_with(prefix)) {

@@ -1,6 +1,6 @@
 // The KawPow hash, for search.h. A thread does both Keccaks of one nonce. Between them, a group of eight
-// threads mixes its nonces one at a time. Thread t is lanes t and t + 8: it then has two reads in flight, does
-// once what all lanes do alike, and holds both halves of word t of the mix hash.
+// threads mixes its nonces one at a time. Thread t is lanes t and t + 8: it then has two reads in flight,
+// does once what all lanes do alike, and holds both halves of word t of the mix hash.
 
 #define ADIT_SEARCH ADIT_ENTRY(kawpow_search)
 #define ADIT_SPLIT_SEARCH ADIT_ENTRY(kawpow_search_split)
@@ -84,8 +84,8 @@ ADIT_FUNCTION void merge_words(u32* x, u32x4 words) {
 
 #endif
 
-// Left to itself, NVIDIA's assembler starts a read late or waits for it early. It moves neither across a loop,
-// so the steps are put in one that it cannot know to run only once.
+// Left to itself, NVIDIA's assembler starts a read late or waits for it early. It moves neither across a
+// loop, so the steps are put in one that it cannot know to run only once.
 ADIT_FUNCTION bool opaque_false(u32 nonzero) {
 #ifdef ADIT_PTX_ARCH
     u32 is_zero;
@@ -147,7 +147,8 @@ ADIT_FUNCTION void mix_hash(ADIT_LOCAL SearchMemory* memory, SearchJob job, Page
             for (u32 source = 0; source < ADIT_GROUP; ++source) {
                 u32 page = 2 * remainder_of(upper ? high[0] : low[0], job.pages);
                 group_broadcast(memory->exchange, &page, 1, ADIT_GROUP, source);
-                ADIT_GLOBAL const u32x4* row = page_vector(memory->chunks, job, dataset, page, member ^ source);
+                ADIT_GLOBAL const u32x4* row =
+                    page_vector(memory->chunks, job, dataset, page, member ^ source);
                 const u32x4 low_words = load_page(row + upper * ADIT_PAGE_VECTORS);
                 const u32x4 high_words = load_page(row + (1 - upper) * ADIT_PAGE_VECTORS);
                 ADIT_NO_UNROLL
