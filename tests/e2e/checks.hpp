@@ -9,6 +9,10 @@ namespace adit::test {
 
 inline constexpr std::uint64_t epoch_blocks = 30'000;
 
+inline bool has_gpu() {
+    return run({{"devices", "--json"}}).out.find("\"mines\":true") != std::string::npos;
+}
+
 inline void expect_no_bad_share(const ScriptedPool& pool) {
     for (const JudgedShare& share : pool.record().shares) {
         EXPECT_TRUE(share.judgement == Judgement::valid || share.judgement == Judgement::stale)

@@ -9,7 +9,7 @@ namespace adit::test {
 namespace {
 
 TEST(FullKawPowMining, AGpuMinesThroughTwentyProgramsAnEpochChangeAndAStepBack) {
-    if (run({{"devices", "--json"}}).out.find("\"mines\":true") == std::string::npos) {
+    if (!has_gpu()) {
         GTEST_SKIP() << "no GPU";
     }
     constexpr std::uint64_t first_height = 4'700'001;

@@ -162,7 +162,7 @@ TEST(Mining, ARuleSendsItsCardsToAnotherChainAndPool) {
 }
 
 TEST(FullMining, AGpuMinesEtchashForAMinuteAcrossAnEpochChange) {
-    if (run({{"devices", "--json"}}).out.find("\"mines\":true") == std::string::npos) {
+    if (!has_gpu()) {
         GTEST_SKIP() << "no GPU";
     }
     constexpr std::uint64_t block = 25'830'001;
