@@ -2,6 +2,7 @@
 
 target_compile_options(adit_supervisor PRIVATE -include ${CMAKE_CURRENT_LIST_DIR}/old_glibc.hpp)
 target_sources(adit PRIVATE ${CMAKE_CURRENT_LIST_DIR}/no_openssl_config.cpp)
+target_compile_options(adit_check PRIVATE -U_FORTIFY_SOURCE)  # It needs the optimiser, which is off there.
 
 set(licences share/doc/adit/licenses)
 foreach(package cli11 fmt libboost-headers libopenssl-static opencl-headers spdlog yaml-cpp-static)
