@@ -89,6 +89,8 @@ public:
         }
     }
 
+    bool has_failed() const { return counts_.at(static_cast<std::size_t>(Verdict::failed)) > 0; }
+
     /// Returns the exit code.
     int finish(const std::string& file, const worker::PluginInfo& plugin,
                const std::vector<std::string>& untested) {
@@ -172,6 +174,8 @@ int plugin_check(const Flags& flags) {
         if (card.routes.empty()) {
             untested.push_back(
                 fmt::format("{}, {}: {}", card.label, card.device.name, console::joined(card.passed_over)));
+        } else if (flags.in_process && report.has_failed()) {
+            untested.push_back(card.label + ", since the plugin has failed in this process");
         } else if (!models.insert(model).second) {
             untested.push_back(card.label + ", which is another " + card.device.name);
         } else {

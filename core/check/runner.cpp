@@ -142,7 +142,7 @@ Result Runner::run(const Case& tested, const worker::DeviceInfo& device, const O
 
 std::vector<Case> all_cases() {
     std::vector<Case> cases;
-    for (const auto group : {basic_cases(), device_cases(), dataset_cases(), search_cases()}) {
+    for (const auto group : {basic_cases(), dataset_cases(), search_cases(), device_cases()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;

@@ -44,7 +44,7 @@ private:
     std::optional<std::chrono::seconds> deadline_;
 };
 
-/// The whole suite, in its order.
+/// The whole suite. A case comes after those whose rules it relies on, so the first failure is the cause.
 std::vector<Case> all_cases();
 
 }  // namespace adit::check

@@ -20,6 +20,7 @@ constexpr const char* distinct_hits_rule = "A result holds at most ADIT_MAX_HITS
 constexpr const char* progress_rule =
     "progress() rises to done == total, and a return of zero ends the build.";
 constexpr const char* open_rule = "open() opens a device that enumerate() lists with no problem.";
+constexpr const char* known_algorithm_rule = "algorithms names a hash that the host knows.";
 constexpr const char* exception_rule = "No exception crosses a call.";
 
 constexpr const char* too_slow = "this CPU device would take too long to build the dataset";
@@ -262,6 +263,9 @@ Dataset& Session::plan(Shape shape, BuildRule rule) {
     if (!shape.algorithm && implements(pow::Algorithm::ethash)) {
         shape.algorithm = pow::Algorithm::ethash;
     } else if (!shape.algorithm) {
+        if (!implements(pow::Algorithm::kawpow)) {
+            throw Broken{"it claims neither \"ethash\" nor \"kawpow\"", known_algorithm_rule};
+        }
         constexpr std::uint32_t table_pages = pow::kawpow_table_items / 2;
         shape.algorithm = pow::Algorithm::kawpow;
         shape.pages += shape.pages < table_pages ? table_pages : 0;

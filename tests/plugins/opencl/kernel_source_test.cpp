@@ -26,8 +26,8 @@ protected:
     std::string log_of(const std::string& option) {
         const fs::path log = scratch.path() / "log";
         const test::Outcome outcome =
-            test::run({.arguments = {"plugin", "check", ADIT_OPENCL_PLUGIN, "--in-process", "--case", "basic.hashes",
-                                     "--device-option", option},
+            test::run({.arguments = {"plugin", "check", ADIT_OPENCL_PLUGIN, "--in-process", "--case",
+                                     "basic.hashes", "--device-option", option},
                        .environment = {{"OCL_ICD_VENDORS", ADIT_OCLGRIND_ICD},
                                        {"OCLGRIND_DATA_RACES", "1"},
                                        {"OCLGRIND_CHECK_API", "1"},
@@ -70,9 +70,10 @@ protected:
         }
     }
 
-    static std::string compiled(std::vector<std::string> arguments, const std::string& source = ADIT_OPENCL_SOURCE) {
-        arguments.insert(arguments.end(), {"-x", "cl", "-nogpulib", "-Werror", "-o", "-", "-include",
-                                           source, ADIT_LANE_CHECK_SOURCE});
+    static std::string compiled(std::vector<std::string> arguments,
+                                const std::string& source = ADIT_OPENCL_SOURCE) {
+        arguments.insert(arguments.end(), {"-x", "cl", "-nogpulib", "-Werror", "-o", "-", "-include", source,
+                                           ADIT_LANE_CHECK_SOURCE});
         const test::Outcome outcome = test::run({.arguments = arguments, .program = ADIT_CLANG}, slow_tool);
         EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
         return outcome.out;
@@ -91,13 +92,14 @@ TEST_F(OpenClSource, CompilesForTheFirstGcnCardsWithTheirBroadcasts) {
 
 TEST_F(OpenClSource, CompilesKawPowForGcnWithAndWithoutItsPermute) {
     const test::ScratchFolder scratch;
-    const auto program = gpu::kawpow::program_of(test::height_with_every_operation / gpu::kawpow::period_blocks);
-    const std::string source =
-        scratch.write("kawpow.cl", gpu::kawpow::complete_source(test::read_file(ADIT_KAWPOW_SOURCE), program));
+    const auto program =
+        gpu::kawpow::program_of(test::height_with_every_operation / gpu::kawpow::period_blocks);
+    const std::string source = scratch.write(
+        "kawpow.cl", gpu::kawpow::complete_source(test::read_file(ADIT_KAWPOW_SOURCE), program));
     for (const auto& [card, broadcast] :
          {std::pair("-mcpu=gfx600", "swizzle(BROADCAST,8,7)"), std::pair("-mcpu=gfx803", "ds_bpermute")}) {
-        const std::string assembly =
-            compiled({"--target=amdgcn-amd-amdhsa", card, "-cl-std=CL1.2", "-DADIT_AMDGCN", "-O1", "-S"}, source);
+        const std::string assembly = compiled(
+            {"--target=amdgcn-amd-amdhsa", card, "-cl-std=CL1.2", "-DADIT_AMDGCN", "-O1", "-S"}, source);
         EXPECT_TRUE(contains(assembly, broadcast)) << card;
     }
 }
