@@ -14,6 +14,10 @@ if(NOT CMAKE_CROSSCOMPILING)
     install(FILES ${CMAKE_CURRENT_BINARY_DIR}/adit.1 DESTINATION share/man/man1 COMPONENT core)
 endif()
 
+# Only the portable build links it. Every build declares it, for the linter.
+add_library(adit_no_openssl_config OBJECT EXCLUDE_FROM_ALL portable/no_openssl_config.cpp)
+target_link_libraries(adit_no_openssl_config PRIVATE OpenSSL::Crypto)
+
 if(ADIT_PORTABLE_PREFIX)
     include(portable/Extras.cmake)
     include(Packages.cmake)

@@ -15,6 +15,7 @@ set(CMAKE_CXX_FLAGS_INIT ${CMAKE_C_FLAGS_INIT})
 
 # A libstdc++ carried as a file would be loaded ahead of the newer one that a GPU driver may need. The
 # compiler's own specs, unlike conda's, put no path of the build machine into the binaries' library search.
+# libgcc_s, which glibc itself needs, stays shared: with two unwinders, a plugin's exception could not be caught.
 set(CMAKE_MODULE_LINKER_FLAGS_INIT
-    "-specs=builtin.specs -static-libstdc++ -static-libgcc -Wl,--gc-sections,-z,defs,-z,relro,-z,now")
+    "-specs=builtin.specs -static-libstdc++ -Wl,--gc-sections,-z,defs,-z,relro,-z,now")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "${CMAKE_MODULE_LINKER_FLAGS_INIT} -pie")
