@@ -17,7 +17,7 @@ install_build_packages() {
 
 install_test_packages() {
     install_build_packages libgtest-dev libgmock-dev librapidcheck-dev llvm-19 pocl-opencl-icd oclgrind \
-        libamdhip64-dev python3-jsonschema curl jq "$@"
+        libamdhip64-dev python3-jsonschema curl jq
 }
 
 # CUDA 13 assembles nothing older than sm_75. Without this, the driver compiles those cards' kernels from PTX.
