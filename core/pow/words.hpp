@@ -41,7 +41,8 @@ auto joined(const First& first, const Second& second) noexcept {
 }  // namespace adit::pow
 
 /// Compiles a function also for x86-64 with AVX2 and BMI. The loader picks the copy that suits the processor.
-#ifdef __x86_64__
+/// It does so before TSan has started, which then crashes.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 #define ADIT_CLONED_FOR_AVX2 [[gnu::target_clones("arch=x86-64-v3", "default")]]
 #else
 #define ADIT_CLONED_FOR_AVX2

@@ -59,6 +59,9 @@ void Tuner::begin() {
 
 // The first variant has given the known answers, and each other is held against it over many more nonces.
 std::vector<std::uint32_t> Tuner::those_that_verify(const std::vector<std::uint32_t>& candidates) {
+    if (candidates.back() == 0) {
+        return candidates;
+    }
     const auto sample = [&](std::uint32_t variant) {
         device_.choose_variant(dataset_->handle(), variant);
         return dataset_->sample();

@@ -42,6 +42,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Fault{"leak_exception", "an exception escaped: thrown across the ABI"},
                     Fault{"corrupt_dataset", "dataset item 0 is wrong"},
                     Fault{"wrong_nonces", "a known hash came out wrong"},
+                    Fault{"wrong_between_checks", "it keeps giving wrong results"},
                     Fault{"repeat_hits", "a known hash came out wrong"},
                     Fault{"claim_twice", "its hits bear out only"}),
     [](const auto& fault) { return fault.param.name; });
