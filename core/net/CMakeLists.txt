@@ -10,6 +10,7 @@ adit_add_library(net
     pool_connection.cpp
     pool_link.cpp
     reject_run.cpp
+    request_server.cpp
     share_ledger.cpp
     socks5.cpp
     stream_channel.cpp

@@ -1,5 +1,4 @@
 adit_add_library(watch
-    ../net/request_server.cpp
     api_server.cpp
     display.cpp
     ethminer_rpc.cpp

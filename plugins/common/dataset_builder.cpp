@@ -92,8 +92,8 @@ void DatasetBuilder::start_slice(unsigned queue, u64 most_items) {
                        .chunk_first_item = chunk.first_page * page_items,
                        .first_item = started_,
                        .count = static_cast<u32>(std::min<u64>(left_in_chunk, slice_items))};
-    launch(runtime_, queue, kernel_, divide_rounding_up(job.count, ADIT_BLOCK_THREADS), ADIT_BLOCK_THREADS, job,
-           light_, chunk.buffer);
+    launch(runtime_, queue, kernel_, divide_rounding_up(job.count, ADIT_BLOCK_THREADS), ADIT_BLOCK_THREADS,
+           job, light_, chunk.buffer);
     running_[queue] = job.count;
     started_ += job.count;
 }

@@ -100,7 +100,8 @@ Kernel DriverRuntime::find_kernel(const std::string& symbol) {
     return kernel;
 }
 
-void DriverRuntime::write(unsigned queue, const Buffer& target, std::uint64_t offset, std::span<const std::byte> bytes) {
+void DriverRuntime::write(unsigned queue, const Buffer& target, std::uint64_t offset,
+                          std::span<const std::byte> bytes) {
     std::byte* start = static_cast<std::byte*>(target.get()) + offset;
     api_.check(api_.copy_to_device(start, bytes.data(), bytes.size(), streams_.at(queue).get()),
                "copy to the card");

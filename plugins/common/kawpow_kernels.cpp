@@ -22,7 +22,8 @@ Compiler first_that_works(const adit_host& host, std::vector<NamedCompiler> comp
                 if (error.status() != ADIT_UNSUPPORTED || compilers.size() == 1) {
                     throw;
                 }
-                sdk::log(host, ADIT_LOG_INFO, "KawPow does without " + compilers.front().name + ": " + error.what());
+                sdk::log(host, ADIT_LOG_INFO,
+                         "KawPow does without " + compilers.front().name + ": " + error.what());
             }
         }
     };

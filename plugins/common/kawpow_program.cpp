@@ -43,7 +43,8 @@ private:
 };
 
 Operation operation(Source source, unsigned a, unsigned b, unsigned target, Word selector) {
-    constexpr std::array merges{Merge::multiply_add, Merge::xor_multiply, Merge::rotate_xor, Merge::rotate_xor};
+    constexpr std::array merges{Merge::multiply_add, Merge::xor_multiply, Merge::rotate_xor,
+                                Merge::rotate_xor};
     const unsigned places = (selector >> 16) % 31 + 1;
     return {source, a, b, target, merges[selector % 4], selector % 4 == 3 ? 32 - places : places};
 }
@@ -70,10 +71,12 @@ Program program_of(std::uint64_t period) {
         const unsigned a = pair % lane_registers;
         const unsigned other = pair / lane_registers;
         const auto function = static_cast<Source>(dice.roll() % math_functions);
-        program.steps.push_back(operation(function, a, other >= a ? other + 1 : other, *target++, dice.roll()));
+        program.steps.push_back(
+            operation(function, a, other >= a ? other + 1 : other, *target++, dice.roll()));
     }
     for (unsigned word = 0; word < dataset_words; ++word) {
-        program.dataset_merges.push_back(operation(Source::dataset, word, 0, word == 0 ? 0 : *target++, dice.roll()));
+        program.dataset_merges.push_back(
+            operation(Source::dataset, word, 0, word == 0 ? 0 : *target++, dice.roll()));
     }
     return program;
 }

@@ -20,7 +20,9 @@ SharedLibrary::SharedLibrary(std::initializer_list<const char*> names, const std
             causes += (causes.empty() ? "" : "; ") + cause;
         }
     }
-    throw sdk::Error(ADIT_UNSUPPORTED, absent + " (" + (causes.empty() ? "there is no " + std::string(*names.begin()) : causes) + ")");
+    throw sdk::Error(
+        ADIT_UNSUPPORTED,
+        absent + " (" + (causes.empty() ? "there is no " + std::string(*names.begin()) : causes) + ")");
 }
 
 void* SharedLibrary::find(const char* symbol) const noexcept {

@@ -28,8 +28,8 @@ struct Card {
     int driver_cuda;
 };
 
-/// Reads the files named like sm_61.cubin, sm_61.ptx and sm_90a.ptx, where "sm_" is the prefix. The cubins come
-/// from the toolkit of version cubin_cuda.
+/// Reads the files named like sm_61.cubin, sm_61.ptx and sm_90a.ptx, where "sm_" is the prefix. The cubins
+/// come from the toolkit of version cubin_cuda.
 std::vector<Image> list_images(std::span<const gpu::EmbeddedFile> files, int cubin_cuda,
                                std::string_view prefix = "sm_");
 

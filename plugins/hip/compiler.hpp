@@ -13,8 +13,8 @@ public:
     /// Loads the hipRTC of this runtime's ROCm. Throws ADIT_UNSUPPORTED if it is absent.
     explicit Compiler(const Library& runtime);
 
-    /// Gives the code object. The source ends in a zero byte. Throws ADIT_UNSUPPORTED, with the compiler's first
-    /// error, if it does not compile.
+    /// Gives the code object. The source ends in a zero byte. Throws ADIT_UNSUPPORTED, with the compiler's
+    /// first error, if it does not compile.
     std::string compile(std::string_view source, const std::string& target) const;
 
     /// The same through the host's cache.

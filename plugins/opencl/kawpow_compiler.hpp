@@ -1,4 +1,5 @@
-// Compiles KawPow's programs from source. Each is of no use after its three blocks, so they stay out of the cache.
+// Compiles KawPow's programs from source. Each is of no use after its three blocks, so they stay out of the
+// cache.
 #pragma once
 
 #include "common/kawpow_kernels.hpp"

@@ -133,9 +133,10 @@ void Runtime::start(unsigned queue, const char* action, Enqueue function, Argume
     check(api().clFlush(chosen.handle.get()), action);
 }
 
-void Runtime::write(unsigned queue, const gpu::Buffer& target, std::uint64_t offset, std::span<const std::byte> bytes) {
-    start(queue, "copy to the card", api().clEnqueueWriteBuffer, memory_of(target), CL_FALSE, offset, bytes.size(),
-          bytes.data());
+void Runtime::write(unsigned queue, const gpu::Buffer& target, std::uint64_t offset,
+                    std::span<const std::byte> bytes) {
+    start(queue, "copy to the card", api().clEnqueueWriteBuffer, memory_of(target), CL_FALSE, offset,
+          bytes.size(), bytes.data());
 }
 
 void Runtime::read(unsigned queue, const gpu::Buffer& source, std::uint64_t offset,

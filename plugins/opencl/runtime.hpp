@@ -25,7 +25,8 @@ public:
     gpu::Buffer allocate(std::uint64_t bytes) override;
     std::shared_ptr<void> allocate_staging(std::size_t bytes) override;
     gpu::Kernel find_kernel(const std::string& symbol) override;
-    void write(unsigned queue, const gpu::Buffer& target, std::uint64_t offset, std::span<const std::byte> bytes) override;
+    void write(unsigned queue, const gpu::Buffer& target, std::uint64_t offset,
+               std::span<const std::byte> bytes) override;
     void read(unsigned queue, const gpu::Buffer& source, std::uint64_t offset,
               std::span<std::byte> bytes) override;
     void launch(unsigned queue, gpu::Kernel kernel, std::uint32_t blocks, std::uint32_t block_threads,

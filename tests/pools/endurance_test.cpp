@@ -31,7 +31,8 @@ void expect_flat_usage(const Process& miner, ScriptedPool& pool, std::size_t ste
         ASSERT_TRUE(pool.wait_for_share_of(pool.send_job()));
         usage = usage_of(miner);
     };
-    ASSERT_TRUE(pool.wait_for_valid_shares(1));
+    // Each process then holds the next epoch's light cache too.
+    ASSERT_TRUE(miner.wait_for_text("the next epoch's dataset is ready"));
     const std::vector<pid_t> workers = miner.children();
     Usage before;
     Usage after;

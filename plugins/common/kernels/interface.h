@@ -35,7 +35,7 @@ typedef struct {
     Divisor pages;  // in KawPow the rows, which are two pages each
     Divisor chunk_pages;
     u32 count;
-    u32 ticket;  // the search ends early once its stop word holds this
+    u32 ticket;        // the search ends early once its stop word holds this
     u32 earlier_hits;  // what the count of hits stands at when the search starts
 } SearchJob;
 

@@ -19,12 +19,12 @@ ADIT_INSTRUCTION(adit_clz(unsigned word), "clz.b32 %0, %1;", "r"(word))
 ADIT_INSTRUCTION(adit_popcount(unsigned word), "popc.b32 %0, %1;", "r"(word))
 ADIT_INSTRUCTION(adit_add(unsigned* address, unsigned amount), "atom.add.u32 %0, [%1], %2;", "l"(address),
                  "r"(amount))
-ADIT_INSTRUCTION(adit_shuffle(unsigned value, unsigned lane), "shfl.sync.idx.b32 %0, %1, %2, 31, -1;", "r"(value),
-                 "r"(lane % 32))
+ADIT_INSTRUCTION(adit_shuffle(unsigned value, unsigned lane), "shfl.sync.idx.b32 %0, %1, %2, 31, -1;",
+                 "r"(value), "r"(lane % 32))
 
 // The low word of high:low shifted right.
-ADIT_INSTRUCTION(adit_alignbit(unsigned high, unsigned low, unsigned places), "shf.r.wrap.b32 %0, %1, %2, %3;",
-                 "r"(low), "r"(high), "r"(places))
+ADIT_INSTRUCTION(adit_alignbit(unsigned high, unsigned low, unsigned places),
+                 "shf.r.wrap.b32 %0, %1, %2, %3;", "r"(low), "r"(high), "r"(places))
 
 // Adds the bits of a mask that stand for lower lanes.
 ADIT_BUILTIN adit_mbcnt_lo(unsigned mask, unsigned sum) {

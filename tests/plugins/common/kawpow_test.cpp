@@ -1,6 +1,8 @@
 // That the printed programs hash correctly is the conformance suite's to show.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include <adit/plugin.hpp>
 #include <atomic>
 #include <semaphore>
@@ -21,9 +23,7 @@ TEST(KawPowProgram, HasTheRegistersOfHeight30000) {
     const Operation& math = program.steps[1];
     EXPECT_EQ(std::tuple(math.a, math.b, math.target), std::tuple(16, 23, 16));
     std::vector<unsigned> targets;
-    for (const Operation& merge : program.dataset_merges) {
-        targets.push_back(merge.target);
-    }
+    std::ranges::transform(program.dataset_merges, std::back_inserter(targets), &Operation::target);
     EXPECT_EQ(targets, (std::vector<unsigned>{0, 2, 17, 5}));
 }
 

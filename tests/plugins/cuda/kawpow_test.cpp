@@ -44,11 +44,11 @@ TEST_F(CudaKawPow, GivesTheOldCardsPtxThatAssembles) {
     for (const auto& [capability, target] : {std::pair(30, "sm_30"), std::pair(61, "sm_35")}) {
         const std::string ptx = ptx_for(capability, 11040);
         EXPECT_TRUE(contains(ptx, std::string("\n.version 6.0\n.target ") + target + '\n'));
-        const test::Outcome outcome =
-            test::run({.arguments = {"-arch=" ADIT_PTXAS_ARCHITECTURE, "--warn-on-spills", "--warning-as-error",
-                                     "-o", host.cache.path() / "cubin", host.cache.write("kawpow.ptx", ptx)},
-                       .program = ADIT_PTXAS},
-                      std::chrono::minutes(4));
+        const test::Outcome outcome = test::run(
+            {.arguments = {"-arch", ADIT_PTXAS_ARCHITECTURE, "--warn-on-spills", "--warning-as-error", "-o",
+                           host.cache.path() / "cubin", host.cache.write("kawpow.ptx", ptx)},
+             .program = ADIT_PTXAS},
+            std::chrono::minutes(4));
         EXPECT_EQ(outcome.exit_code, 0) << target << ": " << outcome.err;
     }
 }

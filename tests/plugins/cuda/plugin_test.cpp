@@ -199,7 +199,8 @@ TEST_F(CudaPlugin, ServesTheCardsBesideADeadOne) {
 }
 
 TEST_F(CudaPlugin, AsksEachCardOfAMixedRigForItsOwnMemory) {
-    rig().cards = {cuda_card("Large", 1, 86, 8192), cuda_card("Small", 2, 75, 4096), cuda_card("Larger", 3, 89, 16384)};
+    rig().cards = {cuda_card("Large", 1, 86, 8192), cuda_card("Small", 2, 75, 4096),
+                   cuda_card("Larger", 3, 89, 16384)};
     rig().cards[1].used_bytes = 95 * mebibyte;
     ASSERT_EQ(open({}, "0000:2a:00.0"), ADIT_OK);
     EXPECT_EQ(prepare(4500 * pages_per_mebibyte), ADIT_OUT_OF_MEMORY);

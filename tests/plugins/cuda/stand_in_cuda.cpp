@@ -73,8 +73,8 @@ int cuLinkCreate_v2(unsigned /*option_count*/, int* /*options*/, void** /*values
     ++rig().live_objects;
     return 0;
 }
-int cuLinkAddData_v2(std::string* link, int /*type*/, const char* data, std::size_t bytes, const char* /*name*/,
-                     unsigned /*option_count*/, int* /*options*/, void** /*values*/) {
+int cuLinkAddData_v2(std::string* link, int /*type*/, const char* data, std::size_t bytes,
+                     const char* /*name*/, unsigned /*option_count*/, int* /*options*/, void** /*values*/) {
     link->append(data, bytes);
     return 0;
 }

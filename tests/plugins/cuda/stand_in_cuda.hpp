@@ -9,7 +9,8 @@ inline constexpr int no_device = 100;
 inline constexpr int invalid_image = 200;
 inline constexpr std::size_t default_persisting_l2 = 4096;
 
-inline Card cuda_card(const std::string& name, int bus, int capability, std::uint64_t mebibytes = 8192, int units = 20) {
+inline Card cuda_card(const std::string& name, int bus, int capability, std::uint64_t mebibytes = 8192,
+                      int units = 20) {
     return {.name = name,
             .pci = "0000:" + std::to_string(bus) + "A:00.0",
             .memory_bytes = mebibytes << 20,
