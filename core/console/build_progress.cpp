@@ -5,7 +5,6 @@
 namespace adit::console {
 
 void BuildProgress::set(double fraction) {
-    fraction_ = fraction;
     footer_.set({{label_ + " dataset " + progress_bar(fraction, 40)}});
 }
 

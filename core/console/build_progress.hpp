@@ -10,11 +10,9 @@ public:
     explicit BuildProgress(std::string label) : label_(std::move(label)) {}
 
     void set(double fraction);
-    double fraction() const { return fraction_; }
 
 private:
     std::string label_;
-    double fraction_ = 0;
     Footer footer_;
 };
 

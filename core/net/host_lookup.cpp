@@ -5,7 +5,7 @@
 #include <array>
 #include <atomic>
 #include <mutex>
-#include <system_error>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 

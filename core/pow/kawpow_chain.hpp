@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <span>
 
 namespace adit::pow {
 

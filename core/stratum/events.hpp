@@ -4,7 +4,6 @@
 #include "stratum/job.hpp"
 
 #include <chrono>
-#include <optional>
 #include <string>
 #include <variant>
 

@@ -133,8 +133,8 @@ void read_host_and_port(std::string_view text, std::uint16_t default_port, PoolU
     if (colon == npos && default_port == 0) {
         throw UrlError{"the pool URL has no port after the host (an @ in the path must be written as %40)"};
     }
-    const auto port = colon == npos ? default_port : parse_port(text.substr(colon + 1));
-    if (!port) {
+    const auto port = colon == npos ? default_port : parse_number<std::uint16_t>(text.substr(colon + 1));
+    if (!port || *port == 0) {
         throw UrlError{"the pool URL's port is not a number from 1 to 65535"};
     }
     url.host = *host;
@@ -171,11 +171,6 @@ std::optional<std::string> parse_host(std::string_view text) {
         return host;
     }
     return std::nullopt;
-}
-
-std::optional<std::uint16_t> parse_port(std::string_view text) {
-    const auto port = parse_number<std::uint16_t>(text);
-    return port == 0 ? std::nullopt : port;
 }
 
 PoolUrl parse_pool_url(std::string_view text) {

@@ -44,9 +44,6 @@ PoolUrl parse_pool_url(std::string_view text);
 /// A host name or IP address in the form of PoolUrl::host. Empty if the text is neither.
 std::optional<std::string> parse_host(std::string_view text);
 
-/// 1 to 65535, in decimal.
-std::optional<std::uint16_t> parse_port(std::string_view text);
-
 /// user.worker, or the user alone.
 std::string user_and_worker(const PoolUrl& url);
 

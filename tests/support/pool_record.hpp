@@ -14,8 +14,6 @@ struct JudgedShare {
     Judgement judgement = Judgement::invalid;
     std::string problem;  ///< why it is not valid
     std::string job;
-    std::uint64_t block = 0;
-    std::uint64_t nonce = 0;
     std::size_t connection = 0;  ///< counted from 1
 };
 

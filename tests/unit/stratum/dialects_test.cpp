@@ -1,6 +1,6 @@
 // What each dialect says and understands.
-#include "pow/ethash.hpp"
 #include "pow/hex.hpp"
+#include "pow/proof.hpp"
 #include "pow/target.hpp"
 #include "stratum/request_table.hpp"
 #include "unit/stratum/dialogue.hpp"
@@ -52,8 +52,8 @@ TEST(EthereumStratum1, TheExampleShareHasTheDifficultyThatTheSpecificationGives)
     const auto work = Dialogue::mining(ethereum_stratum_1).job().work;
     std::vector<pow::Hash512> cache(pow::light_cache_items(work.epoch));
     ASSERT_TRUE(pow::build_light_cache(cache, pow::seed_of(work.epoch)));
-    const auto hash =
-        pow::ethash({cache, pow::dataset_pages(work.epoch), work.epoch.parents}, work.header, example_nonce);
+    const pow::LightDataset dataset{cache, pow::dataset_pages(work.epoch), work.epoch.parents};
+    const auto hash = pow::hash(pow::Algorithm::ethash, dataset, work.header, work.height, example_nonce);
     EXPECT_TRUE(pow::meets(hash.final_hash, work.target));
     EXPECT_NEAR(pow::hashes_per_share(hash.final_hash) / pow::hashes_per_share(work.target), 1.863, 0.001);
 }
