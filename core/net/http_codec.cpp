@@ -1,5 +1,6 @@
 #include "net/http_codec.hpp"
 
+#include "stratum/dialect.hpp"
 #include "stratum/line_buffer.hpp"
 
 #include <openssl/evp.h>
@@ -30,7 +31,7 @@ std::string base64(const std::string& text) {
 std::string http_post(const stratum::PoolUrl& url, std::string_view body) {
     http::request<http::string_body> request{http::verb::post, url.path.empty() ? "/" : url.path, 11, body};
     request.set(http::field::host, stratum::authority(url.host, url.port));
-    request.set(http::field::user_agent, "Adit/" ADIT_VERSION);
+    request.set(http::field::user_agent, std::string{stratum::user_agent});
     request.set(http::field::content_type, "application/json");
     if (!url.password.empty()) {
         request.set(http::field::authorization,

@@ -89,7 +89,7 @@ net::Socks5Proxy read_proxy(const Field& field) {
     if (!url.path.empty()) {
         field.fail(expected);
     }
-    const std::string user = url.worker.empty() ? url.user : url.user + "." + url.worker;
+    const std::string user = stratum::user_and_worker(url);
     constexpr std::size_t longest = 255;
     if (user.size() > longest || url.password.size() > longest) {
         field.fail("SOCKS5 allows a user and a password of at most 255 bytes each");

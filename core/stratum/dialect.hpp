@@ -14,6 +14,8 @@
 
 namespace adit::stratum {
 
+inline constexpr std::string_view user_agent = "Adit/" ADIT_VERSION;
+
 enum class DialectKind { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2, kawpow };
 
 /// What a pool has set for the jobs to come.

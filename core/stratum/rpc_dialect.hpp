@@ -9,8 +9,6 @@
 
 namespace adit::stratum {
 
-inline constexpr std::string_view user_agent = "Adit/" ADIT_VERSION;
-
 /// A handler refuses a message by throwing BadMessage.
 class RpcDialect : public Dialect {
 public:
