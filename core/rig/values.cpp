@@ -71,6 +71,20 @@ stratum::PoolUrl read_pool_url(const Field& field) {
     }
 }
 
+/// A stratum URL holds its path decoded, so what would not read back as itself is escaped again.
+Node show_pool_url(const stratum::PoolUrl& url) {
+    const bool decoded = url.protocol != stratum::Protocol::getwork;
+    std::string text = display_name(url);
+    for (const char c : url.path) {
+        if (decoded && (c == '@' || c == '%' || c == ' ')) {
+            text += "%" + stratum::short_hex(static_cast<unsigned char>(c));
+        } else {
+            text += c;
+        }
+    }
+    return text_node(text);
+}
+
 /// Past its scheme a proxy's URL is written as a pool's, except that a dot in the user means nothing.
 net::Socks5Proxy read_proxy(const Field& field) {
     const std::string expected = "expected socks5://[user:password@]host:port";
@@ -258,8 +272,7 @@ ValueType<std::string> existing_file() {
 }
 
 ValueType<stratum::PoolUrl> pool_url() {
-    return {read_pool_url,
-            [](const stratum::PoolUrl& url) { return text_node(display_name(url) + url.path); }};
+    return {read_pool_url, show_pool_url};
 }
 
 ValueType<net::Socks5Proxy> proxy() {

@@ -208,6 +208,12 @@ TEST(RigFile, ReadsTheSameHoweverItWasSaved) {
     }
 }
 
+TEST(RigFile, DescribesAPathSoThatItReadsBackTheSame) {
+    const rig::Rig rig =
+        load_rig_text("pools: ['stratum://a:1/rig/me%40mail.example/%2541%20', 'http://a/me%40mail']");
+    EXPECT_TRUE(load_rig_text(describe(rig)).pools == rig.pools) << describe(rig);
+}
+
 TEST(RigFile, TakesASectionWithAllItsLinesCommentedOut) {
     EXPECT_TRUE(load_rig_text("devices:\n#  - enabled: false\nlog:\n#  level: debug\n").devices.empty());
 }
