@@ -71,12 +71,14 @@ stratum::PoolUrl read_pool_url(const Field& field) {
     }
 }
 
-/// A stratum URL holds its path decoded, so what would not read back as itself is escaped again.
+/// A hosted node's path is its access key. A stratum URL holds its path decoded, so that is escaped again.
 Node show_pool_url(const stratum::PoolUrl& url) {
-    const bool decoded = url.protocol != stratum::Protocol::getwork;
     std::string text = display_name(url);
+    if (url.protocol == stratum::Protocol::getwork && url.path.size() > 1) {
+        return text_node(text + "/" + mask);
+    }
     for (const char c : url.path) {
-        if (decoded && (c == '@' || c == '%' || c == ' ')) {
+        if (c == '@' || c == '%' || c == ' ') {
             text += "%" + stratum::short_hex(static_cast<unsigned char>(c));
         } else {
             text += c;

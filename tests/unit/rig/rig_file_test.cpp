@@ -208,10 +208,15 @@ TEST(RigFile, ReadsTheSameHoweverItWasSaved) {
     }
 }
 
-TEST(RigFile, DescribesAPathSoThatItReadsBackTheSame) {
-    const rig::Rig rig =
-        load_rig_text("pools: ['stratum://a:1/rig/me%40mail.example/%2541%20', 'http://a/me%40mail']");
+TEST(RigFile, DescribesAStratumPathSoThatItReadsBackTheSame) {
+    const rig::Rig rig = load_rig_text("pools: ['stratum://a:1/rig/me%40mail.example/%2541%20']");
     EXPECT_TRUE(load_rig_text(describe(rig)).pools == rig.pools) << describe(rig);
+}
+
+TEST(RigFile, MasksTheAccessKeyInANodesPath) {
+    const std::string text = describe(load_rig_text("pools: ['https://node.example/v3/hunter2']"));
+    EXPECT_NE(text.find("node.example:443/********"), std::string::npos) << text;
+    EXPECT_EQ(text.find("hunter2"), std::string::npos) << text;
 }
 
 TEST(RigFile, TakesASectionWithAllItsLinesCommentedOut) {
