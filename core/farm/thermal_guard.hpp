@@ -7,14 +7,23 @@ namespace adit::farm {
 /// Whether one temperature should keep a card paused. It is from pause_at on, until it is down to resume_at.
 class ThermalGuard {
 public:
+    /// A pause outlasts a gap in the readings, but not the loss of the sensor.
+    static constexpr unsigned longest_gap = 30;
+
     void record(std::optional<double> celsius, double pause_at, double resume_at) {
-        too_hot_ = celsius && (*celsius >= pause_at || (too_hot_ && *celsius > resume_at));
+        if (celsius) {
+            gap_ = 0;
+            too_hot_ = *celsius >= pause_at || (too_hot_ && *celsius > resume_at);
+        } else if (too_hot_) {
+            too_hot_ = ++gap_ <= longest_gap;
+        }
     }
 
     bool too_hot() const { return too_hot_; }
 
 private:
     bool too_hot_ = false;
+    unsigned gap_ = 0;
 };
 
 }  // namespace adit::farm

@@ -128,6 +128,17 @@ TEST(ThermalGuard, HoldsFromThePauseLimitDownToTheResumeLimit) {
     }
 }
 
+TEST(ThermalGuard, HoldsThroughAGapInTheReadingsButNotForEver) {
+    ThermalGuard guard;
+    guard.record(90, 85, 70);
+    for (unsigned i = 0; i < ThermalGuard::longest_gap; ++i) {
+        guard.record(std::nullopt, 85, 70);
+        EXPECT_TRUE(guard.too_hot());
+    }
+    guard.record(std::nullopt, 85, 70);
+    EXPECT_FALSE(guard.too_hot());
+}
+
 TEST(RateMeter, FollowsTheLastSecondsAndFallsInSilence) {
     RateMeter meter;
     RateMeter::Time now{1h};
