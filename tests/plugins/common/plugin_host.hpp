@@ -22,20 +22,20 @@ public:
 
     adit_status enumerate() {
         devices.clear();
-        return plugin.enumerate(&services_, add_device, this, &message_);
+        return plugin.enumerate(&services_, add_device, this, &cause);
     }
 
     /// Starts a new log.
     adit_status open(const std::string& id, const std::vector<adit_option>& options = {}) {
         close();
         log.clear();
-        return plugin.open(&services_, id.c_str(), options.data(), options.size(), &device_, &limits,
-                           &message_);
+        warnings.clear();
+        return plugin.open(&services_, id.c_str(), options.data(), options.size(), &device, &limits, &cause);
     }
 
     void close() {
-        if (device_ != nullptr) {
-            plugin.close(std::exchange(device_, nullptr));
+        if (device != nullptr) {
+            plugin.close(std::exchange(device, nullptr));
         }
     }
 
@@ -45,36 +45,41 @@ public:
         const auto go_on = [](void*, std::uint64_t, std::uint64_t) { return 1; };
         const adit_dataset_spec spec{sizeof spec, 16, "kawpow", light, 1, 128, go_on, nullptr};
         adit_batch batch{.struct_size = sizeof batch, .count = 1, .height = height};
-        adit_status status = plugin.prepare(device_, &spec, &batch.dataset, &message_);
+        adit_status status = plugin.prepare(device, &spec, &batch.dataset, &cause);
         if (status == ADIT_OK) {
             adit_batch_result result{.struct_size = sizeof result};
-            status = plugin.submit(device_, &batch, &message_);
-            status = status == ADIT_OK ? plugin.collect(device_, &result, &message_) : status;
-            plugin.release(device_, batch.dataset);
+            status = plugin.submit(device, &batch, &cause);
+            status = status == ADIT_OK ? plugin.collect(device, &result, &cause) : status;
+            plugin.release(device, batch.dataset);
         }
         return status;
     }
 
-    std::string message() const { return message_.text; }
+    std::string message() const { return cause.text; }
 
     const adit_plugin& plugin;
     const ScratchFolder cache;
     std::vector<adit_device_info> devices;
     adit_device_limits limits{.struct_size = sizeof limits};
+    adit_device* device = nullptr;
+    adit_message cause{};
     std::string log;
+    std::string warnings;  ///< the lines of the log that are warnings or errors
 
 private:
     static void add_device(void* self, const adit_device_info* info) {
         static_cast<PluginHost*>(self)->devices.push_back(*info);
     }
 
-    static void add_line(void* self, std::int32_t /*level*/, const char* line) {
-        static_cast<PluginHost*>(self)->log += std::string(line) + '\n';
+    static void add_line(void* self, std::int32_t level, const char* line) {
+        PluginHost& host = *static_cast<PluginHost*>(self);
+        host.log += std::string(line) + '\n';
+        if (level >= ADIT_LOG_WARNING) {
+            host.warnings += std::string(line) + '\n';
+        }
     }
 
     const adit_host services_{sizeof services_, this, add_line, cache.path().c_str()};
-    adit_message message_{};
-    adit_device* device_ = nullptr;
 };
 
 inline bool contains(const std::string& text, const std::string& part) {

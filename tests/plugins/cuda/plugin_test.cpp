@@ -1,6 +1,5 @@
 // The real plugin against a stand-in driver. This also covers the host logic of the other GPU plugins.
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -8,8 +7,8 @@
 #include <thread>
 #include <utility>
 
+#include "plugins/common/plugin_host.hpp"
 #include "plugins/cuda/stand_in_cuda.hpp"
-#include "worker/plugin_library.hpp"
 
 namespace adit::stand_in {
 namespace {
@@ -21,38 +20,29 @@ bool is_binary(std::string_view image) {
     return image.starts_with("\177ELF");
 }
 
-class CudaPlugin : public testing::Test {
+class CudaPlugin : public testing::Test, public test::PluginHost {
 protected:
     using Progress = std::function<bool(std::uint64_t done, std::uint64_t total)>;
+
+    CudaPlugin() : PluginHost(ADIT_CUDA_PLUGIN) {}
 
     void SetUp() override { rig() = {.cards = {cuda_card("RTX 3070", 1, 86)}, .driver_version = 13000}; }
 
     void TearDown() override {
         close();
         EXPECT_EQ(rig().live_objects, 0);
-        std::filesystem::remove(file);
-    }
-
-    adit_status enumerate() {
-        const auto keep = [](void* list, const adit_device_info* info) {
-            static_cast<std::vector<adit_device_info>*>(list)->push_back(*info);
-        };
-        cards.clear();
-        return plugin.enumerate(&host, keep, &cards, &message);
     }
 
     adit_status open(const std::vector<adit_option>& options = {}, const char* id = "0000:1a:00.0") {
         close();
-        return plugin.open(&host, id, options.data(), options.size(), &device, &limits, &message);
+        return PluginHost::open(id, options);
     }
 
     void close() {
         if (dataset != nullptr) {
             plugin.release(device, std::exchange(dataset, nullptr));
         }
-        if (device != nullptr) {
-            plugin.close(std::exchange(device, nullptr));
-        }
+        PluginHost::close();
     }
 
     static adit_dataset_spec spec_of(std::uint32_t pages, Progress& progress) {
@@ -66,25 +56,25 @@ protected:
 
     adit_status prepare(std::uint32_t pages = 1001, Progress progress = [](auto, auto) { return true; }) {
         const adit_dataset_spec spec = spec_of(pages, progress);
-        return plugin.prepare(device, &spec, &dataset, &message);
+        return plugin.prepare(device, &spec, &dataset, &cause);
     }
 
     void start(const std::vector<adit_option>& options = {}) {
-        ASSERT_EQ(open(options), ADIT_OK) << message.text;
-        ASSERT_EQ(prepare(), ADIT_OK) << message.text;
+        ASSERT_EQ(open(options), ADIT_OK) << message();
+        ASSERT_EQ(prepare(), ADIT_OK) << message();
         rig().launches.clear();
     }
 
     adit_status submit(std::uint32_t count, std::uint64_t generation = 0) {
         const adit_batch batch{
             .struct_size = sizeof batch, .count = count, .generation = generation, .dataset = dataset};
-        return plugin.submit(device, &batch, &message);
+        return plugin.submit(device, &batch, &cause);
     }
 
     /// The status and the hashes.
     std::pair<adit_status, std::uint32_t> collect() {
         adit_batch_result result{.struct_size = sizeof result};
-        const adit_status status = plugin.collect(device, &result, &message);
+        const adit_status status = plugin.collect(device, &result, &cause);
         return {status, result.hashes};
     }
 
@@ -97,37 +87,26 @@ protected:
     static std::pair<adit_status, std::uint32_t> whole(std::uint32_t count) { return {ADIT_OK, count}; }
     static constexpr std::pair<adit_status, std::uint32_t> stopped{ADIT_CANCELLED, 0};
 
-    const adit_plugin& plugin = worker::load_plugin(ADIT_CUDA_PLUGIN);
-    const std::string file = testing::TempDir() + "adit-kernel-" + std::to_string(getpid());
-    std::string warnings;
-    const adit_host host{sizeof host, &warnings,
-                         [](void* text, std::int32_t level, const char* line) {
-                             *static_cast<std::string*>(text) += level >= ADIT_LOG_WARNING ? line : "";
-                         },
-                         ""};
-    std::vector<adit_device_info> cards;
-    adit_device* device = nullptr;
+    const std::string file = cache.path() / "kernels";
     adit_dataset* dataset = nullptr;
-    adit_device_limits limits{.struct_size = sizeof limits};
-    adit_message message{};
 };
 
 TEST_F(CudaPlugin, DescribesACard) {
     ASSERT_EQ(enumerate(), ADIT_OK);
-    ASSERT_EQ(cards.size(), 1U);
-    EXPECT_STREQ(cards[0].name, "RTX 3070");
-    EXPECT_STREQ(cards[0].vendor, "nvidia");
-    EXPECT_STREQ(cards[0].pci, "0000:1a:00.0");
-    EXPECT_STREQ(cards[0].uuid, "a0010203-0405-0607-0809-0a0b0c0d0e0f");
-    EXPECT_EQ(cards[0].memory_bytes, 8192 * mebibyte);
-    EXPECT_EQ(cards[0].compute_units, 20U);
-    EXPECT_EQ(cards[0].priority, ADIT_PRIORITY_NATIVE);
+    ASSERT_EQ(devices.size(), 1U);
+    EXPECT_STREQ(devices[0].name, "RTX 3070");
+    EXPECT_STREQ(devices[0].vendor, "nvidia");
+    EXPECT_STREQ(devices[0].pci, "0000:1a:00.0");
+    EXPECT_STREQ(devices[0].uuid, "a0010203-0405-0607-0809-0a0b0c0d0e0f");
+    EXPECT_EQ(devices[0].memory_bytes, 8192 * mebibyte);
+    EXPECT_EQ(devices[0].compute_units, 20U);
+    EXPECT_EQ(devices[0].priority, ADIT_PRIORITY_NATIVE);
 }
 
 TEST_F(CudaPlugin, IsUnsupportedWhenTheDriverDoesNotStart) {
     rig().init_status = no_device;
     EXPECT_EQ(enumerate(), ADIT_UNSUPPORTED);
-    EXPECT_STREQ(message.text, "cannot start the driver: CUDA_ERROR_NO_DEVICE");
+    EXPECT_EQ(message(), "cannot start the driver: CUDA_ERROR_NO_DEVICE");
 }
 
 TEST_F(CudaPlugin, EmbedsEveryArchitectureThatItLists) {
@@ -142,10 +121,10 @@ TEST_F(CudaPlugin, EmbedsEveryArchitectureThatItLists) {
         const std::string number = *name + 3;
         rig().cards = {cuda_card("Card", 1, std::stoi(number))};
         ASSERT_EQ(enumerate(), ADIT_OK);
-        ASSERT_EQ(open(), ADIT_OK) << message.text;
-        EXPECT_EQ(cards.at(0).kernel, "sm_" + number + (is_binary(image) ? " binary" : " PTX"));
+        ASSERT_EQ(open(), ADIT_OK) << message();
+        EXPECT_EQ(devices.at(0).kernel, "sm_" + number + (is_binary(image) ? " binary" : " PTX"));
 
-        ASSERT_EQ(open({{"architecture", ("compute_" + number).c_str()}}), ADIT_OK) << message.text;
+        ASSERT_EQ(open({{"architecture", ("compute_" + number).c_str()}}), ADIT_OK) << message();
         EXPECT_NE(image.find("\n.target sm_" + number + "\n"), std::string::npos);
         EXPECT_NE(image.find(".entry adit_ethash_search_v1"), std::string::npos);
         close();
@@ -159,10 +138,10 @@ TEST_F(CudaPlugin, ServesKeplerOnItsLastDriver) {
     rig().driver_version = 11040;
     rig().cards = {cuda_card("Tesla K80", 1, 37), cuda_card("GTX 680", 2, 30), cuda_card("GTX 1070", 3, 61)};
     ASSERT_EQ(enumerate(), ADIT_OK);
-    EXPECT_STREQ(cards.at(0).kernel, "sm_35 PTX");
-    EXPECT_STREQ(cards.at(1).kernel, "sm_30 PTX");
-    EXPECT_STREQ(cards.at(2).kernel, "sm_61 PTX");
-    EXPECT_EQ(open(), ADIT_OK) << message.text;
+    EXPECT_STREQ(devices.at(0).kernel, "sm_35 PTX");
+    EXPECT_STREQ(devices.at(1).kernel, "sm_30 PTX");
+    EXPECT_STREQ(devices.at(2).kernel, "sm_61 PTX");
+    EXPECT_EQ(open(), ADIT_OK) << message();
 }
 
 TEST_F(CudaPlugin, NamesWhatAnUnservedCardLacks) {
@@ -171,31 +150,29 @@ TEST_F(CudaPlugin, NamesWhatAnUnservedCardLacks) {
         std::string("GTX 580 at 0000:1a:00.0 is sm_20, and this build has no kernels older than ") +
         plugin.architectures[0];
     ASSERT_EQ(enumerate(), ADIT_OK);
-    EXPECT_EQ(cards.at(0).problem, problem);
+    EXPECT_EQ(devices.at(0).problem, problem);
     EXPECT_EQ(open(), ADIT_UNSUPPORTED);
-    EXPECT_EQ(message.text, problem);
+    EXPECT_EQ(message(), problem);
 }
 
 TEST_F(CudaPlugin, TriesTheNextImageWhenTheDriverRefusesOne) {
     int loads = 0;
     rig().on_load = [&](const char* image) { return ++loads == 1 || is_binary(image) ? invalid_image : 0; };
-    EXPECT_EQ(open(), ADIT_OK) << message.text;
+    EXPECT_EQ(open(), ADIT_OK) << message();
     EXPECT_NE(warnings.find(" PTX kernels; the driver refused sm_86 "), std::string::npos) << warnings;
 
     rig().on_load = [](const char*) { return invalid_image; };
     EXPECT_EQ(open(), ADIT_UNSUPPORTED);
-    EXPECT_TRUE(
-        std::string_view(message.text).starts_with("RTX 3070 at 0000:1a:00.0 has no kernels; the driver"))
-        << message.text;
+    EXPECT_TRUE(message().starts_with("RTX 3070 at 0000:1a:00.0 has no kernels; the driver")) << message();
 }
 
 TEST_F(CudaPlugin, ServesTheCardsBesideADeadOne) {
     rig().cards.insert(rig().cards.begin(), cuda_card("Dead", 2, 86));
     rig().cards[0].dead = true;
     ASSERT_EQ(enumerate(), ADIT_OK);
-    EXPECT_EQ(cards.size(), 1U);
-    EXPECT_EQ(warnings, "the driver's card 0 is left out: cannot find a card: error 999");
-    EXPECT_EQ(open(), ADIT_OK) << message.text;
+    EXPECT_EQ(devices.size(), 1U);
+    EXPECT_EQ(warnings, "the driver's card 0 is left out: cannot find a card: error 999\n");
+    EXPECT_EQ(open(), ADIT_OK) << message();
 }
 
 TEST_F(CudaPlugin, AsksEachCardOfAMixedRigForItsOwnMemory) {
@@ -204,11 +181,11 @@ TEST_F(CudaPlugin, AsksEachCardOfAMixedRigForItsOwnMemory) {
     rig().cards[1].used_bytes = 95 * mebibyte;
     ASSERT_EQ(open({}, "0000:2a:00.0"), ADIT_OK);
     EXPECT_EQ(prepare(4500 * pages_per_mebibyte), ADIT_OUT_OF_MEMORY);
-    EXPECT_STREQ(message.text, "Small at 0000:2a:00.0 needs 4502 MiB and has 4000 MiB free");
-    EXPECT_EQ(prepare(3900 * pages_per_mebibyte), ADIT_OK) << message.text;
+    EXPECT_EQ(message(), "Small at 0000:2a:00.0 needs 4502 MiB and has 4000 MiB free");
+    EXPECT_EQ(prepare(3900 * pages_per_mebibyte), ADIT_OK) << message();
 
     ASSERT_EQ(open({}, "0000:3a:00.0"), ADIT_OK);
-    EXPECT_EQ(prepare(9000 * pages_per_mebibyte), ADIT_OK) << message.text;
+    EXPECT_EQ(prepare(9000 * pages_per_mebibyte), ADIT_OK) << message();
     EXPECT_EQ(rig().cards[0].used_bytes, 0U);
     EXPECT_EQ(rig().cards[2].used_bytes / mebibyte, 9000U);
     EXPECT_EQ(launch_of(1).card, 2);
@@ -304,9 +281,9 @@ TEST_F(CudaPlugin, BuildsAheadBesideTheBatchesWhileHalfTheMemoryStaysFree) {
     };
     adit_dataset* next = nullptr;
     adit_dataset_spec spec = spec_of(4096 * pages_per_mebibyte, progress);
-    EXPECT_EQ(ahead.begin(device, &spec, &next, &message), ADIT_OUT_OF_MEMORY);
+    EXPECT_EQ(ahead.begin(device, &spec, &next, &cause), ADIT_OUT_OF_MEMORY);
     spec.pages = 100 * limits.batch_unit;
-    ASSERT_EQ(ahead.begin(device, &spec, &next, &message), ADIT_OK) << message.text;
+    ASSERT_EQ(ahead.begin(device, &spec, &next, &cause), ADIT_OK) << message();
     std::swap(dataset, next);
     EXPECT_EQ(submit(1), ADIT_INVALID_ARGUMENT);
     std::swap(dataset, next);
@@ -316,7 +293,7 @@ TEST_F(CudaPlugin, BuildsAheadBesideTheBatchesWhileHalfTheMemoryStaysFree) {
     ASSERT_EQ(submit(count), ADIT_OK);
     for (int step = 0; step < 30 && !is_whole; ++step) {
         ASSERT_EQ(submit(count), ADIT_OK);
-        ASSERT_EQ(ahead.advance(device, next, &message), ADIT_OK) << message.text;
+        ASSERT_EQ(ahead.advance(device, next, &cause), ADIT_OK) << message();
         ASSERT_EQ(collect(), whole(count));
     }
     EXPECT_EQ(collect(), whole(count));
@@ -346,23 +323,23 @@ TEST_F(CudaPlugin, LoadsAKernelFileOfItsOwnVersionOnly) {
         return 0;
     };
     rig().cards = {cuda_card("Unserved", 1, 20)};
-    EXPECT_EQ(open({{"kernel_file", file.c_str()}}), ADIT_OK) << message.text;
+    EXPECT_EQ(open({{"kernel_file", file.c_str()}}), ADIT_OK) << message();
     EXPECT_EQ(image, "external kernels");
 
-    EXPECT_EQ(open({{"kernel_file", ADIT_CUDA_PLUGIN}}), ADIT_OK) << message.text;
+    EXPECT_EQ(open({{"kernel_file", ADIT_CUDA_PLUGIN}}), ADIT_OK) << message();
 
     rig().symbol_suffix = "_v2";
     EXPECT_EQ(open({{"kernel_file", file.c_str()}}), ADIT_INVALID_ARGUMENT);
-    EXPECT_STREQ(message.text,
-                 "the kernels have no entry point adit_build_dataset_v1: this Adit needs version 1 of the "
-                 "kernel interface");
+    EXPECT_EQ(message(),
+              "the kernels have no entry point adit_build_dataset_v1: this Adit needs version 1 of the "
+              "kernel interface");
 }
 
 TEST_F(CudaPlugin, SaysWhyAKernelFileIsRefused) {
     const auto refusal = [&](const char* architecture = "") {
         EXPECT_EQ(open({{"kernel_file", file.c_str()}, {"architecture", architecture}}),
                   ADIT_INVALID_ARGUMENT);
-        return std::string(message.text);
+        return message();
     };
     const std::string prefix = "kernel_file " + file + ": ";
     EXPECT_EQ(refusal(), prefix + "No such file or directory");
