@@ -65,10 +65,4 @@ void CachedProgram::store(std::string_view binary) const {
     fs::remove(draft, ignored);
 }
 
-std::string first_error(const std::string& log) {
-    const std::size_t error = log.find("error");
-    const std::size_t start = error == std::string::npos ? 0 : log.rfind('\n', error) + 1;
-    return log.substr(start, log.find('\n', start) - start);
-}
-
 }  // namespace adit::gpu

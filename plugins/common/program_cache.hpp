@@ -1,4 +1,4 @@
-// What the plugins that compile at run time share: a cache on disk, and the reading of a log.
+// A cache on disk, for the plugins that compile at run time.
 #pragma once
 
 #include <adit/plugin.h>
@@ -33,8 +33,5 @@ private:
     std::filesystem::path path_;  ///< empty if the host has no cache
     std::string key_;
 };
-
-/// The line of a compiler's log that has its first error, or else its first line.
-std::string first_error(const std::string& log);
 
 }  // namespace adit::gpu

@@ -3,6 +3,7 @@
 #include <adit/plugin.hpp>
 #include <array>
 
+#include "common/compiler_log.hpp"
 #include "common/program_cache.hpp"
 
 namespace adit::hip {

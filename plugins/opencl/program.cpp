@@ -2,6 +2,7 @@
 
 #include <adit/plugin.hpp>
 
+#include "common/compiler_log.hpp"
 #include "common/program_cache.hpp"
 
 namespace adit::opencl {
