@@ -1,7 +1,5 @@
 # How a plugin gets the kernel source, and how it embeds what it makes of it.
 
-option(ADIT_FORBID_SPILLS "Fail the build if a search kernel for the older cards spills registers" OFF)
-
 function(adit_join_kernels output platform files)
     list(TRANSFORM platform REPLACE "^(.+)$" "platform/\\1.h" OUTPUT_VARIABLE parts)
     list(APPEND parts interface.h ${files})
