@@ -191,8 +191,7 @@ std::span<const Case> basic_cases() {
     static constexpr Case cases[] = {
         {"basic.items",
          "prepare() builds the dataset of its spec, progress() rises to done == total, and read_items() "
-         "copies "
-         "the items.",
+         "copies the items.",
          builds_items},
         {"basic.hashes", "collect() gives each hit of the submitted batch, with its nonce and its mix hash.",
          hashes}};

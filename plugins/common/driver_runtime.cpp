@@ -1,6 +1,5 @@
 #include "common/driver_runtime.hpp"
 
-#include <adit/plugin.hpp>
 #include <utility>
 #include <vector>
 

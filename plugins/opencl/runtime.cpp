@@ -1,6 +1,5 @@
 #include "opencl/runtime.hpp"
 
-#include <adit/plugin.hpp>
 #include <algorithm>
 #include <atomic>
 #include <chrono>

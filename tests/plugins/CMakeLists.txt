@@ -3,7 +3,5 @@ if(NOT ADIT_GPU_PLUGINS)
 endif()
 
 foreach(folder common cuda hip opencl sensors)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
