@@ -1,15 +1,23 @@
 # How a plugin gets the kernel source, and how it embeds what it makes of it.
 
 function(adit_join_kernels output platform files)
-    list(TRANSFORM platform REPLACE "^(.+)$" "platform/\\1.h" OUTPUT_VARIABLE parts)
-    list(APPEND parts interface.h ${files})
-    list(TRANSFORM parts PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels/)
+    set(kernels ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels)
+    set(parts "")
+    foreach(header IN LISTS platform)
+        if(NOT header MATCHES "\\.h$")
+            set(header ${kernels}/platform/${header}.h)
+        endif()
+        cmake_path(ABSOLUTE_PATH header)
+        list(APPEND parts ${header})
+    endforeach()
+    list(TRANSFORM files PREPEND ${kernels}/)
+    list(APPEND parts ${kernels}/interface.h ${files})
     add_custom_command(OUTPUT ${output} COMMAND ${CMAKE_COMMAND} -E cat ${parts} > ${output}
         DEPENDS ${parts} VERBATIM)
 endfunction()
 
 # Makes the file OUTPUT, which includes nothing: kernels/platform/NAME.h for each name that follows, and then
-# the shared kernels.
+# the shared kernels. A name that ends in .h is the path of the caller's own header.
 function(adit_kernel_source output)
     adit_join_kernels(${output} "${ARGN}" "primitives.h;lanes.h;chunks.h;keccak.h;dataset.h;ethash.h;search.h;ethash_variants.h;probe.h")
 endfunction()

@@ -24,6 +24,10 @@ std::string output_of(const Command& command) {
     return outcome.out;
 }
 
+void cmake(std::vector<std::string> arguments) {
+    output_of({.arguments = std::move(arguments), .program = ADIT_CMAKE});
+}
+
 TEST(Sdk, TakesTheExampleFromACopyToAcceptedShares) {
 #ifdef __SANITIZE_ADDRESS__
     GTEST_SKIP() << "the plain build covers this";
@@ -32,9 +36,6 @@ TEST(Sdk, TakesTheExampleFromACopyToAcceptedShares) {
     const fs::path prefix = scratch.path() / "moved prefix";
     const fs::path source = scratch.path() / "example";
     const fs::path build = scratch.path() / "build";
-    const auto cmake = [](std::vector<std::string> arguments) {
-        output_of({.arguments = std::move(arguments), .program = ADIT_CMAKE});
-    };
     cmake({"--install", ADIT_BUILD, "--component", "sdk", "--prefix", scratch.path() / "prefix"});
     fs::rename(scratch.path() / "prefix", prefix);
     fs::copy(prefix / "share/adit/sdk/example", source);
@@ -48,6 +49,27 @@ TEST(Sdk, TakesTheExampleFromACopyToAcceptedShares) {
     fs::create_directories(data / "adit/plugins");
     fs::copy(build / "adit-example.so", data / "adit/plugins");
     EXPECT_HAS(output_of({{"demo", "--backend", "example"}, {{"XDG_DATA_HOME", data}}}), "Demo passed");
+}
+
+TEST(Sdk, JoinsTheKernelsToAVendorsOwnPlatformHeader) {
+    const ScratchFolder scratch;
+    const fs::path prefix = scratch.path() / "prefix";
+    const fs::path build = scratch.path() / "build";
+    scratch.write("mine.h", "// my platform\n");
+    scratch.write("CMakeLists.txt", R"(
+        cmake_minimum_required(VERSION 3.20)
+        project(Vendor NONE)
+        find_package(Adit REQUIRED)
+        adit_kernel_source(${CMAKE_BINARY_DIR}/kernels.txt mine.h ptx)
+        add_custom_target(kernels ALL DEPENDS ${CMAKE_BINARY_DIR}/kernels.txt)
+    )");
+    cmake({"--install", ADIT_BUILD, "--component", "sdk", "--prefix", prefix});
+    cmake({"-S", scratch.path(), "-B", build, "-G", ADIT_GENERATOR, "-DAdit_ROOT=" + prefix.string()});
+    cmake({"--build", build});
+    const std::string joined = read_file(build / "kernels.txt");
+    EXPECT_TRUE(joined.starts_with("// my platform\n"));
+    EXPECT_HAS(joined, "shfl.sync");
+    EXPECT_HAS(joined, "ADIT_ENTRY(build_dataset)");
 }
 
 TEST(Abi, APluginBuiltAgainstTheFirstHeaderStillWorks) {
