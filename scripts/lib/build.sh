@@ -6,11 +6,13 @@
 # Adit refuses plugins that anyone can write, which some containers' umask would allow.
 umask o-w
 
+# Debian 12's default Boost has no Boost.JSON.
+boost_package() {
+    grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && echo libboost1.81-dev || echo libboost-dev
+}
+
 install_build_packages() {
-    # Debian 12's default Boost has no Boost.JSON.
-    local boost=libboost-dev
-    grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && boost=libboost1.81-dev
-    install_packages g++ cmake ninja-build "$boost" libssl-dev libyaml-cpp-dev libspdlog-dev libcli11-dev \
+    install_packages g++ cmake ninja-build "$(boost_package)" libssl-dev libyaml-cpp-dev libspdlog-dev libcli11-dev \
         ca-certificates clang-19 lld-19 opencl-c-headers ocl-icd-libopencl1 "$@"
     install_old_card_assembler
 }
