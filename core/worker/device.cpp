@@ -57,7 +57,8 @@ Variants Device::variants(adit_dataset* dataset) {
     require(listed.count > 0 && listed.count <= ADIT_MAX_VARIANTS, "it has 1 to ADIT_MAX_VARIANTS variants");
     Variants variants{text_of(listed.conditions)};
     for (const auto& name : std::span(listed.names, listed.count)) {
-        variants.names.push_back(text_of(name));
+        // An empty name means no winner yet, both in a Tuning report and on disk.
+        variants.names.push_back(name[0] == '\0' ? "(unnamed)" : text_of(name));
     }
     return variants;
 }

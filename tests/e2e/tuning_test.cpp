@@ -47,6 +47,14 @@ TEST(Tuning, AVariantThatCrashesCostsOneRestart) {
     EXPECT_EQ(count_occurrences(miner.err(), "its worker crashed"), 1U);
 }
 
+TEST(Tuning, AVariantWithAnEmptyNameCanWin) {
+    const ScratchFolder cache;
+    const Outcome outcome =
+        run(with_variants("slow nameless", cache, {"bench", "--json", "--seconds", "0.1"}));
+    EXPECT_HAS(outcome.err, "tuned: (unnamed)");
+    EXPECT_HAS(outcome.out, "\"variant\":\"(unnamed)\"");
+}
+
 TEST(Bench, ReportsTheEnergyOfAHashFromTheCardsPower) {
     Command command =
         FixtureRig{.native_cards = card_addresses(1), .rules = options_for(0, "celsius_file: celsius")}
