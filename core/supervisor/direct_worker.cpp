@@ -15,19 +15,25 @@ DirectWorker::DirectWorker(std::string label, const Route& route) : label_(std::
 }
 
 void DirectWorker::send(const worker::Command& command) {
+    silent_since_ = worker::Clock::now();
     if (!process_.channel().try_send(command)) {
         throw sdk::Error(ADIT_DEVICE_LOST, "its worker has stopped listening");
     }
 }
 
 worker::Report DirectWorker::receive() {
-    if (!process_.channel().wait(longest_silence)) {
+    const auto left = silent_since_ + longest_silence - worker::Clock::now();
+    if (!process_.channel().wait(std::chrono::ceil<std::chrono::milliseconds>(left))) {
         throw sdk::Error(ADIT_DEVICE_LOST, fmt::format("its worker hung for {} s", longest_silence.count()));
     }
     auto report = process_.channel().receive<worker::Report>();
     if (!report) {
         process_.wait_for_end();
         throw sdk::Error(ADIT_DEVICE_LOST, "its worker " + process_.ending());
+    }
+    // Readings come from a thread of their own, which goes on when the device hangs.
+    if (!std::holds_alternative<worker::Readings>(*report)) {
+        silent_since_ = worker::Clock::now();
     }
     return std::move(*report);
 }

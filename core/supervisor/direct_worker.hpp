@@ -38,6 +38,7 @@ private:
     std::string label_;
     WorkerProcess process_;
     bool can_probe_ = false;
+    worker::Clock::time_point silent_since_;
 };
 
 /// Calls use with a worker on the card's first route, and on each next one for as long as it throws. Returns

@@ -186,6 +186,13 @@ TEST(Probe, MeasuresTheCpuAtTheDatasetsRealSize) {
               cpu.at("compute_units").as_int64());
 }
 
+TEST(FullBench, GivesUpOnAHungCardWhoseSensorsStillAnswer) {
+    const Outcome outcome =
+        run(FixtureRig{}.command({"bench", "--device-option", "fault=hang"}), std::chrono::minutes(5));
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_HAS(outcome.out, "failed: its worker hung for 180 s");
+}
+
 TEST(FullBench, VerifiesTheCpuPluginOnAWholeDataset) {
     const Outcome outcome =
         run({{"bench", "--backend", "cpu", "--seconds", "3", "--json"}}, std::chrono::minutes(20));
