@@ -233,7 +233,10 @@ void Miner::enter(const net::ShareOutcome& outcome) {
 watch::State Miner::state() const {
     using watch::State;
     if (!worker_.running()) {
-        return worker_.quarantined() ? State::quarantined : State::starting;
+        if (worker_.quarantined()) {
+            return State::quarantined;
+        }
+        return worker_.stopped() ? State::stopping : State::starting;
     }
     if (paused_ || thermostat_.too_hot()) {
         return paused_ ? State::paused : State::too_hot;

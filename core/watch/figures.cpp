@@ -2,7 +2,7 @@
 
 namespace adit::watch {
 
-static_assert(state_names.size() == static_cast<std::size_t>(State::quarantined) + 1);
+static_assert(state_names.size() == static_cast<std::size_t>(State::stopping) + 1);
 
 std::string_view name_of(State state) {
     return state_names.at(static_cast<std::size_t>(state));

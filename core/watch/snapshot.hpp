@@ -40,6 +40,7 @@ enum class State {
     too_hot,
     out_of_memory,
     quarantined,
+    stopping,
 };
 
 struct Device {

@@ -51,6 +51,16 @@ TEST(Mining, AHungWorkerNeitherBlocksTheStopNorOutlivesTheSupervisor) {
     }
 }
 
+TEST(Mining, ACardWhoseWorkerIsSlowToEndIsShownAsStopping) {
+    const ScriptedPool pool;
+    const Process miner(FixtureRig{.settings = "log: {status_interval: 100ms}"}.mine(pool.url()));
+    ASSERT_TRUE(miner.wait_for_text("and checked"));
+    kill(miner.children().at(0), SIGSTOP);
+    miner.signal(SIGTERM);
+    EXPECT_EQ(miner.wait_for_exit(), 0);
+    EXPECT_HAS(miner.err(), "gpu0 stopping |");
+}
+
 TEST(Mining, RepeatsNoNonceAfterAResentJobAReconnectOrARestart) {
     ScriptedPool pool({.hashes_per_share = 16});
     const Process miner(FixtureRig{}.mine(pool.url()));
