@@ -2,11 +2,12 @@
 #include "watch/service_notifier.hpp"
 
 #include "console/log.hpp"
-#include "worker/descriptor.hpp"
 
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
@@ -46,11 +47,13 @@ ServiceNotifier::~ServiceNotifier() {
 void ServiceNotifier::notify(std::string_view state) const {
     sockaddr_un address{.sun_family = AF_UNIX};
     const std::size_t length = socket_name_.copy(address.sun_path, sizeof address.sun_path);
-    const worker::Descriptor sender(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    if (sendto(sender.number(), state.data(), state.size(), MSG_NOSIGNAL,
-               reinterpret_cast<const sockaddr*>(&address),
+    const int sender = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (sendto(sender, state.data(), state.size(), MSG_NOSIGNAL, reinterpret_cast<const sockaddr*>(&address),
                static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + length)) < 0) {
         console::warning("cannot send {} to the service manager: {}", state, std::strerror(errno));
+    }
+    if (sender >= 0) {
+        close(sender);
     }
 }
 
