@@ -5,6 +5,7 @@
 #include "console/log.hpp"
 #include "supervisor/mining.hpp"
 #include "watch/display.hpp"
+#include "watch/figures.hpp"
 #include "watch/status_text.hpp"
 
 #include <algorithm>
@@ -32,12 +33,10 @@ private:
         const watch::Snapshot rig = mining_.snapshot();
         const watch::Shares& shares = rig.groups.front().pools.front().shares;
         auto progress = static_cast<double>(shares.accepted);
-        bool any_can_mine = false;
         for (const watch::Device& device : rig.devices) {
             progress += device.build_fraction;
-            any_can_mine = any_can_mine || (device.state != watch::State::out_of_memory &&
-                                            device.state != watch::State::quarantined);
         }
+        const bool any_can_mine = !std::ranges::all_of(rig.devices, watch::has_failed);
         const auto now = worker::Clock::now();
         if (std::exchange(progress_, progress) != progress) {
             progressed_ = now;

@@ -3,8 +3,7 @@
 #include "console/log.hpp"
 #include "console/text.hpp"
 #include "rig/rig_file.hpp"
-
-#include <charconv>
+#include "stratum/text.hpp"
 
 namespace adit::app {
 namespace {
@@ -101,13 +100,10 @@ rig::Rig load_offline_settings(const Flags& flags) {
 }
 
 std::uint64_t block_of(const Flags& flags) {
-    std::uint64_t block = 0;
-    const char* const end = flags.block.data() + flags.block.size();
-    if (const auto read = std::from_chars(flags.block.data(), end, block);
-        read.ec != std::errc() || read.ptr != end) {
-        throw rig::Error(fmt::format("--block: \"{}\" is not a block height in plain digits", flags.block));
+    if (const auto block = stratum::parse_number<std::uint64_t>(flags.block)) {
+        return *block;
     }
-    return block;
+    throw rig::Error(fmt::format("--block: \"{}\" is not a block height in plain digits", flags.block));
 }
 
 pow::Epoch epoch_of(pow::Algorithm algorithm, std::uint64_t block) {

@@ -3,10 +3,10 @@
 #include "console/log.hpp"
 #include "console/text.hpp"
 #include "rig/nearest.hpp"
+#include "stratum/text.hpp"
 
 #include <strings.h>
 #include <algorithm>
-#include <charconv>
 
 namespace adit::supervisor {
 namespace {
@@ -15,11 +15,9 @@ using worker::OptionInfo;
 
 std::optional<std::string> accepted_value(const OptionInfo& option, const std::string& value) {
     if (option.is_integer) {
-        std::int64_t number = 0;
-        const auto [end, failure] = std::from_chars(value.data(), value.data() + value.size(), number);
-        const bool fits = failure == std::errc() && end == value.data() + value.size() &&
-                          number >= option.minimum && number <= option.maximum;
-        return fits ? std::optional(std::to_string(number)) : std::nullopt;
+        const auto number = stratum::parse_number<std::int64_t>(value);
+        const bool fits = number && *number >= option.minimum && *number <= option.maximum;
+        return fits ? std::optional(std::to_string(*number)) : std::nullopt;
     }
     const auto choice =
         std::ranges::find_if(option.choices, [&](const auto& name) { return is_named(name, value); });

@@ -10,8 +10,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::uint64_t epoch_blocks = 30'000;
-
 std::string fault_rule(const std::string& backend, const std::string& fault) {
     return "- {match: {backend: " + backend + "}, options: {fault: " + fault + "}}\n";
 }
