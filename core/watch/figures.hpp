@@ -9,8 +9,9 @@
 namespace adit::watch {
 
 /// As the API spells them, in the order of State.
-inline constexpr std::array<std::string_view, 9> state_names{
-    "starting", "idle", "building", "mining", "paused", "too_hot", "out_of_memory", "quarantined", "stopping"};
+inline constexpr std::array<std::string_view, 9> state_names{"starting",      "idle",        "building",
+                                                             "mining",        "paused",      "too_hot",
+                                                             "out_of_memory", "quarantined", "stopping"};
 
 std::string_view name_of(State state);
 
