@@ -7,6 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// The better one counts, since the winner is kept for good and a single stall must not decide.
+constexpr int heats = 2;
 constexpr std::size_t most_finalists = 3;
 constexpr double final_margin = 0.01;
 constexpr double equal_speed_margin = 0.001;
@@ -17,7 +19,9 @@ Contest::Contest(const std::vector<std::uint32_t>& entrants) {
     if (entrants.size() == 1) {
         scores_.push_back({entrants.front()});
     } else {
-        to_run_.assign(entrants.begin(), entrants.end());
+        for (int heat = 0; heat < heats; ++heat) {
+            to_run_.insert(to_run_.end(), entrants.begin(), entrants.end());
+        }
     }
 }
 
@@ -27,11 +31,16 @@ std::uint32_t Contest::variant() const {
 
 // A driver averages the power over as much as a second.
 std::chrono::milliseconds Contest::trial_length() const {
-    return in_final_ ? 1200ms : 300ms;
+    return in_final_ ? 1200ms : 200ms;
 }
 
 void Contest::record(double hashrate, double watts) {
-    scores_.push_back({to_run_.front(), hashrate, watts});
+    const auto earlier = std::ranges::find(scores_, to_run_.front(), &Score::variant);
+    if (earlier == scores_.end()) {
+        scores_.push_back({to_run_.front(), hashrate, watts});
+    } else {
+        earlier->hashrate = std::max(earlier->hashrate, hashrate);
+    }
     to_run_.pop_front();
     std::ranges::stable_sort(scores_, std::greater(), &Score::hashrate);
     if (to_run_.empty() && !in_final_) {

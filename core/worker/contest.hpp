@@ -7,7 +7,7 @@
 
 namespace adit::worker {
 
-/// Picks the best of a device's variants: a short heat for each, then a longer final for those near the top.
+/// Picks the best of a device's variants: short heats for each, then a longer final for those near the top.
 class Contest {
 public:
     /// There is at least one entrant.

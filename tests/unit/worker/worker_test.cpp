@@ -112,8 +112,17 @@ std::pair<std::uint32_t, int> hold_contest(const std::vector<Entrant>& entrants)
 
 TEST(Contest, GoesToTheFastestAndHoldsAFinalOnlyWhenItIsClose) {
     EXPECT_EQ(hold_contest({{100, 1}}), std::pair(0U, 0));
-    EXPECT_EQ(hold_contest({{100, 1}, {110, 9}, {50, 1}}), std::pair(1U, 3));
-    EXPECT_EQ(hold_contest({{100, 1}, {50, 1}, {100.5, 9}}), std::pair(2U, 5));
+    EXPECT_EQ(hold_contest({{100, 1}, {110, 9}, {50, 1}}), std::pair(1U, 6));
+    EXPECT_EQ(hold_contest({{100, 1}, {50, 1}, {100.5, 9}}), std::pair(2U, 8));
+}
+
+TEST(Contest, IsNotDecidedByOneStall) {
+    Contest contest({0, 1});
+    for (const double hashrate : {100, 10, 100, 110}) {
+        contest.record(hashrate, NAN);
+    }
+    EXPECT_TRUE(contest.is_over());
+    EXPECT_EQ(contest.variant(), 1U);
 }
 
 TEST(Contest, GoesToTheLeastPowerAmongEqualSpeeds) {
