@@ -1,8 +1,6 @@
 // The log: standard error, an optional file, and the recent events. Any thread may write.
 #pragma once
 
-#include "console/build_progress.hpp"
-
 #include <fmt/core.h>
 
 #include <cstdint>
