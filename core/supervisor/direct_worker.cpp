@@ -1,5 +1,6 @@
 #include "supervisor/direct_worker.hpp"
 
+#include "console/build_progress.hpp"
 #include "console/text.hpp"
 
 namespace adit::supervisor {
