@@ -315,7 +315,7 @@ TEST(Api, RefusesWhatIsMalformedOrTooLong) {
         413);
     EXPECT_EQ(send_whole(served.port, "{" + filler).body, "");
     for (const std::string& line : Texts{"{broken", "[1]", R"({"method":1})", std::string(5000, '[')}) {
-        const std::string answer = send_whole(served.port, line + "\n" + ping).body;
+        const std::string answer = send_whole(served.port, (line + "\n").append(ping)).body;
         EXPECT_HAS(answer, R"("error":{"code":-32)");
         EXPECT_LACKS(answer, "pong");
     }
