@@ -112,7 +112,10 @@ Fenced<Struct> grown(const Struct& value) {
     return {value, sizeof value + Extra};
 }
 
-/// Goes through every call with structs that have so many more bytes, all zero.
+constexpr std::size_t first_result_size = offsetof(adit_batch_result, hint_count);
+
+/// Goes through every call with structs that have so many more bytes, all zero. With none, they are those
+/// of 1.0.
 template <std::size_t Extra>
 void works_with_structs_grown_by(Session& session) {
     // The host's services last as long as the process.
@@ -125,7 +128,9 @@ void works_with_structs_grown_by(Session& session) {
     session.wait_until_built(dataset);
     const adit_batch batch = batch_of(dataset, 0, ADIT_MAX_HITS + 1);
     session.submit(*grown<Extra>(batch).get());
-    expect_complete(dataset, batch, session.collect_into(*grown<Extra>(adit_batch_result{}).get()));
+    const Fenced result(adit_batch_result{},
+                        Extra > 0 ? sizeof(adit_batch_result) + Extra : first_result_size);
+    expect_complete(dataset, batch, session.collect_into(*result.get()));
 }
 
 void heeds_a_short_struct(Session& session) {

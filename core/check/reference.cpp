@@ -63,6 +63,13 @@ Hits Reference::hits(const adit_batch& batch) const {
     return hits;
 }
 
+pow::Reads Reference::reads(const adit_batch& batch, std::uint64_t nonce) const {
+    pow::Reads reads{};
+    pow::hash_with_hint(algorithm_, light(), {std::bit_cast<pow::Hash256>(batch.header), batch.height, nonce},
+                        reads);
+    return reads;
+}
+
 pow::LightDataset Reference::light() const {
     return {{&light_cache_.front().bytes, light_cache_.size()}, shape_.pages, shape_.parents, items_};
 }

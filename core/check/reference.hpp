@@ -36,6 +36,7 @@ public:
     pow::Hash512 item(std::uint32_t index) const;
     pow::HashResult hash(const adit_batch& batch, std::uint64_t nonce) const;
     Hits hits(const adit_batch& batch) const;
+    pow::Reads reads(const adit_batch& batch, std::uint64_t nonce) const;
 
 private:
     struct alignas(ADIT_ITEM_BYTES) AlignedItem {

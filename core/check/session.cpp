@@ -17,6 +17,7 @@ namespace {
 
 constexpr const char* honest_count_rule = "hashes counts the distinct nonces that were hashed to the end.";
 constexpr const char* distinct_hits_rule = "A result holds at most ADIT_MAX_HITS hits, each of them once.";
+constexpr const char* hints_rule = "A result holds at most ADIT_MAX_HINTS hints, each with its hit's reads.";
 constexpr const char* progress_rule =
     "progress() rises to done == total, and a return of zero ends the build.";
 constexpr const char* open_rule = "open() opens a device that enumerate() lists with no problem.";
@@ -55,6 +56,16 @@ void expect_true_hits(const Dataset& dataset, const adit_batch& batch, const Hit
         }
         if (pow::boundary_of(expected.final_hash) > batch.boundary) {
             fail_batch(dataset, batch, fmt::format("the hit {:#x} is above the boundary", nonce));
+        }
+    }
+}
+
+void expect_true_hints(const Dataset& dataset, const adit_batch& batch, const Outcome& outcome) {
+    for (const adit_hint& hint : outcome.hints) {
+        if (!outcome.hits.contains(hint.nonce) ||
+            std::to_array(hint.reads) != dataset.reference.reads(batch, hint.nonce)) {
+            fail_batch(dataset, batch, fmt::format("the hint for nonce {:#x} is wrong", hint.nonce),
+                       hints_rule);
         }
     }
 }
@@ -150,6 +161,7 @@ void expect_complete(const Dataset& dataset, const adit_batch& batch, const Outc
                    fmt::format("it gives {} hits and an overflow of {}, where the batch has {} hits",
                                outcome.hits.size(), outcome.overflow, due));
     }
+    expect_true_hints(dataset, batch, outcome);
 }
 
 void expect_cut_short(const Dataset& dataset, const adit_batch& batch, const Outcome& outcome) {
@@ -369,6 +381,12 @@ Outcome Session::collect_into(adit_batch_result& result) {
         throw Broken{fmt::format("hit_count is {}, but the result holds {} distinct nonces", result.hit_count,
                                  outcome.hits.size()),
                      distinct_hits_rule};
+    }
+    if (result.struct_size > offsetof(adit_batch_result, hint_count)) {
+        if (result.hint_count > ADIT_MAX_HINTS) {
+            throw Broken{fmt::format("hint_count is {}", result.hint_count), hints_rule};
+        }
+        outcome.hints.assign(result.hints, result.hints + result.hint_count);
     }
     return outcome;
 }

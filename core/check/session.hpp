@@ -64,6 +64,7 @@ struct Outcome {
     std::uint32_t hashes = 0;
     std::uint32_t overflow = 0;
     Hits hits;
+    std::vector<adit_hint> hints;
 };
 
 /// Its header is made from its other fields, so that no two batches of a case share one by accident.

@@ -4,6 +4,7 @@
 #include "pow/kawpow_chain.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace adit::pow {
 namespace {
@@ -45,20 +46,53 @@ void run_side_by_side(const LightDataset& dataset, std::span<const Attempt> atte
     }
 }
 
+template <class Chain, class Start>
+HashResult follow_hint(const LightDataset& dataset, const Attempt& attempt, Reads& hint,
+                       Start start) noexcept {
+    constexpr std::uint32_t width = Chain::items_per_read;
+    const std::uint32_t reads = 2 * dataset.pages / width;
+    std::array<std::uint32_t, rounds_per_hash * width> indices;
+    std::array<Hash512, rounds_per_hash * width> items;
+    const auto compute = [&](std::uint32_t first_round, std::uint32_t rounds) {
+        for (std::uint32_t i = first_round * width; i < (first_round + rounds) * width; ++i) {
+            indices[i] = hint[i / width] % reads * width + i % width;
+        }
+        dataset_items(dataset, std::span(indices).subspan(first_round * width, rounds * width),
+                      std::span(items).subspan(first_round * width));
+    };
+    compute(0, rounds_per_hash);
+
+    Chain chain;
+    start(chain, attempt);
+    for (std::uint32_t round = 0; round < rounds_per_hash; ++round) {
+        const std::uint32_t read = chain.next_read(round, reads);
+        if (std::exchange(hint[round], read) != read) {
+            compute(round, 1);
+        }
+        chain.take_round(round, &items[round * width]);
+    }
+    return chain.finish();
+}
+
+/// Calls run<Chain>(start), where start(chain, attempt) begins a hash.
+template <class Run>
+auto with_chain_of(Algorithm algorithm, const LightDataset& dataset, Run run) noexcept {
+    if (algorithm == Algorithm::kawpow) {
+        const KawPowTable table = kawpow_table(dataset);
+        return run.template operator()<KawPowChain>([&](KawPowChain& chain, const Attempt& attempt) {
+            chain.start(kawpow_program(attempt.height), &table, attempt.header, attempt.nonce);
+        });
+    }
+    return run.template operator()<EthashChain>(
+        [](EthashChain& chain, const Attempt& attempt) { chain.start(attempt.header, attempt.nonce); });
+}
+
 /// Takes up to attempts_at_once.
 void hash_some(Algorithm algorithm, const LightDataset& dataset, std::span<const Attempt> attempts,
                std::span<HashResult> results) noexcept {
-    if (algorithm == Algorithm::kawpow) {
-        const KawPowTable table = kawpow_table(dataset);
-        run_side_by_side<KawPowChain>(
-            dataset, attempts, results, [&](KawPowChain& chain, const Attempt& attempt) {
-                chain.start(kawpow_program(attempt.height), &table, attempt.header, attempt.nonce);
-            });
-    } else {
-        run_side_by_side<EthashChain>(
-            dataset, attempts, results,
-            [](EthashChain& chain, const Attempt& attempt) { chain.start(attempt.header, attempt.nonce); });
-    }
+    with_chain_of(algorithm, dataset, [&]<class Chain>(auto start) {
+        run_side_by_side<Chain>(dataset, attempts, results, start);
+    });
 }
 
 }  // namespace
@@ -80,6 +114,13 @@ std::vector<HashResult> hash_many(Algorithm algorithm, const LightDataset& datas
                   std::span(results).subspan(first, count));
     }
     return results;
+}
+
+HashResult hash_with_hint(Algorithm algorithm, const LightDataset& dataset, const Attempt& attempt,
+                          Reads& hint) noexcept {
+    return with_chain_of(algorithm, dataset, [&]<class Chain>(auto start) {
+        return follow_hint<Chain>(dataset, attempt, hint, start);
+    });
 }
 
 Hash256 final_hash(Algorithm algorithm, const Hash256& header, std::uint64_t nonce,

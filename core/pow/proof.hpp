@@ -26,6 +26,13 @@ HashResult hash(Algorithm algorithm, const LightDataset& dataset, const Hash256&
 std::vector<HashResult> hash_many(Algorithm algorithm, const LightDataset& dataset,
                                   std::span<const Attempt> attempts);
 
+/// The number of each of a hash's reads, in order. They are page_bytes_of() in size.
+using Reads = std::array<std::uint32_t, 64>;
+
+/// hash(), whatever the hint, which it corrects. With a right one it takes a fraction of the time.
+HashResult hash_with_hint(Algorithm algorithm, const LightDataset& dataset, const Attempt& attempt,
+                          Reads& hint) noexcept;
+
 /// The final hash that a claimed mix hash would give. It takes a microsecond, and does not check the mix.
 Hash256 final_hash(Algorithm algorithm, const Hash256& header, std::uint64_t nonce,
                    const Hash256& mix_hash) noexcept;

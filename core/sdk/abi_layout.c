@@ -15,6 +15,7 @@
 CONSTANT(ADIT_ABI_MAJOR, 1);
 CONSTANT(ADIT_ITEM_BYTES, 64);
 CONSTANT(ADIT_MAX_HITS, 256);
+CONSTANT(ADIT_MAX_HINTS, 4);
 CONSTANT(ADIT_OK, 0);
 CONSTANT(ADIT_INVALID_ARGUMENT, 1);
 CONSTANT(ADIT_UNSUPPORTED, 2);
@@ -93,11 +94,17 @@ FIELD(adit_hit, nonce, 0, 8);
 FIELD(adit_hit, mix_hash, 8, 32);
 FIXED_SIZE(adit_hit, 40);
 
+FIELD(adit_hint, nonce, 0, 8);
+FIELD(adit_hint, reads, 8, 256);
+FIXED_SIZE(adit_hint, 264);
+
 FIELD(adit_batch_result, struct_size, 0, 4);
 FIELD(adit_batch_result, hashes, 4, 4);
 FIELD(adit_batch_result, hit_count, 8, 4);
 FIELD(adit_batch_result, overflow, 12, 4);
 FIELD(adit_batch_result, hits, 16, 10240);
+FIELD(adit_batch_result, hint_count, 10256, 4);
+FIELD(adit_batch_result, hints, 10264, 1056);
 
 FIELD(adit_plugin, struct_size, 0, 4);
 FIELD(adit_plugin, abi_major, 4, 2);

@@ -65,8 +65,12 @@ std::vector<bool> EpochData::are_right(std::span<const Claim> claims) const {
     for (const Claim& claim : claims) {
         attempts.push_back({claim.work->header, claim.work->height, claim.hit.nonce});
     }
+    // Several wait for memory together anyway, so only a lone one gains by its hint.
+    std::optional<pow::Reads> hint = claims.size() == 1 ? claims.front().hint : std::nullopt;
     std::vector<bool> verdicts;
-    for (const pow::HashResult& truth : pow::hash_many(algorithm, dataset, attempts)) {
+    for (const pow::HashResult& truth :
+         hint ? std::vector{pow::hash_with_hint(algorithm, dataset, attempts.front(), *hint)}
+              : pow::hash_many(algorithm, dataset, attempts)) {
         verdicts.push_back(truth.mix_hash == std::to_array(claims[verdicts.size()].hit.mix_hash));
     }
     return verdicts;

@@ -2,9 +2,19 @@
 
 #include "pow/target.hpp"
 
+#include <algorithm>
+
 namespace adit::supervisor {
+namespace {
 
 using namespace std::chrono_literals;
+
+std::optional<pow::Reads> hint_for(const adit_hit& hit, const worker::Results& results) {
+    const auto found = std::ranges::find(results.hints, hit.nonce, &adit_hint::nonce);
+    return found != results.hints.end() ? std::optional(std::to_array(found->reads)) : std::nullopt;
+}
+
+}  // namespace
 
 void Inspector::inspect(const Task& task, const worker::Results& results) {
     const pow::Work& work = task.job->work;
@@ -17,7 +27,7 @@ void Inspector::inspect(const Task& task, const worker::Results& results) {
         ++count.hits;
         const bool is_share = pow::meets(final_hash, work.target);
         if (is_sample_due(task, results.time) || is_share) {
-            waiting_.push_back({task, hit, is_share, life_});
+            waiting_.push_back({task, hit, hint_for(hit, results), is_share, life_});
         }
     }
     recompute_waiting();
@@ -50,7 +60,7 @@ void Inspector::recompute_waiting() {
         std::vector<Claim> claims;
         claims.reserve(candidates.size());
         for (const Candidate& candidate : candidates) {
-            claims.push_back({&candidate.task.job->work, candidate.hit});
+            claims.push_back({&candidate.task.job->work, candidate.hit, candidate.hint});
         }
         return [this, verdicts = data->are_right(claims)] { judge(verdicts); };
     });

@@ -36,6 +36,7 @@ private:
     struct Candidate {
         Task task;
         adit_hit hit{};
+        std::optional<pow::Reads> hint;
         bool is_share = false;
         std::uint64_t life = 0;
     };

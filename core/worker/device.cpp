@@ -71,13 +71,14 @@ Item Device::read_item(adit_dataset* dataset, std::uint32_t index) {
 
 const adit_batch_result& Device::collect(const adit_batch& oldest) {
     result_.struct_size = sizeof result_;
-    result_.hashes = result_.hit_count = result_.overflow = 0;
+    result_.hashes = result_.hit_count = result_.overflow = result_.hint_count = 0;
     call([&](adit_message* message) {
         const adit_status status = plugin_.collect(handle_, &result_, message);
         return status == ADIT_CANCELLED ? ADIT_OK : status;
     });
     require(result_.hashes <= oldest.count, "a batch has no more hashes than nonces");
     require(result_.hit_count <= ADIT_MAX_HITS, "hit_count is at most ADIT_MAX_HITS");
+    require(result_.hint_count <= ADIT_MAX_HINTS, "hint_count is at most ADIT_MAX_HINTS");
     std::ranges::sort(std::span(result_.hits, result_.hit_count), {}, &adit_hit::nonce);
     return result_;
 }

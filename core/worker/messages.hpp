@@ -181,6 +181,7 @@ struct Results {
     std::uint64_t boundary = 0;  ///< that the hits were found under
     std::vector<adit_hit> hits;
     std::uint64_t faulty_hits = 0;  ///< repeated, outside their batch, or too many to be real
+    std::vector<adit_hint> hints;
 };
 
 /// After Built, from a device that has variants, and again when their trials end.

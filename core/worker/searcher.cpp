@@ -103,6 +103,7 @@ void Searcher::collect() {
             unsent_.hits.push_back(hit);
         }
     }
+    unsent_.hints.assign(result.hints, result.hints + result.hint_count);
     unsent_.faulty_hits += std::uint64_t{result.overflow} + result.hit_count - unsent_.hits.size();
     if (!unsent_.hits.empty() || now - last_report_ >= 250ms) {
         report();

@@ -2,6 +2,7 @@
 
 #include <adit/plugin.hpp>
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -11,6 +12,7 @@ namespace adit::gpu {
 namespace {
 
 static_assert(ADIT_RESULT_HITS == ADIT_MAX_HITS && sizeof(SearchHit) == sizeof(adit_hit));
+static_assert(ADIT_RESULT_HINTS == ADIT_MAX_HINTS && sizeof(SearchHint) == sizeof(adit_hint));
 
 // An ordinary batch stays below this. In a larger one the blocks loop for longer, since even blocks that stop
 // at once take time to start.
@@ -44,6 +46,7 @@ void BatchQueue::submit(const adit_batch& batch, SearchKernels kernels, u32 nonc
     Slot& slot = slots_[queue];
     slot.kernels = std::move(kernels);
     slot.count = batch.count;
+    slot.gives_hints = !dataset.is_kawpow();
     slot.launched = admit(slot, batch.generation);
     if (slot.launched) {
         start(queue, batch, nonces_per_thread, dataset);
@@ -107,6 +110,11 @@ bool BatchQueue::collect(adit_batch_result& result) {
     result.hit_count = std::min<u32>(hits, ADIT_MAX_HITS);
     result.overflow = hits - result.hit_count;
     std::memcpy(result.hits, found.hits, result.hit_count * sizeof(adit_hit));
+    for (u32 i = 0; i < std::min<u32>(hits, ADIT_MAX_HINTS) && slot.gives_hints; ++i) {
+        if (found.hints[i].nonce == found.hits[i].nonce) {
+            result.hints[result.hint_count++] = std::bit_cast<adit_hint>(found.hints[i]);
+        }
+    }
     if (result.hashes != slot.count) {
         pacer_.restart();
     }

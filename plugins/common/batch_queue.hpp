@@ -38,6 +38,7 @@ private:
         SearchKernels kernels;
         SearchCounts earlier{};
         u32 count = 0;
+        bool gives_hints = false;
         bool launched = false;
         // Guarded by mutex_. A stop names its batch by ticket, so one that lands late stops no other.
         u64 generation = 0;

@@ -39,6 +39,21 @@ void measure_reference(const Plan& plan, Table& table) {
         table.add("verifying a share", "epoch 430, " + std::to_string(at_once) + " at once", "ms",
                   milliseconds);
     }
+
+    // Far more hints are made than are used, so that the processor's caches have lost what the first ones
+    // read.
+    std::vector<pow::Reads> hints(200);
+    const auto verify = [&](std::size_t i) {
+        pow::hash_with_hint(pow::Algorithm::ethash, dataset, {.header = {1}, .nonce = i}, hints[i]);
+    };
+    for (std::size_t i = 0; i < hints.size(); ++i) {
+        verify(i);
+    }
+    std::vector<double> milliseconds(21);
+    for (std::size_t i = 0; i < milliseconds.size(); ++i) {
+        milliseconds[i] = 1e3 * seconds_for([&] { verify(i); });
+    }
+    table.add("verifying a share", "epoch 430, 1 with its hint", "ms", milliseconds);
 }
 
 }  // namespace adit::benchmark

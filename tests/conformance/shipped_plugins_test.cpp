@@ -92,6 +92,19 @@ TEST_P(Shipped, GivesTheSameResultsWithEveryInstructionSet) {
     });
 }
 
+TEST_P(Shipped, HintsAtWhatItsFirstHitsRead) {
+    run([](Session& session) {
+        if (session.find_option("dataset_chunks") == nullptr) {
+            throw Skipped{"only the GPU kernels give hints"};
+        }
+        const Dataset& dataset = session.build();
+        const adit_batch batch = batch_of(dataset, 0, 200);
+        const Outcome outcome = session.search(batch);
+        expect_complete(dataset, batch, outcome);
+        EXPECT_EQ(outcome.hints.size(), ADIT_MAX_HINTS);
+    });
+}
+
 TEST_P(Shipped, RefusesCallsThatNoHostShouldMake) {
     run([](Session& session) {
         const Dataset& dataset = session.build();

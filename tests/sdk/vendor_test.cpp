@@ -114,6 +114,7 @@ constexpr Fault faults[] = {
     {"wrong_from_the_start", "basic.hashes", "its mix hash", "the mix hash of nonce 0x3e8 is"},
     {"wrong_nonces", "basic.hashes", "with its nonce", "the mix hash of nonce 0x3e8 is"},
     {"corrupt_dataset", "basic.hashes", "its mix hash", "the mix hash of nonce 0x3e8 is"},
+    {"wrong_hints", "basic.hashes", "each with its hit's reads", "the hint for nonce 0x3e8 is wrong"},
     {"repeat_hits", "basic.hashes", "each of them once", "hit_count is 140, but the result holds 35"},
     {"claim_twice", "basic.hashes", "hashes counts the distinct nonces", "claims 140 hashes"},
     {"crash", "basic.hashes", "collect() gives", "crashed (Segmentation fault) in collect()"},

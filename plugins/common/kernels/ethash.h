@@ -3,6 +3,7 @@
 
 #define ADIT_SEARCH ADIT_ENTRY(ethash_search)
 #define ADIT_SPLIT_SEARCH ADIT_ENTRY(ethash_search_split)
+#define ADIT_GIVES_HINTS
 
 #ifndef ADIT_HASH_LANES
 #define ADIT_HASH_LANES 8
@@ -116,4 +117,31 @@ ADIT_FUNCTION u64 hash_nonce(ADIT_LOCAL SearchMemory* memory, SearchJob job, Pag
     }
     keccak_hash(state, 12, ADIT_KECCAK256_RATE);
     return state[0];
+}
+
+// Hits are rare, so their thread walks the pages again alone, and the search itself keeps no list.
+ADIT_FUNCTION void trace_pages(ADIT_LOCAL const SearchMemory* memory, SearchJob job, PageSource dataset,
+                               ADIT_GLOBAL u32* pages) {
+    u32x4 mix[ADIT_PAGE_VECTORS];
+    ADIT_UNROLL
+    for (u32 vector = 0; vector < ADIT_PAGE_VECTORS; ++vector) {
+        mix[vector] = parked_vector(memory->seeds, thread_index(), vector % ADIT_ITEM_VECTORS);
+    }
+    const u32 salt = mix[0].x;
+    ADIT_NO_UNROLL
+    for (u32 access = 0; access < 64; ++access) {
+        // An index would move the mix out of registers, and Oclgrind gets a chain of selects wrong.
+        u32 mixed = 0;
+        ADIT_UNROLL
+        for (u32 word = 0; word < 32; ++word) {
+            mixed |= word_of(mix[word / 4], word % 4) & (0U - (word == access % 32));
+        }
+        const u32 page = remainder_of(fnv(access ^ salt, mixed), job.pages);
+        pages[access] = page;
+        ADIT_GLOBAL const u32x4* first = page_vector(memory->chunks, job, dataset, page, 0);
+        ADIT_UNROLL
+        for (u32 vector = 0; vector < ADIT_PAGE_VECTORS; ++vector) {
+            mix[vector] = fnv4(mix[vector], first[vector]);
+        }
+    }
 }

@@ -11,6 +11,7 @@
 #define ADIT_KAWPOW_TABLE_WORDS 4096
 #define ADIT_MAX_CHUNKS 16
 #define ADIT_RESULT_HITS 256
+#define ADIT_RESULT_HINTS 4
 #define ADIT_PROBE_READS 256  // by each thread
 #define ADIT_PROBE_CHAINS 8   // independent integer steps in each round of a thread
 
@@ -44,6 +45,11 @@ typedef struct {
     u32 mix_hash[8];
 } SearchHit;
 
+typedef struct {
+    u64 nonce;
+    u32 pages[64];
+} SearchHint;
+
 // These run on from one search to the next, modulo 2^32, which spares the host a command for each.
 typedef struct {
     u32 hashes;
@@ -53,6 +59,7 @@ typedef struct {
 typedef struct {
     SearchCounts counts;
     SearchHit hits[ADIT_RESULT_HITS];
+    SearchHint hints[ADIT_RESULT_HINTS];  // each for the hit at the same place, if their nonces agree
 } SearchResults;
 
 typedef struct {

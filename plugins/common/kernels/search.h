@@ -3,13 +3,14 @@
 // - SearchMemory, a block's local memory, with at least chunks, digests and stopped;
 // - begin_search(), which a block barrier follows;
 // - hash_nonce(), which returns the first 8 bytes of the final hash and leaves the mix hash parked in
-// digests.
+// digests;
+// - if it defines ADIT_GIVES_HINTS, trace_pages(), which lists the pages that the last hash_nonce() read.
 
 ADIT_FUNCTION u32 swap_bytes(u32 word) {
     return (word << 24) | ((word & 0xff00U) << 8) | ((word >> 8) & 0xff00U) | (word >> 24);
 }
 
-ADIT_FUNCTION void record_hit(ADIT_LOCAL const SearchMemory* memory, SearchJob job,
+ADIT_FUNCTION void record_hit(ADIT_LOCAL const SearchMemory* memory, SearchJob job, PageSource dataset,
                               ADIT_GLOBAL SearchResults* results, u64 nonce) {
     const u32 place = atomic_add32(&results->counts.hits, 1) - job.earlier_hits;
     if (place < ADIT_RESULT_HITS) {
@@ -19,6 +20,12 @@ ADIT_FUNCTION void record_hit(ADIT_LOCAL const SearchMemory* memory, SearchJob j
             results->hits[place].mix_hash[word] = own_word(memory->digests, word);
         }
     }
+#ifdef ADIT_GIVES_HINTS
+    if (place < ADIT_RESULT_HINTS) {
+        results->hints[place].nonce = nonce;
+        trace_pages(memory, job, dataset, results->hints[place].pages);
+    }
+#endif
 }
 
 // One thread decides for the block, which must stop or go on as a whole.
@@ -45,7 +52,7 @@ ADIT_FUNCTION void search(ADIT_LOCAL SearchMemory* memory, SearchJob job, PageSo
         const u64 start = hash_nonce(memory, job, dataset, job.first_nonce + offset);
         const u64 top = join_words(swap_bytes((u32)(start >> 32)), swap_bytes((u32)start));
         if (top <= job.boundary && offset < job.count) {
-            record_hit(memory, job, results, job.first_nonce + offset);
+            record_hit(memory, job, dataset, results, job.first_nonce + offset);
         }
         if (thread_index() == 0) {
             const u32 left = job.count - first;

@@ -141,6 +141,23 @@ TEST_F(TinyDataset, HashesManyAttemptsAsItHashesEachAlone) {
     }
 }
 
+TEST_F(TinyDataset, HashesTheSameWhateverTheHintAndCorrectsIt) {
+    const Attempt attempt{.header = {1}, .height = 9, .nonce = 77};
+    for (const Algorithm algorithm : {Algorithm::ethash, Algorithm::kawpow}) {
+        const HashResult truth = hash(algorithm, dataset, attempt.header, attempt.height, attempt.nonce);
+        Reads right{};
+        EXPECT_EQ(hash_with_hint(algorithm, dataset, attempt, right), truth);
+        for (std::size_t round = 0; round < right.size(); ++round) {
+            for (const std::uint32_t read : {right[round], right[round] + 1, UINT32_MAX}) {
+                Reads hint = right;
+                hint[round] = read;
+                EXPECT_EQ(hash_with_hint(algorithm, dataset, attempt, hint), truth);
+                EXPECT_EQ(hint, right);
+            }
+        }
+    }
+}
+
 TEST_F(TinyDataset, HashesTheSameWithItsTableKept) {
     const std::vector<Hash512> table = table_of(Algorithm::kawpow, dataset);
     EXPECT_EQ(std::span(table).size_bytes(), 16U * 1024);

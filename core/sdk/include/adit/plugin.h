@@ -22,10 +22,11 @@ extern "C" {
 #endif
 
 #define ADIT_ABI_MAJOR 1
-#define ADIT_ABI_MINOR 0
+#define ADIT_ABI_MINOR 1
 
 #define ADIT_ITEM_BYTES 64 /* of a light cache item and of a dataset item */
 #define ADIT_MAX_HITS 256  /* that one batch can return */
+#define ADIT_MAX_HINTS 4   /* likewise */
 
 /* What a call returns. Each status implies one reaction from the host. */
 typedef int32_t adit_status;
@@ -137,13 +138,22 @@ typedef struct adit_hit {
     uint8_t mix_hash[32];
 } adit_hit;
 
-/* Data about each hit, such as a hint for its verifier, can be appended as a parallel array. */
+/* What a hit's hash read, in order: pages in Ethash, rows of two pages in KawPow. The host can then compute
+ * them side by side, and submit the share sooner. It checks each, so a wrong hint costs only time. */
+typedef struct adit_hint {
+    uint64_t nonce;
+    uint32_t reads[64];
+} adit_hint;
+
 typedef struct adit_batch_result {
     uint32_t struct_size;
     uint32_t hashes;    /* distinct nonces of the batch that were hashed to the end */
     uint32_t hit_count; /* at most ADIT_MAX_HITS, in any order */
     uint32_t overflow;  /* further hits, which did not fit */
     adit_hit hits[ADIT_MAX_HITS];
+    /* Since 1.1, and optional: the host sets hint_count to 0. */
+    uint32_t hint_count; /* at most ADIT_MAX_HINTS, for any of the hits */
+    adit_hint hints[ADIT_MAX_HINTS];
 } adit_batch_result;
 
 /* The plugin's table. It and all that it points to are static. The library is never unloaded. */

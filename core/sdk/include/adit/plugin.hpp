@@ -270,10 +270,12 @@ struct Functions {
     }
 
     static adit_status collect(adit_device* device, adit_batch_result* result, adit_message* message) {
-        result->hashes = result->hit_count = result->overflow = 0;
+        adit_batch_result own{};
+        own.struct_size = result->struct_size;
         bool whole = true;
         const adit_status status =
-            guard(message, [&] { whole = static_cast<Device*>(device)->collect(*result); });
+            guard(message, [&] { whole = static_cast<Device*>(device)->collect(own); });
+        std::memcpy(result, &own, std::min<std::size_t>(result->struct_size, sizeof own));
         return whole ? status : ADIT_CANCELLED;
     }
 
