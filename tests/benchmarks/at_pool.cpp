@@ -20,10 +20,11 @@ constexpr std::uint64_t next_epoch_block = ethash_block + 30'000;
 // For tuning, and for preparing the next epoch, in a miner that does either.
 constexpr auto settling_time = 10s;
 
+// No job is clean, since a miner that held back its late shares would seem to have none.
 void send_jobs_for(test::ScriptedPool& pool, double seconds) {
     const auto start = std::chrono::steady_clock::now();
     for (auto due = start; due - start < Seconds(seconds); due += job_interval) {
-        pool.send_job();
+        pool.send_job({.clean = false});
         std::this_thread::sleep_until(due + job_interval);
     }
 }
@@ -101,9 +102,9 @@ private:
         const test::PoolRecord before = pool_.record();
         const double seconds = seconds_for([&] { send_jobs_for(pool_, plan_.seconds); });
         const test::PoolRecord after = pool_.record();
-        const auto shares = static_cast<double>(after.shares.size() - before.shares.size());
-        const auto stale =
-            static_cast<double>(after.count(Judgement::stale) - before.count(Judgement::stale));
+        const auto arrived = std::span(after.shares).subspan(before.shares.size());
+        const auto shares = static_cast<double>(arrived.size());
+        const auto stale = static_cast<double>(std::ranges::count(arrived, true, &test::JudgedShare::late));
         require(shares > 0, "it sent no share while jobs kept coming");
         table_.add("shares at 10 jobs a second", miner_.name, "", {shares});
         table_.add("rate at the pool", miner_.name, "MH/s",

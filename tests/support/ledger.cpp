@@ -119,7 +119,7 @@ JudgedShare Ledger::judge(const Claim& claim) {
     const PoolJob& job = jobs_[*index];
     const std::string digits = (claim.mix_hash ? "" : job.terms.extranonce) + claim.nonce;
     const auto nonce = pow::parse_hex_number(digits);
-    JudgedShare share{.job = job.id};
+    JudgedShare share{.job = job.id, .late = *index + 1 < jobs_.size()};
     const bool well_formed =
         nonce && pow::nonce_to_hex(*nonce) == digits && digits.starts_with(job.terms.extranonce);
     share.problem = well_formed ? flaw_in(claim, job, *nonce) : "malformed nonce";

@@ -14,6 +14,7 @@ struct JudgedShare {
     Judgement judgement = Judgement::invalid;
     std::string problem;  ///< why it is not valid
     std::string job;
+    bool late = false;           ///< a later job had been sent, whether or not that ended this one
     std::size_t connection = 0;  ///< counted from 1
 };
 
