@@ -48,6 +48,7 @@ public:
         set_hashes_per_share(plan_.hashes_per_share * 1000);
         add_host_load(table_, miner_.name, *process_,
                       [&] { std::this_thread::sleep_for(Seconds(plan_.seconds)); });
+        add_counted_rate("its own rate, one job");
         epoch_change();
         const test::PoolRecord record = pool_.record();
         require(record.count(Judgement::invalid) + record.count(Judgement::duplicate) == 0,
@@ -110,9 +111,13 @@ private:
         table_.add("rate at the pool", miner_.name, "MH/s",
                    {shares * plan_.hashes_per_share / seconds / 1e6});
         table_.add("stale window", miner_.name, "ms", {stale / shares * job_interval.count()});
+        add_counted_rate("its own rate, 10 jobs a second");
+    }
+
+    void add_counted_rate(const std::string& measure) {
         if (miner_.command.find("API_PORT") != std::string::npos) {
             const std::string kilohashes(test::call(api_port_, "miner_getstat1").at(2).as_string());
-            table_.add("rate that it counts", miner_.name, "MH/s", {std::stod(kilohashes) / 1e3});
+            table_.add(measure, miner_.name, "MH/s", {std::stod(kilohashes) / 1e3});
         }
     }
 
