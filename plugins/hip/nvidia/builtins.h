@@ -22,6 +22,10 @@ ADIT_INSTRUCTION(adit_add(unsigned* address, unsigned amount), "atom.add.u32 %0,
 ADIT_INSTRUCTION(adit_shuffle(unsigned value, unsigned lane), "shfl.sync.idx.b32 %0, %1, %2, 31, -1;",
                  "r"(value), "r"(lane % 32))
 
+// CUDA 13.0's assembler miscompiles the high word of a 64-bit product when a loop multiplies it again.
+ADIT_INSTRUCTION(adit_multiply_high(unsigned a, unsigned b), "mul.hi.u32 %0, %1, %2;", "r"(a), "r"(b))
+#define multiply_high adit_multiply_high
+
 // The low word of high:low shifted right.
 ADIT_INSTRUCTION(adit_alignbit(unsigned high, unsigned low, unsigned places),
                  "shf.r.wrap.b32 %0, %1, %2, %3;", "r"(low), "r"(high), "r"(places))

@@ -32,9 +32,11 @@ ADIT_FUNCTION void block_barrier() {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
+#ifndef multiply_high
 ADIT_FUNCTION u32 multiply_high(u32 a, u32 b) {
     return (u32)((u64)a * b >> 32);
 }
+#endif
 
 ADIT_FUNCTION u32 leading_zeros(u32 word) {
     return word == 0 ? 32 : __builtin_clz(word);
