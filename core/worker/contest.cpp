@@ -12,6 +12,8 @@ constexpr int heats = 2;
 constexpr std::size_t most_finalists = 3;
 constexpr double final_margin = 0.01;
 constexpr double equal_speed_margin = 0.001;
+// A card's power creeps up by as much while it warms, which would favour whichever is timed first.
+constexpr double equal_power_margin = 0.02;
 
 }  // namespace
 
@@ -61,9 +63,13 @@ void Contest::call_finalists() {
 
 std::uint32_t Contest::winner() const {
     const double least = scores_.front().hashrate * (1 - equal_speed_margin);
-    const Score* best = &scores_.front();
-    for (const Score& score : scores_) {
-        if (score.hashrate >= least && score.watts < best->watts) {
+    std::vector<Score> equals;
+    std::ranges::copy_if(scores_, std::back_inserter(equals),
+                         [&](const Score& score) { return score.hashrate >= least; });
+    std::ranges::sort(equals, {}, &Score::variant);
+    const Score* best = &equals.front();
+    for (const Score& score : equals) {
+        if (score.watts < best->watts * (1 - equal_power_margin)) {
             best = &score;
         }
     }

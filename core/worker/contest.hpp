@@ -8,6 +8,7 @@
 namespace adit::worker {
 
 /// Picks the best of a device's variants: short heats for each, then a longer final for those near the top.
+/// Of equally fast ones it takes the one with least power, and of equals in that too the lowest number.
 class Contest {
 public:
     /// There is at least one entrant.

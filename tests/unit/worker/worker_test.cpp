@@ -127,7 +127,11 @@ TEST(Contest, IsNotDecidedByOneStall) {
 
 TEST(Contest, GoesToTheLeastPowerAmongEqualSpeeds) {
     EXPECT_EQ(hold_contest({{100, 300}, {99.95, 280}, {99.5, 200}}).first, 1U);
-    EXPECT_EQ(hold_contest({{99.95, NAN}, {100, NAN}}).first, 1U);
+}
+
+TEST(Contest, GoesToTheFirstOfEquals) {
+    EXPECT_EQ(hold_contest({{99.95, 650}, {100, 643}}).first, 0U);
+    EXPECT_EQ(hold_contest({{99.5, NAN}, {99.95, NAN}, {100, NAN}}).first, 1U);
 }
 
 }  // namespace
