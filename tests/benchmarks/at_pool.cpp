@@ -35,7 +35,8 @@ public:
         : plan_(plan),
           miner_(miner),
           table_(table),
-          pool_({.block = ethash_block, .hashes_per_share = plan.hashes_per_share}) {
+          pool_(
+              {.block = ethash_block, .hashes_per_share = plan.hashes_per_share, .recomputes_later = true}) {
         // The pool's own light cache must not be part of the miner's time.
         test::shared_dataset(pow::Algorithm::ethash,
                              pow::epoch_of_block(pow::Algorithm::ethash, next_epoch_block).value());
@@ -50,9 +51,11 @@ public:
                       [&] { std::this_thread::sleep_for(Seconds(plan_.seconds)); });
         add_counted_rate("its own rate, one job");
         epoch_change();
+        stop();
         const test::PoolRecord record = pool_.record();
-        require(record.count(Judgement::invalid) + record.count(Judgement::duplicate) == 0,
-                "it sent invalid or duplicate shares");
+        require(
+            pool_.recompute() + record.count(Judgement::invalid) + record.count(Judgement::duplicate) == 0,
+            "it sent invalid or duplicate shares");
     }
 
 private:
@@ -86,8 +89,9 @@ private:
     }
 
     void await_share(const std::string& job) {
-        while (!pool_.wait_for_share_of(job, 1s)) {
+        for (auto waited = 1s; !pool_.wait_for_share_of(job, 1s); ++waited) {
             require(process_->running(), "it exited: " + process_->err());
+            require(waited < test::patience, "no share came: " + process_->err());
         }
     }
 

@@ -59,7 +59,7 @@ int measure(int argc, char** argv) {
         ->check(CLI::PositiveNumber)
         ->capture_default_str();
     app.add_option("--hashes-per-share", plan.hashes_per_share, "At the pool; aim at 90 shares a second")
-        ->check(CLI::Range(8.0, 1e12))
+        ->check(CLI::Range(256.0, 1e12))
         ->capture_default_str();
     app.add_option("--cache", plan.cache_folder, "Keeps light caches and tuning from run to run")
         ->check(CLI::ExistingDirectory);

@@ -80,7 +80,8 @@ std::size_t count_solutions(const PoolJob& job) {
     return solutions;
 }
 
-Ledger::Ledger(pow::Algorithm algorithm) : algorithm_(algorithm), salt_(next_salt()) {}
+Ledger::Ledger(const PoolOptions& options)
+    : algorithm_(options.algorithm), recomputes_later_(options.recomputes_later), salt_(next_salt()) {}
 
 const PoolJob& Ledger::add_job(std::uint64_t block, const Terms& terms, const JobOptions& options) {
     const std::size_t index = jobs_.size();
@@ -122,7 +123,13 @@ JudgedShare Ledger::judge(const Claim& claim) {
     JudgedShare share{.job = job.id, .late = *index + 1 < jobs_.size()};
     const bool well_formed =
         nonce && pow::nonce_to_hex(*nonce) == digits && digits.starts_with(job.terms.extranonce);
-    share.problem = well_formed ? flaw_in(claim, job, *nonce) : "malformed nonce";
+    if (!well_formed) {
+        share.problem = "malformed nonce";
+    } else if (recomputes_later_) {
+        unhashed_.push_back({claim, &job, *nonce});
+    } else {
+        share.problem = flaw_in(claim, job, *nonce);
+    }
     if (!share.problem.empty()) {
         share.judgement = Judgement::invalid;
     } else if (!seen_.emplace(job.header, *nonce).second) {
@@ -135,6 +142,12 @@ JudgedShare Ledger::judge(const Claim& claim) {
         share.judgement = Judgement::valid;
     }
     return share;
+}
+
+std::size_t Ledger::count_wrong_among_unhashed() const {
+    return static_cast<std::size_t>(std::ranges::count_if(unhashed_, [](const Unhashed& share) {
+        return !flaw_in(share.claim, *share.job, share.nonce).empty();
+    }));
 }
 
 }  // namespace adit::test

@@ -48,7 +48,7 @@ std::size_t count_solutions(const PoolJob& job);
 
 class Ledger {
 public:
-    explicit Ledger(pow::Algorithm algorithm);
+    explicit Ledger(const PoolOptions& options);
 
     const PoolJob& add_job(std::uint64_t block, const Terms& terms, const JobOptions& options);
 
@@ -56,11 +56,20 @@ public:
     const PoolJob* current() const { return jobs_.empty() ? nullptr : &jobs_.back(); }
 
     JudgedShare judge(const Claim& claim);
+    std::size_t count_wrong_among_unhashed() const;
 
 private:
+    struct Unhashed {
+        Claim claim;
+        const PoolJob* job;
+        std::uint64_t nonce;
+    };
+
     std::optional<std::size_t> find(const Claim& claim) const;
 
     pow::Algorithm algorithm_;
+    bool recomputes_later_;
+    std::vector<Unhashed> unhashed_;
     std::uint64_t salt_;
     std::deque<PoolJob> jobs_;
     std::size_t first_live_job_ = 0;

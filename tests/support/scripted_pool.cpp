@@ -80,7 +80,7 @@ struct ScriptedPool::Impl {
     };
 
     explicit Impl(const PoolOptions& options)
-        : state{.options = options, .ledger = Ledger(options.algorithm), .terms = {options.hashes_per_share}},
+        : state{.options = options, .ledger = Ledger(options), .terms = {options.hashes_per_share}},
           block(options.block),
           server(options.ipv6 ? Loopback::ipv6 : Loopback::ipv4, [this](Connection& each) { serve(each); }) {
         const bool kawpow = options.algorithm == pow::Algorithm::kawpow;
@@ -312,6 +312,11 @@ void ScriptedPool::set_byte_by_byte(bool on) {
             session.connection.trickle(on);
         }
     });
+}
+
+std::size_t ScriptedPool::recompute() const {
+    const std::scoped_lock lock(impl_->mutex);
+    return impl_->state.ledger.count_wrong_among_unhashed();
 }
 
 PoolRecord ScriptedPool::record() const {

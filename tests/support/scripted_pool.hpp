@@ -22,6 +22,7 @@ struct PoolOptions {
     bool ipv6 = false;
     bool first_job = true;               ///< else it has no job until send_job()
     bool ignores_wrong_dialect = false;  ///< else it answers with an error
+    bool recomputes_later = false;       ///< a hash takes milliseconds, which would spoil a timing
 };
 
 struct JobOptions {
@@ -54,6 +55,9 @@ public:
 
     /// How many shares the current job has in all. It tries every nonce, so the extranonce must leave few.
     std::size_t count_solutions() const;
+
+    /// With recomputes_later, shares pass unhashed. This hashes them, and counts those that are wrong.
+    std::size_t recompute() const;
 
     /// Both are announced at once where the dialect can, and hold from the next job.
     void set_hashes_per_share(double hashes);
