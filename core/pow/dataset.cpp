@@ -30,11 +30,13 @@ const Hash512& cache_item(const LightDataset& dataset, std::uint32_t index) noex
     return dataset.light_cache[index % static_cast<std::uint32_t>(dataset.light_cache.size())];
 }
 
+// GCC copies a whole item by narrow stores, and the wide loads that follow them then stall.
 [[gnu::always_inline]] inline void take_parent(Mixture& mixture) noexcept {
-    const auto parent = std::bit_cast<ItemWords>(*mixture.next_parent);
-    for (std::size_t k = 0; k < parent.size(); ++k) {
-        mixture.words[k] = fnv(mixture.words[k], parent[k]);
-    }
+    using Half [[gnu::vector_size(32), gnu::aligned(1), gnu::may_alias]] = std::uint32_t;
+    Half* const words = reinterpret_cast<Half*>(mixture.words.data());
+    const Half* const parent = reinterpret_cast<const Half*>(mixture.next_parent);
+    words[0] = words[0] * fnv_prime ^ parent[0];
+    words[1] = words[1] * fnv_prime ^ parent[1];
 }
 
 /// Each mixture asks for its next parent, which arrives while the others take theirs.
