@@ -65,12 +65,17 @@ std::vector<bool> EpochData::are_right(std::span<const Claim> claims) const {
     for (const Claim& claim : claims) {
         attempts.push_back({claim.work->header, claim.work->height, claim.hit.nonce});
     }
+    std::vector<pow::HashResult> truths;
     // Several wait for memory together anyway, so only a lone one gains by its hint.
-    std::optional<pow::Reads> hint = claims.size() == 1 ? claims.front().hint : std::nullopt;
+    if (claims.size() == 1 && claims.front().hint != nullptr) {
+        pow::Reads hint = *claims.front().hint;
+        truths = {pow::hash_with_hint(algorithm, dataset, attempts.front(), hint)};
+    } else {
+        truths = pow::hash_many(algorithm, dataset, attempts);
+    }
     std::vector<bool> verdicts;
-    for (const pow::HashResult& truth :
-         hint ? std::vector{pow::hash_with_hint(algorithm, dataset, attempts.front(), *hint)}
-              : pow::hash_many(algorithm, dataset, attempts)) {
+    verdicts.reserve(truths.size());
+    for (const pow::HashResult& truth : truths) {
         verdicts.push_back(truth.mix_hash == std::to_array(claims[verdicts.size()].hit.mix_hash));
     }
     return verdicts;

@@ -17,7 +17,7 @@ struct EpochOrder {
 struct Claim {
     const pow::Work* work = nullptr;
     adit_hit hit{};
-    std::optional<pow::Reads> hint;
+    const pow::Reads* hint = nullptr;
 };
 
 /// All that the verifier and the workers need of an epoch. It never changes, so threads share it freely.

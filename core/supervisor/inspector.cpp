@@ -60,7 +60,8 @@ void Inspector::recompute_waiting() {
         std::vector<Claim> claims;
         claims.reserve(candidates.size());
         for (const Candidate& candidate : candidates) {
-            claims.push_back({&candidate.task.job->work, candidate.hit, candidate.hint});
+            claims.push_back(
+                {&candidate.task.job->work, candidate.hit, candidate.hint ? &*candidate.hint : nullptr});
         }
         return [this, verdicts = data->are_right(claims)] { judge(verdicts); };
     });
