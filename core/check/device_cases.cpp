@@ -112,8 +112,6 @@ Fenced<Struct> grown(const Struct& value) {
     return {value, sizeof value + Extra};
 }
 
-constexpr std::size_t first_result_size = offsetof(adit_batch_result, hint_count);
-
 /// Goes through every call with structs that have so many more bytes, all zero. With none, they are those
 /// of 1.0.
 template <std::size_t Extra>

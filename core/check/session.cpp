@@ -382,7 +382,7 @@ Outcome Session::collect_into(adit_batch_result& result) {
                                  outcome.hits.size()),
                      distinct_hits_rule};
     }
-    if (result.struct_size > offsetof(adit_batch_result, hint_count)) {
+    if (result.struct_size > first_result_size) {
         if (result.hint_count > ADIT_MAX_HINTS) {
             throw Broken{fmt::format("hint_count is {}", result.hint_count), hints_rule};
         }

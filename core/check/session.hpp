@@ -14,6 +14,9 @@ using Options = std::map<std::string, std::string>;
 
 inline constexpr std::uint64_t every_hash = UINT64_MAX;
 
+/// Of adit_batch_result in ABI 1.0, which had no hints.
+inline constexpr std::size_t first_result_size = offsetof(adit_batch_result, hint_count);
+
 /// Thrown when the plugin has broken a rule. It is not called again after that.
 struct Broken {
     std::string finding;
