@@ -87,8 +87,11 @@ TEST(Healing, AnUnkillableWorkerRaisesTheAlarmAndBlocksNothing) {
         GTEST_SKIP() << "this machine forbids ptrace";
     }
     kill(worker, SIGKILL);
-    EXPECT_TRUE(miner.wait_for_text("alarm: unkillable gpu0") && wait_for_new_shares(miner, "gpu1"));
-    EXPECT_EQ(count_occurrences(miner.err(), "gpu0: Card at"), 1U);
+    EXPECT_TRUE(miner.wait_for_text("alarm: unkillable gpu"));
+    // Process numbers wrap around, so they do not say whose worker that was.
+    const bool is_first = miner.err().find("alarm: unkillable gpu0") != std::string::npos;
+    EXPECT_TRUE(wait_for_new_shares(miner, is_first ? "gpu1" : "gpu0"));
+    EXPECT_EQ(count_occurrences(miner.err(), ": Card at"), 2U);
     miner.signal(SIGTERM);
     EXPECT_EQ(miner.wait_for_exit(), 0);
     waitpid(worker, nullptr, __WALL);
