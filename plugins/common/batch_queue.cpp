@@ -116,7 +116,7 @@ bool BatchQueue::collect(adit_batch_result& result) {
         }
     }
     if (result.hashes != slot.count) {
-        pacer_.restart();
+        pacer_.interrupt();
     }
     return result.hashes == slot.count;
 }
@@ -140,9 +140,11 @@ void BatchQueue::await(unsigned queue) {
     if (!end) {
         runtime_.wait(queue);
     }
-    const bool forecast_failed = !end && look > 0;
-    if (!has_next || forecast_failed || runtime_.is_idle(next_queue)) {
+    const bool ran_dry = !has_next || runtime_.is_idle(next_queue);
+    if (end ? ran_dry : look == Pacer::looks) {
         pacer_.restart();
+    } else if (ran_dry) {
+        pacer_.interrupt();
     } else {
         pacer_.record(slot.count, end.value_or(Pacer::Clock::now()));
     }

@@ -1,5 +1,7 @@
 #include "common/pacer.hpp"
 
+#include <cmath>
+
 namespace adit::gpu {
 namespace {
 
@@ -11,18 +13,25 @@ constexpr double smoothing = 0.125;
 
 }  // namespace
 
+// A small batch takes far longer for each nonce, so it would make the host sleep well past a large one.
+bool Pacer::knows_rate(std::uint32_t nonces) const {
+    constexpr double size_margin = 0.25;
+    return std::abs(static_cast<double>(nonces) - timed_nonces_) < size_margin * timed_nonces_;
+}
+
 std::optional<Pacer::Clock::time_point> Pacer::time_of(unsigned look, std::uint32_t nonces) const {
-    if (!last_end_ || !nonce_time_) {
+    if (!last_end_ || !knows_rate(nonces)) {
         return std::nullopt;
     }
     const double share = 1 - earliness + look * look_interval;
-    return *last_end_ + std::chrono::duration_cast<Clock::duration>(*nonce_time_ * nonces * share);
+    return *last_end_ + std::chrono::duration_cast<Clock::duration>(nonce_time_ * nonces * share);
 }
 
 void Pacer::record(std::uint32_t nonces, Clock::time_point end) {
     if (last_end_) {
         const auto latest = std::chrono::duration<double>(end - *last_end_) / nonces;
-        nonce_time_ = nonce_time_ ? *nonce_time_ + (latest - *nonce_time_) * smoothing : latest;
+        nonce_time_ = knows_rate(nonces) ? nonce_time_ + (latest - nonce_time_) * smoothing : latest;
+        timed_nonces_ = nonces;
     }
     last_end_ = end;
 }

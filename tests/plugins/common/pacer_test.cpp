@@ -15,10 +15,32 @@ TEST(Pacer, ForeseesNothingUntilItHasTimedABatch) {
     pacer.record(nonces, Time(1s));
     EXPECT_FALSE(pacer.time_of(0, nonces));
     pacer.record(nonces, Time(2s));
-    EXPECT_GT(pacer.time_of(0, 2 * nonces), Time(3900ms));
-    EXPECT_LT(pacer.time_of(0, 2 * nonces), Time(4s));
+    EXPECT_GT(pacer.time_of(0, nonces + 100), Time(3050ms));
+    EXPECT_LT(pacer.time_of(0, nonces + 100), Time(3100ms));
     pacer.restart();
+    pacer.record(nonces, Time(3s));
     EXPECT_FALSE(pacer.time_of(0, nonces));
+}
+
+TEST(Pacer, KeepsTheRateThroughAnInterruption) {
+    Pacer pacer;
+    pacer.record(nonces, Time(1s));
+    pacer.record(nonces, Time(2s));
+    pacer.interrupt();
+    EXPECT_FALSE(pacer.time_of(0, nonces));
+    pacer.record(nonces, Time(10s));
+    EXPECT_GT(pacer.time_of(0, nonces), Time(10'950ms));
+    EXPECT_LT(pacer.time_of(0, nonces), Time(11s));
+}
+
+TEST(Pacer, DoesNotJudgeALargeBatchByASmallOne) {
+    Pacer pacer;
+    pacer.record(1, Time(1s));
+    pacer.record(1, Time(2s));
+    EXPECT_FALSE(pacer.time_of(0, nonces));
+    pacer.record(nonces, Time(4s));
+    EXPECT_GT(pacer.time_of(0, nonces), Time(5900ms));
+    EXPECT_LT(pacer.time_of(0, nonces), Time(6s));
 }
 
 TEST(Pacer, FollowsADriftingCardWithFewLooksAndLittleDelay) {
