@@ -93,6 +93,7 @@ void DeviceLoop::run() {
     }
     listener_.join();
     searcher_.drain();
+    tuner_.withdraw();
     sensor_reader_ = {};
     shelf_.clear();
     device_.close();

@@ -34,7 +34,15 @@ void Tuner::use(Dataset* dataset) {
     announce();
 }
 
+void Tuner::withdraw() const {
+    if (contest_ && !contest_->is_over()) {
+        std::error_code ignored;
+        std::filesystem::remove(file_, ignored);
+    }
+}
+
 void Tuner::begin() {
+    withdraw();
     const std::filesystem::path& cache = device_.cache_folder();
     file_ = cache.empty() ? cache : cache / "tuning" / std::to_string(std::hash<std::string>()(key_));
     std::string remembered;
@@ -51,9 +59,6 @@ void Tuner::begin() {
     warm_at_.reset();
     if (contest_->is_over()) {
         remember(contest_->variant());
-    } else {
-        std::error_code ignored;
-        std::filesystem::remove(file_, ignored);
     }
 }
 

@@ -21,6 +21,9 @@ public:
     /// The device has done something other than search, so the trial under way starts again.
     void interrupt() { trial_ = {}; }
 
+    /// Before an orderly end, so that a contest that is under way is held again and not taken for a crash.
+    void withdraw() const;
+
 private:
     struct Trial {
         std::uint32_t batches = 0;

@@ -3,6 +3,8 @@
 
 #include <boost/json/parse.hpp>
 
+#include <csignal>
+
 namespace adit::test {
 namespace {
 
@@ -39,12 +41,30 @@ TEST(Tuning, PicksTheFastestRightVariantWhileItMinesAndRemembersIt) {
 }
 
 TEST(Tuning, AVariantThatCrashesCostsOneRestart) {
+    for (const char* variants : {"plain crashing", "plain crashing_later"}) {
+        const ScratchFolder cache;
+        const ScriptedPool pool({.hashes_per_share = 16});
+        const Process miner(with_variants(variants, cache, {"mine", "--algo", "ethash", "-P", pool.url()}));
+        ASSERT_TRUE(miner.wait_for_text("its worker crashed") && miner.wait_for_text("and checked", 2));
+        ASSERT_TRUE(pool.wait_for_more_valid_shares(3));
+        EXPECT_EQ(count_occurrences(miner.err(), "its worker crashed"), 1U);
+
+        const Outcome later = run(with_variants(variants, cache, {"bench", "--json", "--seconds", "0.1"}));
+        EXPECT_HAS(later.out, R"("variant":"plain")");
+        EXPECT_LACKS(later.err, "crashed");
+    }
+}
+
+TEST(Tuning, IsHeldAgainAfterAStopInTheMiddle) {
     const ScratchFolder cache;
     const ScriptedPool pool({.hashes_per_share = 16});
     const Process miner(
-        with_variants("plain crashing", cache, {"mine", "--algo", "ethash", "-P", pool.url()}));
-    ASSERT_TRUE(pool.wait_for_valid_shares(3));
-    EXPECT_EQ(count_occurrences(miner.err(), "its worker crashed"), 1U);
+        with_variants("plain nameless", cache, {"mine", "--algo", "ethash", "-P", pool.url()}));
+    ASSERT_TRUE(pool.wait_for_valid_shares(1));
+    miner.signal(SIGTERM);
+    ASSERT_EQ(miner.wait_for_exit(), 0);
+    const Outcome later = run(with_variants("plain nameless", cache, {"bench", "--seconds", "0.1"}));
+    EXPECT_HAS(miner.err() + later.err, "tuned: ");
 }
 
 TEST(Tuning, AVariantWithAnEmptyNameCanWin) {
