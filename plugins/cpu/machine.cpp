@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <thread>
+#include <vector>
 
 namespace adit::cpu {
 namespace {
@@ -29,12 +30,18 @@ std::uint64_t number(const fs::path& path, std::string_view key = {}) {
     return std::strtoull(field(path, key).c_str(), nullptr, 10);
 }
 
+/// This process's group and those above it, up to the root, which is where a container sees its own limits.
+std::vector<fs::path> control_groups() {
+    std::vector<fs::path> groups{"/sys/fs/cgroup"};
+    for (const fs::path& name : fs::path(field("/proc/self/cgroup", "0::")).relative_path()) {
+        groups.push_back(groups.back() / name);
+    }
+    return groups;
+}
+
 std::uint64_t room_in_control_groups() {
     std::uint64_t room = UINT64_MAX;
-    fs::path group = "/sys/fs/cgroup";
-    // The leading dot stands for the root, which is where a container sees its own limit.
-    for (const fs::path& name : fs::path("." + field("/proc/self/cgroup", "0::"))) {
-        group /= name;
+    for (const fs::path& group : control_groups()) {
         if (const std::uint64_t limit = number(group / "memory.max"); limit > 0) {
             const std::uint64_t reclaimable =
                 number(group / "memory.stat", "active_file") + number(group / "memory.stat", "inactive_file");
@@ -69,7 +76,16 @@ std::string processor_vendor() {
 std::uint32_t usable_threads() {
     cpu_set_t allowed;
     const bool fits_the_set = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-    return fits_the_set ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency();
+    std::uint64_t threads = fits_the_set ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency();
+    // More threads would spend a quota early in each period, and then all stall until the next.
+    for (const fs::path& group : control_groups()) {
+        std::uint64_t quota = 0;
+        std::uint64_t period = 0;
+        if (std::ifstream(group / "cpu.max") >> quota >> period) {
+            threads = std::min(threads, (quota + period - 1) / period);
+        }
+    }
+    return threads;
 }
 
 std::uint64_t total_memory() {

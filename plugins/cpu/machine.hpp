@@ -11,7 +11,7 @@ std::string processor_name();
 /// "amd", "intel", or empty.
 std::string processor_vendor();
 
-/// The hardware threads that this process may run on.
+/// The hardware threads that this process may run on, and that its control groups' quotas can keep busy.
 std::uint32_t usable_threads();
 
 std::uint64_t total_memory();

@@ -14,7 +14,7 @@ constexpr adit_option_info threads_option{
     .struct_size = sizeof(adit_option_info),
     .type = ADIT_OPTION_INTEGER,
     .name = "threads",
-    .description = "Threads that hash and build. The default is one for each hardware thread.",
+    .description = "Threads that hash and build. The default is one for each that the process may use.",
     .minimum = 1,
     .maximum = 4096};
 

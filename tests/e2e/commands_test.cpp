@@ -127,6 +127,27 @@ TEST(Devices, ShowsEachCardOnceWithItsPluginAndTheReason) {
     EXPECT_HAS(run(rig.command({"devices"})).out, "it has the highest priority");
 }
 
+TEST(Devices, CountsOnlyTheThreadsThatACpuQuotaAllows) {
+    // A mount that only this command sees stands in for a container's control group.
+    const char* script =
+        R"(mount --bind . /sys/fs/cgroup && echo mounted >&2 && exec "$0" devices --json --backend cpu)";
+    const auto under = [&](const char* quota) {
+        return run({.arguments = {"--map-root-user", "--mount", "sh", "-c", script, adit_binary()},
+                    .files = {{"cpu.max", quota}},
+                    .program = "/usr/bin/unshare"});
+    };
+    const Outcome unlimited = under("max 100000\n");
+    if (!unlimited.err.starts_with("mounted")) {
+        GTEST_SKIP() << "this machine forbids mounts in a user namespace";
+    }
+    const auto threads = [](const Outcome& outcome) {
+        return entry(outcome.out, "devices", "label", "cpu0").at("compute_units").as_int64();
+    };
+    EXPECT_EQ(threads(under("50000 100000\n")), 1);
+    EXPECT_EQ(threads(under("150000 100000\n")), std::min<std::int64_t>(threads(unlimited), 2));
+    EXPECT_EQ(threads(under("409600000 100000\n")), threads(unlimited));
+}
+
 TEST(Mine, FailsWithoutAGpuAndSaysWhy) {
     const Outcome outcome = run({{"mine", "--algo", "ethash", "-P", "stratum://w@127.0.0.1:1", "--plugin-dir",
                                   fixture_folder("working"), "--backend", "native"}});
