@@ -18,8 +18,12 @@ install_build_packages() {
 }
 
 install_test_packages() {
-    install_build_packages libgtest-dev libgmock-dev librapidcheck-dev llvm-19 pocl-opencl-icd oclgrind \
+    install_build_packages libgtest-dev libgmock-dev librapidcheck-dev llvm-19 pocl-opencl-icd \
         libamdhip64-dev python3-jsonschema curl jq
+    # Debian 13 has none, and its tests then report a skip.
+    if apt-cache show oclgrind &>/dev/null; then
+        install_packages oclgrind
+    fi
 }
 
 # CUDA 13 assembles nothing older than sm_75. Without this, the driver compiles those cards' kernels from PTX.
