@@ -117,7 +117,8 @@ void builds_between_batches(Session& session) {
 
 void releases_an_unfinished_dataset(Session& session) {
     const Dataset& current = session.build();
-    const Dataset& next = begin(session, {.pages = 1U << 20, .parents = 512});
+    const Shape slow_to_build{.pages = 1U << 20, .parents = 512};
+    const Dataset& next = begin(session, slow_to_build);
     const adit_batch batch = batch_of(current, 0, 100);
     session.submit(batch);
     advance(session, next);

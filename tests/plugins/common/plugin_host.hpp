@@ -15,7 +15,7 @@ inline constexpr std::uint64_t height_with_every_operation = 4'700'010;
 
 class PluginHost {
 public:
-    explicit PluginHost(const char* path) : plugin(worker::load_plugin(path)) {}
+    explicit PluginHost(const std::filesystem::path& path) : plugin(worker::load_plugin(path)) {}
     ~PluginHost() { close(); }
     PluginHost(const PluginHost&) = delete;
     PluginHost& operator=(const PluginHost&) = delete;
