@@ -141,7 +141,9 @@ void BatchQueue::await(unsigned queue) {
         runtime_.wait(queue);
     }
     const bool ran_dry = !has_next || runtime_.is_idle(next_queue);
-    if (end ? ran_dry : look == Pacer::looks) {
+    const bool forecast_was_early = !end && look == Pacer::looks;
+    const bool forecast_was_late = end && ran_dry;
+    if (forecast_was_early || forecast_was_late) {
         pacer_.restart();
     } else if (ran_dry) {
         pacer_.interrupt();
