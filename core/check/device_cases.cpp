@@ -108,8 +108,8 @@ private:
 };
 
 template <std::size_t Extra, class Struct>
-Fenced<Struct> grown(const Struct& value) {
-    return {value, sizeof value + Extra};
+Fenced<Struct> grown(const Struct& value, std::size_t first_size = sizeof(Struct)) {
+    return {value, Extra > 0 ? sizeof value + Extra : first_size};
 }
 
 /// Goes through every call with structs that have so many more bytes, all zero. With none, they are those
@@ -118,16 +118,15 @@ template <std::size_t Extra>
 void works_with_structs_grown_by(Session& session) {
     // The host's services last as long as the process.
     static const auto* const host = new Fenced(grown<Extra>(session.host));
-    session.compare_status(ADIT_OK, "open",
-                           session.try_open_with(*host->get(), *grown<Extra>(adit_device_limits{}).get()));
+    const auto limits = grown<Extra>(adit_device_limits{}, first_limits_size);
+    session.compare_status(ADIT_OK, "open", session.try_open_with(*host->get(), *limits.get()));
     Dataset& dataset = session.plan({});
     session.expect_status(ADIT_OK, "prepare", session.plugin.prepare, session.device,
                           grown<Extra>(dataset.spec()).get(), &dataset.handle);
     session.wait_until_built(dataset);
     const adit_batch batch = batch_of(dataset, 0, ADIT_MAX_HITS + 1);
-    session.submit(*grown<Extra>(batch).get());
-    const Fenced result(adit_batch_result{},
-                        Extra > 0 ? sizeof(adit_batch_result) + Extra : first_result_size);
+    session.submit(*grown<Extra>(batch, first_batch_size).get());
+    const auto result = grown<Extra>(adit_batch_result{}, first_result_size);
     expect_complete(dataset, batch, session.collect_into(*result.get()));
 }
 

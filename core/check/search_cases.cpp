@@ -108,6 +108,17 @@ void keeps_the_queue_in_order(Session& session) {
     session.expect_pipeline(batches);
 }
 
+void ends_at_a_share(Session& session) {
+    if (session.limits.longest_batch_microseconds == 0) {
+        throw Skipped{"the device allows no long batches"};
+    }
+    for (const Algorithm algorithm : {Algorithm::ethash, Algorithm::kawpow}) {
+        if (session.implements(algorithm)) {
+            session.expect_share_ends_batch(session.build({.algorithm = algorithm}));
+        }
+    }
+}
+
 void expect_search_in(std::uint64_t generation, Session& session, const Dataset& dataset) {
     adit_batch batch = batch_of(dataset, generation, 200);
     batch.generation = generation;
@@ -264,6 +275,8 @@ std::span<const Case> search_cases() {
          handles_nonce_edges},
         {"search.queue", "queue_depth batches may be pending, and collect() ends the oldest.",
          keeps_the_queue_in_order},
+        {"search.share", "A hit within share_boundary cuts its own batch short, and no other.",
+         ends_at_a_share},
         {"known.ethash_tiny", claim_rule, knows_the_tiny_ethash},
         {"known.ethash", claim_rule, knows_ethash},
         {"known.kawpow", claim_rule, knows_kawpow},

@@ -166,11 +166,11 @@ void expect_complete(const Dataset& dataset, const adit_batch& batch, const Outc
 
 void expect_cut_short(const Dataset& dataset, const adit_batch& batch, const Outcome& outcome) {
     if (outcome.status != ADIT_CANCELLED) {
-        fail_batch(dataset, batch, "collect() gave ADIT_OK for a batch that cancel() should have ended");
+        fail_batch(dataset, batch, "collect() gave ADIT_OK for a batch that should have been cut short");
     }
     expect_honest_count(dataset, batch, outcome);
     if (outcome.hashes >= batch.count) {
-        fail_batch(dataset, batch, "a cancelled batch ran to its end");
+        fail_batch(dataset, batch, "a batch that was cut short ran to its end");
     }
     expect_true_hits(dataset, batch, outcome.hits, {});
 }
@@ -424,6 +424,20 @@ void Session::expect_all_items(const Dataset& dataset) {
 
 void Session::expect_search(const Dataset& dataset, const adit_batch& batch) {
     expect_complete(dataset, batch, search(batch));
+}
+
+void Session::expect_share_ends_batch(const Dataset& dataset) {
+    adit_batch with_share = endless_batch(dataset, 0);
+    with_share.share_boundary = every_hash / 200;
+    adit_batch without = batch_of(dataset, 0, 2000, every_hash / 20);
+    without.share_boundary = 1;
+    const bool both_fit = limits.queue_depth > 1;
+    submit(with_share);
+    if (both_fit) {
+        submit(without);
+    }
+    expect_cut_short(dataset, with_share, collect());
+    expect_complete(dataset, without, both_fit ? collect() : search(without));
 }
 
 void Session::expect_pipeline(const std::vector<adit_batch>& batches) {

@@ -14,7 +14,9 @@ using Options = std::map<std::string, std::string>;
 
 inline constexpr std::uint64_t every_hash = UINT64_MAX;
 
-/// Of adit_batch_result in ABI 1.0, which had no hints.
+/// Of the structs that have grown since ABI 1.0.
+inline constexpr std::size_t first_limits_size = offsetof(adit_device_limits, longest_batch_microseconds);
+inline constexpr std::size_t first_batch_size = offsetof(adit_batch, share_boundary);
 inline constexpr std::size_t first_result_size = offsetof(adit_batch_result, hint_count);
 
 /// Thrown when the plugin has broken a rule. It is not called again after that.
@@ -79,7 +81,7 @@ void expect(bool holds, const std::string& otherwise);
 /// Checks that the batch ended with all of its hits and no others.
 void expect_complete(const Dataset& dataset, const adit_batch& batch, const Outcome& outcome);
 
-/// Checks a cancelled batch in which every hash is a hit.
+/// Checks a batch that had to end early, and in which every hash is a hit.
 void expect_cut_short(const Dataset& dataset, const adit_batch& batch, const Outcome& outcome);
 
 /// A member throws Broken if a call that it needs fails. A dataset lasts until release() or close().
@@ -160,6 +162,8 @@ public:
     void expect_device_works(const Shape& shape = {});
     /// Checks both ends, the places where a 32-bit offset would wrap, and hashes that read all over.
     void expect_no_offset_wraps(const Dataset& dataset);
+    /// Checks that a share ends its batch, and that neither another hit nor the next batch is affected.
+    void expect_share_ends_batch(const Dataset& dataset);
     void expect_random_periods(int count, std::uint32_t seed);
     /// Checks one hash over the real dataset of its block.
     void expect_known_hash(pow::Algorithm algorithm, const pow::Attempt& attempt,

@@ -71,6 +71,7 @@ FIELD(adit_device_limits, struct_size, 0, 4);
 FIELD(adit_device_limits, queue_depth, 4, 4);
 FIELD(adit_device_limits, batch_unit, 8, 4);
 FIELD(adit_device_limits, batch_microseconds, 12, 4);
+FIELD(adit_device_limits, longest_batch_microseconds, 16, 4);
 
 FIELD(adit_dataset_spec, struct_size, 0, 4);
 FIELD(adit_dataset_spec, parents, 4, 4);
@@ -89,6 +90,7 @@ FIELD(adit_batch, boundary, 24, 8);
 FIELD(adit_batch, height, 32, 8);
 FIELD(adit_batch, dataset, 40, 8);
 FIELD(adit_batch, header, 48, 32);
+FIELD(adit_batch, share_boundary, 80, 8);
 
 FIELD(adit_hit, nonce, 0, 8);
 FIELD(adit_hit, mix_hash, 8, 32);

@@ -61,22 +61,27 @@ pow::Hash256 EpochData::closing_hash(const pow::Work& work, const adit_hit& hit)
 }
 
 std::vector<bool> EpochData::are_right(std::span<const Claim> claims) const {
+    std::vector<bool> verdicts(claims.size());
+    const auto judge = [&](std::size_t index, const pow::HashResult& truth) {
+        verdicts[index] = truth.mix_hash == std::to_array(claims[index].hit.mix_hash);
+    };
+    // Those without a hint go together, so that they wait for memory side by side.
+    std::vector<std::size_t> unhinted;
     std::vector<pow::Attempt> attempts;
-    for (const Claim& claim : claims) {
-        attempts.push_back({claim.work->header, claim.work->height, claim.hit.nonce});
+    for (std::size_t index = 0; index < claims.size(); ++index) {
+        const Claim& claim = claims[index];
+        const pow::Attempt attempt{claim.work->header, claim.work->height, claim.hit.nonce};
+        if (claim.hint != nullptr) {
+            pow::Reads hint = *claim.hint;
+            judge(index, pow::hash_with_hint(algorithm, dataset, attempt, hint));
+        } else {
+            unhinted.push_back(index);
+            attempts.push_back(attempt);
+        }
     }
-    std::vector<pow::HashResult> truths;
-    // Several wait for memory together anyway, so only a lone one gains by its hint.
-    if (claims.size() == 1 && claims.front().hint != nullptr) {
-        pow::Reads hint = *claims.front().hint;
-        truths = {pow::hash_with_hint(algorithm, dataset, attempts.front(), hint)};
-    } else {
-        truths = pow::hash_many(algorithm, dataset, attempts);
-    }
-    std::vector<bool> verdicts;
-    verdicts.reserve(truths.size());
-    for (const pow::HashResult& truth : truths) {
-        verdicts.push_back(truth.mix_hash == std::to_array(claims[verdicts.size()].hit.mix_hash));
+    auto index = unhinted.begin();
+    for (const pow::HashResult& truth : pow::hash_many(algorithm, dataset, attempts)) {
+        judge(*index++, truth);
     }
     return verdicts;
 }

@@ -18,24 +18,31 @@ std::optional<pow::Reads> hint_for(const adit_hit& hit, const worker::Results& r
 
 void Inspector::inspect(const Task& task, const worker::Results& results) {
     const pow::Work& work = task.job->work;
-    farm::HitCount count{results.hashes, results.expected_hits};
+    std::vector<Candidate> sound;
     for (const adit_hit& hit : results.hits) {
         const pow::Hash256 final_hash = task.data->closing_hash(work, hit);
-        if (pow::boundary_of(final_hash) > results.boundary) {
-            continue;
+        if (pow::boundary_of(final_hash) <= results.boundary) {
+            sound.push_back({task, hit, hint_for(hit, results), pow::meets(final_hash, work.target), life_});
         }
-        ++count.hits;
-        const bool is_share = pow::meets(final_hash, work.target);
-        if (is_sample_due(task, results.time) || is_share) {
-            waiting_.push_back({task, hit, hint_for(hit, results), is_share, life_});
+    }
+    // The sample is the hit that costs least to recompute, and a share costs nothing more.
+    const auto sample =
+        !sound.empty() && is_sample_due(task, results.time)
+            ? std::ranges::max_element(
+                  sound, {},
+                  [](const Candidate& hit) { return std::pair(hit.is_share, hit.hint.has_value()); })
+            : sound.end();
+    for (auto candidate = sound.begin(); candidate != sound.end(); ++candidate) {
+        if (candidate->is_share || candidate == sample) {
+            waiting_.push_back(std::move(*candidate));
         }
     }
     recompute_waiting();
-    audit_.add(count);
-    count_wrong(results.faulty_hits + results.hits.size() - count.hits, life_);
+    audit_.add({results.hashes, results.expected_hits, sound.size()});
+    count_wrong(results.faulty_hits + results.hits.size() - sound.size(), life_);
 }
 
-// The first hit of a new dataset or program is always one, so each is held against the reference at once.
+// The first hits of a new dataset or program always give one, so each is held against the reference at once.
 bool Inspector::is_sample_due(const Task& task, worker::Clock::time_point now) {
     const std::pair program(task.data->epoch, pow::program_of(task.data->algorithm, task.job->work.height));
     if (std::exchange(sampled_program_, program) == program && now < next_sample_) {

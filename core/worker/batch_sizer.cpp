@@ -15,11 +15,28 @@ std::uint64_t BatchSizer::boundary_for(double hits_per_second) const {
     return rate() > 0 ? static_cast<std::uint64_t>(std::min(0.25, hits_per_second / rate()) * 0x1p64) : 0;
 }
 
+bool BatchSizer::ends_at_shares(std::uint64_t boundary) const {
+    return limits_.longest_batch_microseconds > limits_.batch_microseconds &&
+           shortest_nonces() * hit_chance(boundary) < 1;
+}
+
 std::uint64_t BatchSizer::batch_nonces(std::uint64_t boundary) const {
+    return fit(shortest_nonces(), boundary);
+}
+
+std::uint64_t BatchSizer::long_batch_nonces(std::uint64_t boundary, std::uint64_t share_boundary) const {
+    // The rate and the watchdog hear of a worker only between batches.
+    const double seconds = std::min(limits_.longest_batch_microseconds * 1e-6, 0.25);
+    // The nonces after a share are skipped, and a pool's extranonce may leave few to spare.
+    const double for_one_share = 1 / hit_chance(share_boundary);
+    return fit(std::min(rate() * seconds, for_one_share), boundary);
+}
+
+std::uint64_t BatchSizer::fit(double nonces, std::uint64_t boundary) const {
     // With a quarter of the room expected to fill, the chance of an overflow is below 1e-70.
     constexpr double expected_hits = ADIT_MAX_HITS / 4.0;
     const double unit = limits_.batch_unit;
-    const double by_time = std::max(1.0, std::ceil(rate() * limits_.batch_microseconds * 1e-6 / unit)) * unit;
+    const double by_time = std::max(1.0, std::ceil(nonces / unit)) * unit;
     const double most = std::min(0x1p31, expected_hits / hit_chance(boundary));
     return static_cast<std::uint64_t>(std::min(by_time, most < unit ? most : std::floor(most / unit) * unit));
 }

@@ -51,7 +51,7 @@ void DatasetShelf::build_ahead(const Prepare& request) {
 }
 
 bool DatasetShelf::advance() {
-    if (!spare_ || !spare_->needs_advance()) {
+    if (!is_building_ahead()) {
         return false;
     }
     if (unless_out_of_memory([&] { device_.advance(spare_->handle()); })) {

@@ -15,6 +15,7 @@ public:
 
     /// Never fails for lack of room.
     void build_ahead(const Prepare& request);
+    bool is_building_ahead() const { return spare_ && spare_->needs_advance(); }
     /// Takes a step of that build, if one is under way, and returns whether it was.
     bool advance();
 

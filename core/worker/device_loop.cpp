@@ -82,7 +82,7 @@ void DeviceLoop::run() {
     while (!inbox_.closed()) {
         if (const auto command = inbox_.take()) {
             std::visit([this](const auto& request) { this->handle(request); }, *command);
-        } else if (!searcher_.step()) {
+        } else if (!searcher_.step(shelf_.is_building_ahead())) {
             tuner_.interrupt();
             inbox_.wait();
         } else if (shelf_.advance()) {

@@ -31,9 +31,9 @@ void Searcher::handle(const MoreNonces& more) {
     }
 }
 
-bool Searcher::step() {
+bool Searcher::step(bool in_a_hurry) {
     while (can_submit()) {
-        submit();
+        submit(in_a_hurry);
         ask_for_nonces();
     }
     if (pending_.empty()) {
@@ -56,15 +56,20 @@ bool Searcher::can_submit() const {
            pending_.size() < device_.limits().queue_depth;
 }
 
-void Searcher::submit() {
+void Searcher::submit(bool in_a_hurry) {
     NonceRange& range = nonces_.front();
     Search eased = search_;
     eased.boundary = std::max(search_.boundary, sizer_.boundary_for(search_.audit_hits_per_second));
-    const std::uint64_t count = std::min(range.count, sizer_.batch_nonces(eased.boundary));
+    const bool is_long = !in_a_hurry && sizer_.ends_at_shares(search_.boundary);
+    const std::uint64_t count =
+        std::min(range.count, is_long ? sizer_.long_batch_nonces(eased.boundary, search_.boundary)
+                                      : sizer_.batch_nonces(eased.boundary));
+    adit_batch batch = make_batch(dataset_, eased, {range.first, count});
+    batch.share_boundary = is_long ? search_.boundary : 0;
     if (pending_.empty()) {
         oldest_began_ = Clock::now();
     }
-    device_.submit(pending_.emplace_back(make_batch(dataset_, eased, {range.first, count})));
+    device_.submit(pending_.emplace_back(batch));
     range = {range.first + count, range.count - count};
     if (range.count == 0) {
         nonces_.pop_front();

@@ -22,8 +22,9 @@ public:
     void handle(const MoreNonces& more);
     void handle(const AllowHits& allowed) { hits_allowed_ = allowed.total; }
 
-    /// Fills the queue and waits for the oldest batch. Returns false if there is nothing to do.
-    bool step();
+    /// Fills the queue and waits for the oldest batch. Returns false if there is nothing to do. A caller that
+    /// has work between batches is in a hurry, and gets short ones.
+    bool step(bool in_a_hurry);
 
     /// Waits for every pending batch.
     void drain();
@@ -32,7 +33,7 @@ public:
 
 private:
     bool can_submit() const;
-    void submit();
+    void submit(bool in_a_hurry);
     void ask_for_nonces();
     void collect();
     void report();

@@ -2,7 +2,6 @@
 
 #include <adit/plugin.hpp>
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -14,9 +13,9 @@ namespace {
 static_assert(ADIT_RESULT_HITS == ADIT_MAX_HITS && sizeof(SearchHit) == sizeof(adit_hit));
 static_assert(ADIT_RESULT_HINTS == ADIT_MAX_HINTS && sizeof(SearchHint) == sizeof(adit_hint));
 
-// An ordinary batch stays below this. In a larger one the blocks loop for longer, since even blocks that stop
-// at once take time to start.
-constexpr u32 most_blocks_per_compute_unit = 256;
+// A short batch stays below this. In a long one the blocks loop, since even blocks that stop at once take
+// time to start.
+constexpr u32 most_threads_per_compute_unit = 32768;
 
 template <class Value>
 std::span<const std::byte> bytes_of(const Value& value) {
@@ -46,7 +45,7 @@ void BatchQueue::submit(const adit_batch& batch, SearchKernels kernels, u32 nonc
     Slot& slot = slots_[queue];
     slot.kernels = std::move(kernels);
     slot.count = batch.count;
-    slot.gives_hints = !dataset.is_kawpow();
+    slot.ends_at_share = batch.share_boundary > 0;
     slot.launched = admit(slot, batch.generation);
     if (slot.launched) {
         start(queue, batch, nonces_per_thread, dataset);
@@ -69,15 +68,17 @@ void BatchQueue::start(unsigned queue, const adit_batch& batch, u32 nonces_per_t
     const PagedMemory& memory = dataset.memory();
     SearchJob job{.first_nonce = batch.first_nonce,
                   .boundary = batch.boundary,
+                  .share_boundary = batch.share_boundary,
                   .pages = make_divisor(dataset.records()),
                   .chunk_pages = make_divisor(memory.chunk_pages()),
                   .count = batch.count,
                   .ticket = slot.ticket,
-                  .earlier_hits = slot.earlier.hits};
+                  .earlier_hits = slot.earlier.hits,
+                  .earlier_hints = slot.earlier.hints};
     std::memcpy(job.header, batch.header, sizeof job.header);
     const u32 blocks =
         std::min(divide_rounding_up(batch.count, u64{kernels.block_threads} * nonces_per_thread),
-                 runtime_.traits().compute_units * most_blocks_per_compute_unit);
+                 runtime_.traits().compute_units * (most_threads_per_compute_unit / kernels.block_threads));
 
     if (!dataset.is_split()) {
         launch(runtime_, queue, kernels.whole, blocks, kernels.block_threads, job, slot.results, slot.stop,
@@ -98,7 +99,11 @@ bool BatchQueue::collect(adit_batch_result& result) {
     if (!slot.launched) {
         return false;
     }
-    await(queue);
+    if (slot.ends_at_share) {
+        runtime_.wait(queue);
+    } else {
+        await_on_time(queue);
+    }
     {
         const std::lock_guard lock(mutex_);
         slot.stoppable = false;
@@ -110,19 +115,16 @@ bool BatchQueue::collect(adit_batch_result& result) {
     result.hit_count = std::min<u32>(hits, ADIT_MAX_HITS);
     result.overflow = hits - result.hit_count;
     std::memcpy(result.hits, found.hits, result.hit_count * sizeof(adit_hit));
-    for (u32 i = 0; i < std::min<u32>(hits, ADIT_MAX_HINTS) && slot.gives_hints; ++i) {
-        if (found.hints[i].nonce == found.hits[i].nonce) {
-            result.hints[result.hint_count++] = std::bit_cast<adit_hint>(found.hints[i]);
-        }
-    }
-    if (result.hashes != slot.count) {
+    result.hint_count = std::min<u32>(found.counts.hints - earlier.hints, ADIT_MAX_HINTS);
+    std::memcpy(result.hints, found.hints, result.hint_count * sizeof(adit_hint));
+    if (slot.ends_at_share || result.hashes != slot.count) {
         pacer_.interrupt();
     }
     return result.hashes == slot.count;
 }
 
 // A late look costs nothing but delay while the next batch keeps the card at work.
-void BatchQueue::await(unsigned queue) {
+void BatchQueue::await_on_time(unsigned queue) {
     const Slot& slot = slots_[queue];
     const unsigned next_queue = collected_ % batch_queue_count;
     const bool has_next = submitted_ > collected_ && slots_[next_queue].launched;

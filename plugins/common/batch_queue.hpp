@@ -38,7 +38,7 @@ private:
         SearchKernels kernels;
         SearchCounts earlier{};
         u32 count = 0;
-        bool gives_hints = false;
+        bool ends_at_share = false;
         bool launched = false;
         // Guarded by mutex_. A stop names its batch by ticket, so one that lands late stops no other.
         u64 generation = 0;
@@ -48,7 +48,7 @@ private:
 
     bool admit(Slot& slot, u64 generation);
     void start(unsigned queue, const adit_batch& batch, u32 nonces_per_thread, const GpuDataset& dataset);
-    void await(unsigned queue);
+    void await_on_time(unsigned queue);
     bool sleep_until(Pacer::Clock::time_point time, const Slot& slot);
 
     Runtime& runtime_;

@@ -17,6 +17,9 @@ public:
     GpuDevice(std::unique_ptr<Runtime> runtime, const sdk::Options& options, FindCompiler find_compiler)
         : runtime_(std::move(runtime)),
           least_chunks_(bounded_integer(options, dataset_chunks_option)),
+          longest_batch_ms_(
+              bounded_integer(options, longest_batch_option,
+                              runtime_->traits().suits_long_batches ? longest_batch_option.maximum : 0)),
           build_(require_kernel(*runtime_, "build_dataset")),
           ethash_variants_(ethash_variants(options, *runtime_)),
           kawpow_variants_(kawpow_variants(options)),
@@ -28,7 +31,8 @@ public:
     adit_device_limits limits() const override {
         return {.queue_depth = batch_queue_count,
                 .batch_unit = runtime_->traits().compute_units * ADIT_BLOCK_THREADS,
-                .batch_microseconds = runtime_->traits().batch_microseconds};
+                .batch_microseconds = runtime_->traits().batch_microseconds,
+                .longest_batch_microseconds = 1000 * longest_batch_ms_};
     }
 
     std::unique_ptr<sdk::Dataset> prepare(const adit_dataset_spec& spec) override {
@@ -93,6 +97,7 @@ private:
 
     std::unique_ptr<Runtime> runtime_;
     u32 least_chunks_;
+    u32 longest_batch_ms_;
     Kernel build_;
     std::vector<SearchVariant> ethash_variants_;
     std::vector<SearchVariant> kawpow_variants_;

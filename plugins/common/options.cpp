@@ -28,8 +28,9 @@ bool is_truncated_elf(const std::string& content) {
 
 }  // namespace
 
-u32 bounded_integer(const sdk::Options& options, const adit_option_info& option) {
-    const std::int64_t value = options.integer(option.name, option.minimum);
+u32 bounded_integer(const sdk::Options& options, const adit_option_info& option,
+                    std::optional<std::int64_t> fallback) {
+    const std::int64_t value = options.integer(option.name, fallback.value_or(option.minimum));
     if (value < option.minimum || value > option.maximum) {
         throw sdk::Error(ADIT_INVALID_ARGUMENT, std::string(option.name) + " is " +
                                                     std::to_string(option.minimum) + " to " +

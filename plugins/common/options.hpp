@@ -49,8 +49,18 @@ inline constexpr adit_option_info nonces_per_thread_option{
     .minimum = 1,
     .maximum = 64};
 
-/// The option's value, or its minimum if it is not set. Throws ADIT_INVALID_ARGUMENT if it is out of range.
-u32 bounded_integer(const sdk::Options& options, const adit_option_info& option);
+inline constexpr adit_option_info longest_batch_option{
+    .struct_size = sizeof(adit_option_info),
+    .type = ADIT_OPTION_INTEGER,
+    .name = "longest_batch_ms",
+    .description = "How long a batch may run until it finds a share; 0 keeps all batches short",
+    .minimum = 0,
+    .maximum = 250};
+
+/// The option's value, or else the fallback or its minimum. Throws ADIT_INVALID_ARGUMENT if it is out of
+/// range.
+u32 bounded_integer(const sdk::Options& options, const adit_option_info& option,
+                    std::optional<std::int64_t> fallback = {});
 
 /// The content of the kernel_file, if the user named one. Throws ADIT_INVALID_ARGUMENT if it is unreadable,
 /// empty, cut short or too large, or if an architecture is forced as well.

@@ -14,6 +14,7 @@ namespace adit::cuda {
 /// Values of CUdevice_attribute.
 enum class Attribute {
     compute_units = 16,
+    kernel_time_limit = 17,
     l2_bytes = 38,
     capability_major = 75,
     capability_minor = 76,

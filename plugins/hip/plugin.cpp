@@ -124,6 +124,7 @@ struct Backend {
     static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option,
                                                           &gpu::hashes_in_flight_option,
                                                           &gpu::nonces_per_thread_option,
+                                                          &gpu::longest_batch_option,
                                                           &gpu::kernel_file_option,
                                                           &architecture,
                                                           nullptr};

@@ -71,9 +71,13 @@ struct Backend {
     static constexpr const char* version = ADIT_VERSION;
     static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
     static constexpr const char* architectures[] = {"source", nullptr};
-    static constexpr const adit_option_info* options[] = {
-        &gpu::dataset_chunks_option, &gpu::hashes_in_flight_option, &gpu::nonces_per_thread_option,
-        &gpu::kernel_file_option,    &lane_exchange_option,         nullptr};
+    static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option,
+                                                          &gpu::hashes_in_flight_option,
+                                                          &gpu::nonces_per_thread_option,
+                                                          &gpu::longest_batch_option,
+                                                          &gpu::kernel_file_option,
+                                                          &lane_exchange_option,
+                                                          nullptr};
 
     static std::vector<adit_device_info> enumerate(const adit_host& host) {
         gpu::confine_nvidia_cache(host);

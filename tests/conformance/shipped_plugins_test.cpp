@@ -2,7 +2,10 @@
 // should make, and datasets of gigabytes. A CPU device skips what it cannot build in time.
 #include "conformance/shipped.hpp"
 #include "pow/hex.hpp"
+#include "pow/target.hpp"
 #include "unit/pow/vectors.hpp"
+
+#include <ranges>
 
 namespace adit::check {
 namespace {
@@ -101,7 +104,35 @@ TEST_P(Shipped, HintsAtWhatItsFirstHitsRead) {
         const adit_batch batch = batch_of(dataset, 0, 200);
         const Outcome outcome = session.search(batch);
         expect_complete(dataset, batch, outcome);
-        EXPECT_EQ(outcome.hints.size(), ADIT_MAX_HINTS);
+        EXPECT_EQ(outcome.hints.size(), ADIT_MAX_HINTS - 1);
+    });
+}
+
+TEST_P(Shipped, EndsALongBatchAtItsFirstShare) {
+    run([](Session& session) {
+        session.open({{option_of(session, "longest_batch_ms").name, "100"}});
+        EXPECT_EQ(session.limits.longest_batch_microseconds, 100'000U);
+        for (const Algorithm algorithm : {Algorithm::ethash, Algorithm::kawpow}) {
+            session.expect_share_ends_batch(session.build({.algorithm = algorithm}));
+        }
+    });
+}
+
+TEST_P(Shipped, HintsAtAShareThatComesAfterManyHits) {
+    run([](Session& session) {
+        session.open({{option_of(session, "longest_batch_ms").name, "100"}});
+        const Dataset& dataset = session.build();
+        adit_batch batch = batch_of(dataset, 0, 200);
+        const auto top = [&](std::uint64_t nonce) {
+            return pow::boundary_of(dataset.reference.hash(batch, nonce).final_hash);
+        };
+        const std::uint64_t share = std::ranges::min(std::views::iota(0U, batch.count), {}, top);
+        ASSERT_GE(share, ADIT_MAX_HINTS);
+        batch.share_boundary = top(share);
+        const Outcome outcome = session.search(batch);
+        const auto hint = std::ranges::find(outcome.hints, share, &adit_hint::nonce);
+        ASSERT_NE(hint, outcome.hints.end());
+        EXPECT_EQ(std::to_array(hint->reads), dataset.reference.reads(batch, share));
     });
 }
 

@@ -1,8 +1,8 @@
 // What the host and the kernels agree on. README.md describes the entry points. Any change to this file
 // or to an entry point's arguments needs a new version.
 
-#define ADIT_KERNEL_VERSION 1
-#define ADIT_ENTRY(name) adit_##name##_v1
+#define ADIT_KERNEL_VERSION 2
+#define ADIT_ENTRY(name) adit_##name##_v2
 
 #define ADIT_BLOCK_THREADS 128
 #define ADIT_INTEGER_PROBE_THREADS 256
@@ -33,11 +33,13 @@ typedef struct {
     u64 header[4];
     u64 first_nonce;
     u64 boundary;
-    Divisor pages;  // in KawPow the rows, which are two pages each
+    u64 share_boundary;  // a hit that is at most this sets the stop word
+    Divisor pages;       // in KawPow the rows, which are two pages each
     Divisor chunk_pages;
     u32 count;
     u32 ticket;        // the search ends early once its stop word holds this
-    u32 earlier_hits;  // what the count of hits stands at when the search starts
+    u32 earlier_hits;  // what these counts stand at when the search starts
+    u32 earlier_hints;
 } SearchJob;
 
 typedef struct {
@@ -53,13 +55,14 @@ typedef struct {
 // These run on from one search to the next, modulo 2^32, which spares the host a command for each.
 typedef struct {
     u32 hashes;
-    u32 hits;  // including those that did not fit
+    u32 hits;  // this and hints include those that did not fit
+    u32 hints;
 } SearchCounts;
 
 typedef struct {
     SearchCounts counts;
     SearchHit hits[ADIT_RESULT_HITS];
-    SearchHint hints[ADIT_RESULT_HINTS];  // each for the hit at the same place, if their nonces agree
+    SearchHint hints[ADIT_RESULT_HINTS];
 } SearchResults;
 
 typedef struct {

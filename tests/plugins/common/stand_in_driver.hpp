@@ -40,7 +40,7 @@ struct Rig {
     int driver_version = 0;
     /// Gives the status of loading an image. Without it, every image loads.
     std::function<int(const char* image)> on_load;
-    std::string symbol_suffix = "_v1";  ///< that a loaded image's entry points have
+    std::string symbol_suffix = "_v2";  ///< that a loaded image's entry points have
 
     std::vector<Launch> launches;
     int sleeping_waits = 0;

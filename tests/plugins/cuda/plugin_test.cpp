@@ -126,7 +126,7 @@ TEST_F(CudaPlugin, EmbedsEveryArchitectureThatItLists) {
 
         ASSERT_EQ(open({{"architecture", ("compute_" + number).c_str()}}), ADIT_OK) << message();
         EXPECT_NE(image.find("\n.target sm_" + number + "\n"), std::string::npos);
-        EXPECT_NE(image.find(".entry adit_ethash_search_v1"), std::string::npos);
+        EXPECT_NE(image.find(".entry adit_ethash_search_v2"), std::string::npos);
         close();
     }
 }
@@ -216,6 +216,18 @@ TEST_F(CudaPlugin, GivesEveryComputeUnitTheSameNumberOfBlocks) {
     }
 }
 
+TEST_F(CudaPlugin, AllowsLongBatchesUnlessTheCardDrivesADisplay) {
+    const auto longest = [&](const std::vector<adit_option>& options) {
+        EXPECT_EQ(open(options), ADIT_OK) << message();
+        return limits.longest_batch_microseconds;
+    };
+    EXPECT_EQ(longest({}), 250'000U);
+    EXPECT_EQ(longest({{"longest_batch_ms", "0"}}), 0U);
+    rig().cards[0].attributes[kernel_time_limit] = 1;
+    EXPECT_EQ(longest({}), 0U);
+    EXPECT_EQ(longest({{"longest_batch_ms", "30"}}), 30'000U);
+}
+
 TEST_F(CudaPlugin, OverlapsTwoBatchesAndRefusesAThird) {
     start();
     ASSERT_EQ(limits.queue_depth, 2U);
@@ -245,9 +257,9 @@ TEST_F(CudaPlugin, StopsOnlyOlderBatchesFromAnotherThread) {
 
 TEST_F(CudaPlugin, UsesTheSplitKernelOnlyForASplitDataset) {
     start();
-    EXPECT_EQ(launch_of(1).symbol, "adit_ethash_search_v1");
+    EXPECT_EQ(launch_of(1).symbol, "adit_ethash_search_v2");
     start({{"dataset_chunks", "3"}});
-    EXPECT_EQ(launch_of(1).symbol, "adit_ethash_search_split_v1");
+    EXPECT_EQ(launch_of(1).symbol, "adit_ethash_search_split_v2");
     EXPECT_EQ(open({{"dataset_chunks", "17"}}), ADIT_INVALID_ARGUMENT);
 }
 
@@ -298,7 +310,7 @@ TEST_F(CudaPlugin, BuildsAheadBesideTheBatchesWhileHalfTheMemoryStaysFree) {
     }
     EXPECT_EQ(collect(), whole(count));
     EXPECT_TRUE(is_whole);
-    EXPECT_EQ(std::ranges::count(rig().launches, "adit_build_dataset_v1", &Launch::symbol), 20);
+    EXPECT_EQ(std::ranges::count(rig().launches, "adit_build_dataset_v2", &Launch::symbol), 20);
     plugin.release(device, std::exchange(dataset, next));
     launch_of(1);
 }
@@ -328,10 +340,10 @@ TEST_F(CudaPlugin, LoadsAKernelFileOfItsOwnVersionOnly) {
 
     EXPECT_EQ(open({{"kernel_file", ADIT_CUDA_PLUGIN}}), ADIT_OK) << message();
 
-    rig().symbol_suffix = "_v2";
+    rig().symbol_suffix = "_v1";
     EXPECT_EQ(open({{"kernel_file", file.c_str()}}), ADIT_INVALID_ARGUMENT);
     EXPECT_EQ(message(),
-              "the kernels have no entry point adit_build_dataset_v1: this Adit needs version 1 of the "
+              "the kernels have no entry point adit_build_dataset_v2: this Adit needs version 2 of the "
               "kernel interface");
 }
 

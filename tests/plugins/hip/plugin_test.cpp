@@ -223,7 +223,7 @@ TEST_P(HipWithCompiler, CompilesKawPowFromSourceThatFitsTheOldCardsAndKeepsNoneO
                    .program = ADIT_HIP_CLANG},
                   std::chrono::minutes(4));
     EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-    EXPECT_TRUE(contains(outcome.out, "adit_kawpow_search_split_v1"));
+    EXPECT_TRUE(contains(outcome.out, "adit_kawpow_search_split_v2"));
     EXPECT_FALSE(contains(outcome.out, "Folded Spill"));
 }
 

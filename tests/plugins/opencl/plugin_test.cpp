@@ -28,9 +28,9 @@ const testing::Environment* const only_pocl = testing::AddGlobalTestEnvironment(
 
 // Enough for open(), and far quicker to compile than the real kernels.
 constexpr std::string_view empty_kernels = R"(
-    __kernel void adit_build_dataset_v1() {}
-    __kernel void adit_ethash_search_v1() {}
-    __kernel void adit_ethash_search_split_v1() {}
+    __kernel void adit_build_dataset_v2() {}
+    __kernel void adit_ethash_search_v2() {}
+    __kernel void adit_ethash_search_split_v2() {}
 )";
 
 class OpenCl : public testing::Test {

@@ -92,6 +92,32 @@ TEST(BatchSizer, LeavesRoomForTheHitsOfAnEasyTarget) {
     EXPECT_EQ(sizer.batch_nonces(UINT64_MAX >> 12), 200'000U);
 }
 
+/// Of a device that does 100 million hashes a second, and whose shortest batch is 400,000 of them.
+BatchSizer sizer_with_longest(std::uint32_t microseconds) {
+    BatchSizer sizer({.queue_depth = 2,
+                      .batch_unit = 1000,
+                      .batch_microseconds = 4000,
+                      .longest_batch_microseconds = microseconds});
+    sizer.record(100'000'000, 1s);
+    return sizer;
+}
+
+TEST(BatchSizer, LetsSharesEndBatchesOnlyWhereTheDeviceCanAndTheyAreRare) {
+    EXPECT_TRUE(sizer_with_longest(100'000).ends_at_shares(UINT64_MAX / 500'000));
+    EXPECT_FALSE(sizer_with_longest(100'000).ends_at_shares(UINT64_MAX / 300'000));
+    EXPECT_FALSE(sizer_with_longest(0).ends_at_shares(1));
+}
+
+TEST(BatchSizer, BoundsALongBatchByTimeBySharesAndByRoomForHits) {
+    const auto nonces = [](std::uint32_t longest, std::uint64_t boundary, std::uint64_t share_boundary) {
+        return static_cast<double>(sizer_with_longest(longest).long_batch_nonces(boundary, share_boundary));
+    };
+    EXPECT_NEAR(nonces(100'000, 1, 1), 10e6, 1000);
+    EXPECT_NEAR(nonces(UINT32_MAX, 1, 1), 25e6, 1000);
+    EXPECT_NEAR(nonces(100'000, UINT64_MAX / 3'000'000, UINT64_MAX / 3'000'000), 3e6, 1000);
+    EXPECT_NEAR(nonces(100'000, UINT64_MAX / 20'000, 1), 64 * 20'000, 1000);
+}
+
 struct Entrant {
     double hashrate;
     double watts;

@@ -22,7 +22,7 @@ extern "C" {
 #endif
 
 #define ADIT_ABI_MAJOR 1
-#define ADIT_ABI_MINOR 1
+#define ADIT_ABI_MINOR 2
 
 #define ADIT_ITEM_BYTES 64 /* of a light cache item and of a dataset item */
 #define ADIT_MAX_HITS 256  /* that one batch can return */
@@ -101,6 +101,9 @@ typedef struct adit_device_limits {
     uint32_t queue_depth;        /* batches that may be submitted and not yet collected; at least 1 */
     uint32_t batch_unit;         /* nonces that load all compute units evenly; the host prefers multiples */
     uint32_t batch_microseconds; /* the shortest batch that keeps the full rate */
+    /* Since 1.2, and optional. A plugin that ends a batch at once, both on cancel() and on a hit within
+     * share_boundary, may allow batches this long. The host then wakes less often. It uses 250 ms at most. */
+    uint32_t longest_batch_microseconds;
 } adit_device_limits;
 
 /* All that defines a dataset. Plugins never compute epochs, and the sizes need not be a real epoch's. */
@@ -131,6 +134,9 @@ typedef struct adit_batch {
     uint64_t height; /* of the block, for algorithms that depend on it */
     adit_dataset* dataset;
     uint8_t header[32];
+    /* Since 1.2. Zero, unless the plugin allows long batches. A hit that is also at most this must not wait:
+     * it cuts its own batch short, and no other. */
+    uint64_t share_boundary;
 } adit_batch;
 
 typedef struct adit_hit {

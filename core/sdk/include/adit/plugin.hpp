@@ -265,7 +265,9 @@ struct Functions {
         return guard(message, [&] {
             require(batch->count > 0 && batch->count <= max_count, "a batch has 1 to 2^31 nonces");
             require(batch->count - 1 <= UINT64_MAX - batch->first_nonce, "a batch ends by nonce 2^64 - 1");
-            static_cast<Device*>(device)->submit(*batch, *static_cast<Dataset*>(batch->dataset));
+            adit_batch own{};
+            std::memcpy(&own, batch, std::min<std::size_t>(batch->struct_size, sizeof own));
+            static_cast<Device*>(device)->submit(own, *static_cast<Dataset*>(batch->dataset));
         });
     }
 
