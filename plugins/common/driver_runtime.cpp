@@ -46,16 +46,17 @@ void DriverRuntime::load_kernel_file(const std::string& content) {
                ADIT_INVALID_ARGUMENT);
 }
 
-SearchKernels DriverRuntime::load_kawpow(std::string image, std::uint32_t block_threads) const {
-    // ROCm does not copy an image, and may read it as long as the module lasts.
-    const auto kept = std::make_shared<std::string>(std::move(image));
-    select_card();
+kawpow::Loader DriverRuntime::kawpow_loader(std::string image, std::uint32_t block_threads) const {
+    return std::bind_front(&DriverRuntime::load_kawpow, this,
+                           std::make_shared<const std::string>(std::move(image)), block_threads);
+}
+
+SearchKernels DriverRuntime::load_kawpow(const std::shared_ptr<const std::string>& image,
+                                         std::uint32_t block_threads) const {
     void* module = nullptr;
-    api_.check(api_.module_load(&module, kept->c_str()), "load a KawPow program", ADIT_UNSUPPORTED);
-    const auto unload = [this, kept](void* unused) {
-        make_current_();
-        api_.module_unload(unused);
-    };
+    api_.check(api_.module_load(&module, image->c_str()), "load a KawPow program", ADIT_UNSUPPORTED);
+    // ROCm does not copy an image, and may read it as long as the module lasts.
+    const auto unload = [this, image](void* unused) { api_.module_unload(unused); };
     SearchKernels kernels{.block_threads = block_threads, .owner = Handle(module, unload)};
     const auto find = [&](Kernel& kernel, const char* name) {
         api_.check(api_.module_function(&kernel, module, entry_point(name).c_str()), "load a KawPow kernel",

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "common/driver_api.hpp"
+#include "common/kawpow_kernels.hpp"
 #include "common/runtime.hpp"
 
 namespace adit::gpu {
@@ -26,8 +27,8 @@ public:
     /// Any thread. Directs it to the card.
     void select_card() const { api_.check(make_current_(), "select the card"); }
 
-    /// Any thread. Loads a KawPow program's module. Throws ADIT_UNSUPPORTED if the driver refuses it.
-    SearchKernels load_kawpow(std::string image, std::uint32_t block_threads) const;
+    /// Any thread. The loader throws ADIT_UNSUPPORTED if the driver refuses the image.
+    kawpow::Loader kawpow_loader(std::string image, std::uint32_t block_threads) const;
 
     const DeviceTraits& traits() const override { return traits_; }
     std::uint64_t free_bytes() override;
@@ -48,6 +49,8 @@ private:
     using Handle = std::shared_ptr<void>;
 
     Handle create_stream() const;
+    SearchKernels load_kawpow(const std::shared_ptr<const std::string>& image,
+                              std::uint32_t block_threads) const;
 
     DriverApi api_;
     DeviceTraits traits_;

@@ -6,7 +6,8 @@
 namespace adit::gpu::kawpow {
 namespace {
 
-constexpr std::size_t kept_programs = 4;
+// Not counting the next.
+constexpr std::size_t kept_programs = 3;
 
 // A height that is only looked at, as in a check, is not worth compiling ahead of.
 constexpr unsigned batches_before_next = 8;
@@ -32,11 +33,15 @@ Compiler first_that_works(const adit_host& host, std::vector<NamedCompiler> comp
 SearchKernels Kernels::at(std::uint64_t height) {
     const std::uint64_t period = height / period_blocks;
     try {
-        SearchKernels kernels = want(period).get();
-        if (++entries_.front().batches >= batches_before_next) {
+        Entry& entry = want(period);
+        if (!entry.loaded) {
+            entries_.resize(std::min(entries_.size(), kept_programs));
+            entry.loaded = entry.compiled.get()();
+        }
+        if (++entry.batches >= batches_before_next) {
             want(period + 1);
         }
-        return kernels;
+        return *entry.loaded;
     } catch (...) {
         // The cause, such as a lack of memory, may have passed by the next call.
         std::erase_if(entries_, [&](const Entry& entry) { return entry.period == period; });
@@ -44,23 +49,17 @@ SearchKernels Kernels::at(std::uint64_t height) {
     }
 }
 
-std::shared_future<SearchKernels> Kernels::want(std::uint64_t period) {
+Kernels::Entry& Kernels::want(std::uint64_t period) {
     if (const auto found = std::ranges::find(entries_, period, &Entry::period); found != entries_.end()) {
         entries_.splice(entries_.begin(), entries_, found);
-        return found->kernels;
+    } else {
+        const auto compile = [this, period] {
+            const std::lock_guard lock(compiler_mutex_);
+            return compiler_(program_of(period));
+        };
+        entries_.push_front({period, std::async(std::launch::async, compile)});
     }
-    // Unloading may wait for the card, so it too is left to the other thread.
-    std::list<Entry> dropped;
-    if (entries_.size() == kept_programs) {
-        dropped.splice(dropped.begin(), entries_, std::prev(entries_.end()));
-    }
-    auto compile = [this, period, dropped = std::move(dropped)]() mutable {
-        dropped.clear();
-        const std::lock_guard lock(compiler_mutex_);
-        return compiler_(program_of(period));
-    };
-    entries_.push_front({period, std::async(std::launch::async, std::move(compile))});
-    return entries_.front().kernels;
+    return entries_.front();
 }
 
 }  // namespace adit::gpu::kawpow

@@ -6,6 +6,7 @@
 #include <future>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,13 @@
 
 namespace adit::gpu::kawpow {
 
+/// Puts a compiled program on the card. A driver may wait for the pending batches to do that or to unload
+/// one, and hold up a cancel meanwhile. So both are left until the program is due, when a new job has ended
+/// them.
+using Loader = std::function<SearchKernels()>;
+
 /// Any thread, one call at a time.
-using Compiler = std::function<SearchKernels(const Program&)>;
+using Compiler = std::function<Loader(const Program&)>;
 
 struct NamedCompiler {
     std::string name;  ///< for the log
@@ -29,17 +35,19 @@ class Kernels {
 public:
     explicit Kernels(Compiler compiler) : compiler_(std::move(compiler)) {}
 
-    /// Waits only for a program that was not foreseen or is not ready. Throws what the compiler threw.
+    /// Waits only for a program that was not foreseen or is not ready. Throws what compiling or loading
+    /// threw.
     SearchKernels at(std::uint64_t height);
 
 private:
     struct Entry {
         std::uint64_t period;
-        std::shared_future<SearchKernels> kernels;
+        std::future<Loader> compiled;
+        std::optional<SearchKernels> loaded;
         std::uint64_t batches = 0;
     };
 
-    std::shared_future<SearchKernels> want(std::uint64_t period);
+    Entry& want(std::uint64_t period);
 
     Compiler compiler_;
     std::mutex compiler_mutex_;

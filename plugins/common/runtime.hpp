@@ -22,7 +22,7 @@ struct SearchKernels {
     Kernel whole = nullptr;
     Kernel split = nullptr;
     std::uint32_t block_threads = 0;
-    std::shared_ptr<void> owner;  ///< keeps them loaded if the runtime does not; any thread may drop it
+    std::shared_ptr<void> owner;  ///< keeps them loaded if the runtime does not
 };
 
 /// The bytes of one kernel argument.

@@ -24,12 +24,12 @@ public:
     }
 
     /// Any thread.
-    gpu::SearchKernels compile_kawpow(const Image& skeleton, const gpu::kawpow::Program& program) const {
+    gpu::kawpow::Loader compile_kawpow(const Image& skeleton, const gpu::kawpow::Program& program) const {
         const std::string ptx = gpu::kawpow::complete_ptx(skeleton.content, program);
         select_card();
         return skeleton.is_specific
-                   ? load_kawpow(driver_.compile(ptx, skeleton.capability), ADIT_KAWPOW_WIDE_THREADS)
-                   : load_kawpow(driver_.compile(ptx, std::nullopt), ADIT_KAWPOW_THREADS);
+                   ? kawpow_loader(driver_.compile(ptx, skeleton.capability), ADIT_KAWPOW_WIDE_THREADS)
+                   : kawpow_loader(driver_.compile(ptx, std::nullopt), ADIT_KAWPOW_THREADS);
     }
 
 private:

@@ -110,7 +110,7 @@ gpu::kawpow::Compiler kawpow_compiler(const Library& library, int card, const gp
     return [&runtime, compiler = Compiler(library),
             target = library.target(card)](const gpu::kawpow::Program& program) {
         const std::string source = gpu::kawpow::complete_source(gpu::embedded("kawpow.hip"), program);
-        return runtime.load_kawpow(compiler.compile(source, target), ADIT_KAWPOW_THREADS);
+        return runtime.kawpow_loader(compiler.compile(source, target), ADIT_KAWPOW_THREADS);
     };
 }
 

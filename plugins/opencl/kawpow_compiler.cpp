@@ -24,9 +24,12 @@ gpu::SearchKernels search_kernels(const Owned<cl_program>& program, std::uint32_
 gpu::kawpow::Compiler kawpow_compiler(const adit_host& host, cl_context context, const Device& device,
                                       const Exchange& exchange) {
     const auto with = [&](const std::string& options, std::uint32_t block_threads) {
-        return [=](const gpu::kawpow::Program& program) {
+        return [=](const gpu::kawpow::Program& program) -> gpu::kawpow::Loader {
             const std::string source = gpu::kawpow::complete_source(gpu::embedded("kawpow.cl"), program);
-            return search_kernels(from_source(context, device, source, options), block_threads);
+            // Building a program loads it too.
+            return [kernels = search_kernels(from_source(context, device, source, options), block_threads)] {
+                return kernels;
+            };
         };
     };
     gpu::kawpow::Compiler usual = with(exchange.options, ADIT_KAWPOW_THREADS);

@@ -49,10 +49,12 @@ protected:
     const std::shared_ptr<int> loaded = std::make_shared<int>();
     std::binary_semaphore started{0};
     std::binary_semaphore may_end{0};
-    Kernels kernels{[this](const Program& program) {
+    Kernels kernels{[this](const Program& program) -> Loader {
         while_compiling();
         ++compiled;
-        return SearchKernels{.block_threads = fingerprint(program), .owner = loaded};
+        return [this, print = fingerprint(program)] {
+            return SearchKernels{.block_threads = print, .owner = loaded};
+        };
     }};
 };
 
@@ -84,6 +86,21 @@ TEST_F(KawPowKernels, KeepsTheLastPeriodButNotEveryOne) {
     EXPECT_LE(loaded.use_count(), 5);
 }
 
+TEST_F(KawPowKernels, LoadsAndUnloadsOnlyWhenAProgramIsDue) {
+    while_compiling = [this] { started.release(); };
+    for (std::uint64_t period = 0; period < 6; ++period) {
+        mine(period * period_blocks);
+        const auto when_due = loaded.use_count();
+        if (period == 0) {
+            started.acquire();
+        }
+        mine(period * period_blocks, 20);
+        ASSERT_TRUE(started.try_acquire_for(1min));
+        mine(period * period_blocks, 20);
+        EXPECT_EQ(loaded.use_count(), when_due);
+    }
+}
+
 TEST_F(KawPowKernels, RecoversFromAJumpAndFromAFailure) {
     mine(3);
     while_compiling = [] { throw sdk::Error(ADIT_OUT_OF_MEMORY, "no room"); };
@@ -98,15 +115,16 @@ TEST(KawPowCompilers, MoveOnOnlyFromOneThatIsUnsupported) {
     std::vector<adit_status> failures{ADIT_UNSUPPORTED, ADIT_OUT_OF_MEMORY};
     const Compiler compile = first_that_works(
         host, {{"first",
-                [&](const Program&) -> SearchKernels {
+                [&](const Program&) -> Loader {
                     const adit_status status = failures.at(failures.size() - 1);
                     failures.pop_back();
                     throw sdk::Error(status, "refused");
                 }},
-               {"second", [](const Program&) { return SearchKernels{.block_threads = 2}; }}});
+               {"second",
+                [](const Program&) -> Loader { return [] { return SearchKernels{.block_threads = 2}; }; }}});
     EXPECT_THROW(compile({}), sdk::Error);
-    EXPECT_EQ(compile({}).block_threads, 2U);
-    EXPECT_EQ(compile({}).block_threads, 2U);
+    EXPECT_EQ(compile({})().block_threads, 2U);
+    EXPECT_EQ(compile({})().block_threads, 2U);
 }
 
 }  // namespace

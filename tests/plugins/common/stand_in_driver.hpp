@@ -38,7 +38,7 @@ struct Rig {
     std::vector<Card> cards;
     int init_status = 0;
     int driver_version = 0;
-    /// Gives the status of loading an image. Without it, every image loads.
+    /// Gives the status of linking or loading an image. Without it, every image loads.
     std::function<int(const char* image)> on_load;
     std::string symbol_suffix = "_v2";  ///< that a loaded image's entry points have
 

@@ -81,7 +81,7 @@ int cuLinkAddData_v2(std::string* link, int /*type*/, const char* data, std::siz
 int cuLinkComplete(std::string* link, const char** cubin, std::size_t* bytes) {
     *cubin = link->data();
     *bytes = link->size();
-    return 0;
+    return rig().on_load ? rig().on_load(*cubin) : 0;
 }
 int cuLinkDestroy(std::string* link) {
     delete link;
