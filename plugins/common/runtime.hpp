@@ -43,7 +43,8 @@ struct DeviceTraits {
     std::uint64_t cache_bytes = 0;  ///< of the last level, if the kernels' cache hints need it
     std::uint32_t batch_microseconds = 4000;
     /// Whether long batches are the default. The card must finish one queue's kernel before it takes up the
-    /// next, or a share in the later batch would wait for the earlier.
+    /// next, or a share in the later batch would wait for the earlier. And it must have no time limit for
+    /// kernels, which marks one that drives a display.
     bool suits_long_batches = false;
     std::uint64_t memory_bytes = 0;
     std::string pci_address;  ///< as in adit_device_info

@@ -36,7 +36,6 @@ private:
     static gpu::DeviceTraits traits_of(const Driver& driver, int card, const adit_device_info& info) {
         gpu::DeviceTraits traits = gpu::traits_of(info);
         traits.cache_bytes = driver.attribute(card, Attribute::l2_bytes);
-        // A card has that limit when it drives a display, which long kernels would make stutter.
         traits.suits_long_batches = driver.attribute(card, Attribute::kernel_time_limit) == 0;
         traits.driver_version = std::to_string(driver.cuda_version());
         return traits;

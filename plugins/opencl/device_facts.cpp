@@ -160,6 +160,8 @@ gpu::DeviceTraits DeviceFacts::traits() const {
     traits.max_buffer_bytes = value<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     traits.cache_bytes = value<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
     traits.driver_version = text(CL_DRIVER_VERSION);
+    traits.suits_long_batches =
+        is_nvidia_driver() && value<cl_bool>(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) == CL_FALSE;
     return traits;
 }
 

@@ -179,12 +179,15 @@ void Runtime::wait(unsigned queue) {
 }
 
 // NVIDIA's driver keeps a core busy in every wait, and for a callback too. Each poll costs a little, so they
-// are rare while another queue keeps the card at work, which after a signal it no longer does.
+// grow rarer while another queue keeps the card at work, which after a signal it no longer does.
 void Runtime::poll(cl_event command) {
-    const std::chrono::microseconds rare_poll(traits_.batch_microseconds / 2);
+    const auto began = std::chrono::steady_clock::now();
+    const std::chrono::microseconds rarest_poll(traits_.batch_microseconds);
     bool card_stays_busy =
         std::ranges::any_of(queues_, [](const Queue& other) { return other.last_command != nullptr; });
     while (stage_of(command) > CL_COMPLETE) {
+        const auto rare_poll = std::clamp<std::chrono::nanoseconds>(
+            (std::chrono::steady_clock::now() - began) / 4, 5 * quick_poll, rarest_poll);
         std::unique_lock lock(signal_mutex_);
         if (signal_came_.wait_for(lock, card_stays_busy ? rare_poll : quick_poll,
                                   [this] { return std::exchange(signalled_, false); })) {

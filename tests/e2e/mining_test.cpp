@@ -59,6 +59,14 @@ TEST(Mining, ACardWhoseWorkerIsSlowToEndIsShownAsStopping) {
     EXPECT_HAS(miner.err(), "gpu0 stopping |");
 }
 
+TEST(Mining, GivesLongBatchesToACardThatAllowsThem) {
+    const ScriptedPool pool({.hashes_per_share = 32});
+    const Process miner(
+        FixtureRig{.rules = fault_rule("native", "hit_only_in_long_batches, rest_ms: 2")}.mine(pool.url()));
+    ASSERT_TRUE(pool.wait_for_valid_shares(10));
+    expect_no_bad_share(pool);
+}
+
 TEST(Mining, RepeatsNoNonceAfterAResentJobAReconnectOrARestart) {
     ScriptedPool pool({.hashes_per_share = 16});
     const Process miner(FixtureRig{}.mine(pool.url()));

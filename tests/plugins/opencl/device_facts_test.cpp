@@ -77,6 +77,16 @@ TEST_F(OpenClDevice, OfKhronosExtensionsHasAnAddressAndAUuid) {
     EXPECT_EQ(info.priority, ADIT_PRIORITY_PORTABLE);
 }
 
+TEST_F(OpenClDevice, SuitsLongBatchesOnlyIfItIsNvidiasAndDrivesNoDisplay) {
+    be_amd_on_bus_c3();
+    EXPECT_FALSE(facts().traits().suits_long_batches);
+    be(0x10de, "cl_nv_device_attribute_query");
+    set<cl_bool>(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, CL_FALSE);
+    EXPECT_TRUE(facts().traits().suits_long_batches);
+    set<cl_bool>(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, CL_TRUE);
+    EXPECT_FALSE(facts().traits().suits_long_batches);
+}
+
 TEST_F(OpenClDevice, OfAnOldNvidiaDriverHasAnAddressAndUsesPtx) {
     be(0x10de, "cl_nv_device_attribute_query");
     set<cl_uint>(0x4008, 0x82);
