@@ -128,7 +128,7 @@ constexpr Fault faults[] = {
     {"no_carry", "search.nonce_edges", "in 64 bits", "lies outside its batch"},
     {"hide_overflow", "search.overflow", "overflow counts", "an overflow of 0"},
     {"hang", "search.queue", "collect() ends the oldest", "still in collect()", true},
-    {"any_hit_ends_batch", "search.share", "cuts its own batch short", "ADIT_CANCELLED"},
+    {"any_hit_ends_batch", "cancel.by_share", "cuts its own batch short", "ADIT_CANCELLED"},
     {"cancel_by_flag", "cancel.before", "submitted later", "still in collect()", true},
     {"claim_cancelled", "cancel.before", "hashes counts the distinct nonces", "claims 2147483648 hashes"},
     {"cancel_only_unstarted", "cancel.during", "ends every pending batch", "still in collect()", true}};
