@@ -144,6 +144,12 @@ inline void require(bool holds, const char* rule) {
     }
 }
 
+/// The host may be of another minor, so this copies only the fields that both sides have.
+template <class Struct>
+void copy_common_fields(Struct& to, const Struct& from, std::uint32_t host_size) noexcept {
+    std::memcpy(&to, &from, std::min<std::size_t>(host_size, sizeof(Struct)));
+}
+
 inline ProbedDevice& probed(adit_device* device) {
     return *static_cast<ProbedDevice*>(device);
 }
@@ -193,7 +199,7 @@ struct Functions {
             auto opened = Backend::open(*host, id, Options({options, option_count}));
             adit_device_limits own = opened->limits();
             own.struct_size = limits->struct_size;
-            std::memcpy(limits, &own, std::min<std::size_t>(limits->struct_size, sizeof own));
+            copy_common_fields(*limits, own, limits->struct_size);
             *device = opened.release();
         });
     }
@@ -266,7 +272,7 @@ struct Functions {
             require(batch->count > 0 && batch->count <= max_count, "a batch has 1 to 2^31 nonces");
             require(batch->count - 1 <= UINT64_MAX - batch->first_nonce, "a batch ends by nonce 2^64 - 1");
             adit_batch own{};
-            std::memcpy(&own, batch, std::min<std::size_t>(batch->struct_size, sizeof own));
+            copy_common_fields(own, *batch, batch->struct_size);
             static_cast<Device*>(device)->submit(own, *static_cast<Dataset*>(batch->dataset));
         });
     }
@@ -277,7 +283,7 @@ struct Functions {
         bool whole = true;
         const adit_status status =
             guard(message, [&] { whole = static_cast<Device*>(device)->collect(own); });
-        std::memcpy(result, &own, std::min<std::size_t>(result->struct_size, sizeof own));
+        copy_common_fields(*result, own, result->struct_size);
         return whole ? status : ADIT_CANCELLED;
     }
 
