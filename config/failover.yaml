@@ -5,7 +5,7 @@ algorithm: etchash
 pools:
   - &first
     url: stratum2+tls://eu.pool.example:5555
-    user: 0x00000000000000000000000000000000000000ab
+    user: WALLET  # your wallet address or pool account
     worker: ${HOSTNAME}
     password: x  # or ${POOL_PASSWORD}, to take it from the environment
     redirect_hosts: [eu2.pool.example]  # where else the pool may send this rig
@@ -21,7 +21,7 @@ pools:
 
   # A pool with a self-signed certificate: trust that one certificate, or its issuer by ca_file.
   - url: stratum1+tls://backup.example:8009
-    user: 0x00000000000000000000000000000000000000ab
+    user: WALLET  # your wallet address or pool account
     fingerprint: 00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff
     # ca_file: backup-ca.pem
 

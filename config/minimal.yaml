@@ -6,5 +6,5 @@
 algorithm: etchash  # ethash, etchash, etchash-mordor or kawpow
 pools:
   - url: stratum://pool.example:4444  # stratum:// finds the pool's dialect; stratums:// does so over TLS
-    user: 0x00000000000000000000000000000000000000ab  # your wallet
+    user: WALLET  # your wallet address or pool account
     worker: ${HOSTNAME}

@@ -4,7 +4,7 @@
 algorithm: etchash
 pools:
   - url: stratums://pool.example:5555
-    user: 0x00000000000000000000000000000000000000ab
+    user: WALLET  # your wallet address or pool account
     worker: ${HOSTNAME}
 
 devices:
@@ -16,7 +16,7 @@ devices:
     algorithm: kawpow
     pools:
       - url: stratum://other.example:3333
-        user: WALLET
+        user: WALLET  # your wallet address or pool account
 
   - match: {pci: "0000:03:00.0"}  # drives the display
     enabled: false

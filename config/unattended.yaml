@@ -4,7 +4,7 @@
 algorithm: etchash
 pools:
   - url: stratums://pool.example:5555
-    user: 0x00000000000000000000000000000000000000ab
+    user: WALLET  # your wallet address or pool account
     worker: ${HOSTNAME}
 
 stagger_builds: true  # one dataset at a time, for a weak power supply
@@ -26,7 +26,7 @@ api:
   # token: ${ADIT_TOKEN}  # without one, the API is read-only
 
 log:
-  file: adit.log  # beside this file
+  file: /var/log/adit/adit.log  # the systemd service can write there; a relative path starts beside this file
   format: json
   max_size: 10MiB
   max_files: 5

@@ -16,9 +16,16 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has no pool for {{ $labels.algorithm }}"
 
+      - alert: AditUnpaid
+        expr: adit_group_is_paid == 0 and adit_group_has_pool == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} mines {{ $labels.algorithm }} for a pool that does not pay"
+
       # Over a window, since a quarantined card is retried and a hot one resumes.
       - alert: AditCardInTrouble
-        expr: max_over_time(adit_device_state{state=~"quarantined|out_of_memory|too_hot"}[5m]) == 1
+        expr: max_over_time(adit_device_state{state=~"quarantined|out_of_memory|too_hot|missing"}[5m]) == 1
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }} is {{ $labels.state }}"

@@ -25,6 +25,6 @@ function(adit_add_test name)
 endfunction()
 
 foreach(folder support fixtures unit/pow unit/stratum unit/net unit/farm unit/worker unit/rig unit/supervisor
-        conformance sdk plugins e2e pools watch packaging fuzz benchmarks)
+        simulation conformance sdk plugins e2e pools watch output packaging fuzz benchmarks)
     add_subdirectory(${folder})
 endforeach()

@@ -3,11 +3,38 @@
 #include "app/commands.hpp"
 #include "app/settings.hpp"
 #include "console/text.hpp"
+#include "stratum/text.hpp"
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 namespace adit::app {
 namespace {
+
+/// Whether it is a URL, or a login with a password and a host.
+bool looks_like_url(std::string_view text) {
+    const std::size_t at = text.rfind('@');
+    return text.find("://") != std::string_view::npos ||
+           (at != std::string_view::npos && text.find(':') < at && !text.starts_with('/'));
+}
+
+/// Messages quote the values of other options, so a URL that has strayed there is refused before any can.
+void refuse_stray_urls(CLI::App& command) {
+    for (CLI::Option* option : command.get_options()) {
+        const bool has_key = option->check_lname("device-option");
+        const auto check = [has_key](const std::string& value) -> std::string {
+            const bool stray = looks_like_url(has_key ? value.substr(0, value.find('=')) : value);
+            return stray ? "takes no URL; a pool's URL follows -P in `adit mine`" : "";
+        };
+        if (!option->check_lname("pool")) {
+            // Unlike check(), this puts it before the option's own checks.
+            option->transform(CLI::Validator(check, ""));
+        }
+    }
+    for (CLI::App* subcommand : command.get_subcommands({})) {
+        refuse_stray_urls(*subcommand);
+    }
+}
 
 class CommandLine {
 public:
@@ -51,6 +78,7 @@ public:
         with_json(with_plugin_dirs(with_rig(add(plugins, "list", "List the plugins", plugin_list))));
         with_check_flags(with_json(with_device_options(
             with_rig(add(plugins, "check", "Check that a plugin keeps to the ABI", plugin_check)))));
+        refuse_stray_urls(app_);
     }
 
     int run(int argc, const char* const* argv) {
@@ -58,8 +86,10 @@ public:
             app_.parse(argc, argv);
         } catch (const CLI::Success& help_or_version) {
             return app_.exit(help_or_version);
+        } catch (const CLI::ExtrasError&) {
+            throw rig::Error(describe_unexpected({argv + 1, argv + argc}) + " (see --help)");
         } catch (const CLI::ParseError& mistake) {
-            throw rig::Error(without_logins(mistake.what()) + " (see --help)");
+            throw rig::Error(std::string(mistake.what()) + " (see --help)");
         }
         if (command_ == nullptr) {
             std::cerr << app_.help();
@@ -71,13 +101,24 @@ public:
 private:
     using Command = int (*)(const Flags&);
 
-    /// CLI11 quotes arguments that it did not expect, and a pool URL that lacks its -P is one.
-    static std::string without_logins(const std::string& message) {
-        const std::size_t at = message.rfind('@');
-        const std::size_t quoted = message.find(": ");
-        return at == std::string::npos || quoted > at
-                   ? message
-                   : message.substr(0, quoted) + ": ..." + message.substr(at);
+    /// CLI11's own message quotes every argument that it did not expect, and any may be a password. This
+    /// names only the first, and only as far as it is the name of an option or a command.
+    std::string describe_unexpected(const std::vector<std::string>& arguments) const {
+        std::vector<std::string> unexpected = app_.remaining(true);
+        std::erase(unexpected, "--");
+        const std::string first = unexpected.empty() ? "" : unexpected.front();
+        const auto place = std::ranges::find(arguments, first) - arguments.begin() + 1;
+        const auto in_name = [](char c) { return stratum::is_alphanumeric(c) || c == '-' || c == '_'; };
+        const std::string name(first.begin(), std::ranges::find_if_not(first, in_name));
+        if (first.starts_with('-')) {
+            return fmt::format("the option {} was not expected",
+                               name.starts_with("--") ? name : name.substr(0, 2));
+        }
+        if (place == 1 && name == first) {
+            return fmt::format("the command \"{}\" was not expected", name);
+        }
+        return fmt::format("argument {} was not expected{}", place,
+                           looks_like_url(first) ? ": a pool's URL follows -P in `adit mine`" : "");
     }
 
     CLI::App& add_group(const char* name, const char* description) {
@@ -99,7 +140,7 @@ private:
     }
 
     CLI::App& with_algorithm(CLI::App& command) {
-        command.add_option("--algo", flags_.algorithm, console::joined(algorithm_names()))->type_name("NAME");
+        command.add_option("--algo", flags_.algorithm, pow::algorithm_names())->type_name("NAME");
         return command;
     }
 

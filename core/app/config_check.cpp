@@ -7,7 +7,8 @@
 namespace adit::app {
 
 int config_check(const Flags& flags) {
-    const rig::Rig rig = load_settings(flags);
+    const rig::Rig rig = read_settings(flags);
+    set_log_level(rig);
     find_plugins(rig, {.devices = false});
     if (!rig.algorithm) {
         console::warning("{} names no algorithm for the rig, so `adit mine` may need --algo", flags.rig_file);

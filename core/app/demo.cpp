@@ -4,6 +4,7 @@
 #include "app/settings.hpp"
 #include "console/log.hpp"
 #include "supervisor/mining.hpp"
+#include "supervisor/real_machine.hpp"
 #include "watch/display.hpp"
 #include "watch/figures.hpp"
 #include "watch/status_text.hpp"
@@ -52,12 +53,13 @@ private:
     supervisor::Mining& mining_;
     double progress_ = -1;
     worker::Clock::time_point progressed_;
-    net::Timer timer_;
+    Timer timer_;
 };
 
 }  // namespace
 
 int demo(const Flags& flags) {
+    console::stop_waiting_for_output();
     const rig::Rig rig = load_offline_settings(flags);
     const std::uint64_t block = block_of(flags);
     auto cards = choose_cards(find_hardware(rig, flags), SpareCpu::without_gpus);
@@ -68,19 +70,21 @@ int demo(const Flags& flags) {
         card.pools = {{.url = pool.url()}};
     }
     net::EventLoop loop;
-    supervisor::Mining mining(loop);
+    supervisor::RealMachine machine(loop);
+    supervisor::Mining mining(machine);
     mining.configure(rig, cards);
     {
         watch::Display display(loop, mining, rig.status_interval);
         Referee referee(loop, mining);
-        mining.run();
+        mining.run(loop);
     }
 
     const watch::Snapshot totals = mining.snapshot();
     const watch::Shares& account = totals.groups.front().pools.front().shares;
     const bool passed = account.accepted >= shares_wanted && account.rejected == 0;
-    fmt::print("{}Demo {}: the pool verified and accepted {} shares, and rejected {}.\n",
-               watch::summary(totals), passed ? "passed" : "failed", account.accepted, account.rejected);
+    console::print_totals(fmt::format(
+        "{}Demo {}: the pool verified and accepted {} shares, and rejected {}.\n", watch::summary(totals),
+        passed ? "passed" : "failed", account.accepted, account.rejected));
     return passed ? exit_success : exit_failure;
 }
 

@@ -34,13 +34,17 @@ std::string why_no_card(const Hardware& hardware) {
 
 }  // namespace
 
-std::vector<Plugin> find_plugins(const rig::Rig& rig, const supervisor::SurveyScope& scope) {
-    auto plugins = supervisor::survey_plugins(rig.plugin_dirs, scope);
+void warn_of_unusable_files(const std::vector<Plugin>& plugins) {
     for (const Plugin& plugin : plugins) {
         if (!plugin.loaded()) {
             console::warning("ignoring {}: {}", plugin.path.string(), plugin.problem);
         }
     }
+}
+
+std::vector<Plugin> find_plugins(const rig::Rig& rig, const supervisor::SurveyScope& scope) {
+    auto plugins = supervisor::survey_plugins(rig.plugin_dirs, scope);
+    warn_of_unusable_files(plugins);
     supervisor::check_rules(rig.devices, plugins);
     return plugins;
 }

@@ -10,6 +10,8 @@ struct Hardware {
     std::vector<supervisor::Card> cards;
 };
 
+void warn_of_unusable_files(const std::vector<supervisor::Plugin>& plugins);
+
 /// Warns of each file that is not a usable plugin. Throws rig::Error for rules that fit no plugin.
 std::vector<supervisor::Plugin> find_plugins(const rig::Rig& rig, const supervisor::SurveyScope& scope);
 

@@ -1,22 +1,19 @@
 #include "app/command_line.hpp"
 #include "app/commands.hpp"
+#include "app/init_process.hpp"
 #include "console/log.hpp"
 #include "rig/rig.hpp"
 #include "worker/worker_main.hpp"
 
 #include <csignal>
 
-int main(int argc, char** argv) {
-    using namespace adit;
-    // A rig goes on mining when whatever reads its log has gone, or a file has reached its size limit.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-    // Workers' exit statuses would be lost if a parent had left this ignored.
-    std::signal(SIGCHLD, SIG_DFL);
-    if (argc == 2 && std::string_view(argv[1]) == worker::worker_argument) {
-        worker::worker_main();
-    }
+namespace {
+
+using namespace adit;
+
+int run(int argc, char** argv) {
     try {
+        app::serve_as_init_if_pid_1();
         const int exit_code = app::run_command_line(argc, argv);
         if (std::fflush(stdout) != 0) {
             throw std::system_error(errno, std::generic_category(), "write the results");
@@ -29,4 +26,22 @@ int main(int argc, char** argv) {
         console::log_text(console::Level::error, failure.what());
         return app::exit_failure;
     }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    // A rig goes on mining when whatever reads its log has gone, or a file has reached its size limit.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    // Workers' exit statuses would be lost if a parent had left this ignored.
+    std::signal(SIGCHLD, SIG_DFL);
+    if (argc == 2 && std::string_view(argv[1]) == worker::worker_argument) {
+        worker::worker_main();
+    }
+    const int exit_code = run(argc, argv);
+    if (!console::flush_output()) {
+        std::_Exit(exit_code);
+    }
+    return exit_code;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/hardware.hpp"
-#include "supervisor/mining.hpp"
+#include "supervisor/card_finder.hpp"
+#include "supervisor/real_machine.hpp"
 #include "watch/api_server.hpp"
 #include "watch/display.hpp"
 
@@ -19,19 +20,19 @@ public:
 private:
     void reload();
     void reload_plugins(const rig::Rig& settings);
-    void change_to(const rig::Rig& settings, const std::vector<supervisor::Plugin>& plugins);
+    void change_to(const rig::Rig& settings, std::optional<std::vector<supervisor::Plugin>> plugins);
     void move_api(const rig::Api& wanted);
 
     const Flags flags_;
     rig::Rig settings_;
-    std::vector<supervisor::Plugin> plugins_;
     net::EventLoop loop_;
+    supervisor::RealMachine machine_;
     supervisor::Mining mining_;
+    supervisor::CardFinder finder_;
     std::optional<watch::Display> display_;
     rig::Api api_settings_;
     std::optional<watch::ApiServer> api_;
     std::uint64_t reloads_ = 0;
-    supervisor::Background surveyor_;
 };
 
 }  // namespace adit::app

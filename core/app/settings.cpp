@@ -4,6 +4,7 @@
 #include "console/text.hpp"
 #include "rig/rig_file.hpp"
 #include "stratum/text.hpp"
+#include "supervisor/folders.hpp"
 
 namespace adit::app {
 namespace {
@@ -12,15 +13,19 @@ pow::Algorithm algorithm_of(const std::string& name) {
     if (const auto algorithm = pow::parse_algorithm(name)) {
         return *algorithm;
     }
-    throw rig::Error(fmt::format("--algo: unknown algorithm \"{}\"; use one of {}", name,
-                                 console::joined(algorithm_names())));
+    throw rig::Error(
+        fmt::format("--algo: unknown algorithm \"{}\"; use one of {}", name, pow::algorithm_names()));
 }
 
 std::vector<net::PoolSettings> pools_of(const std::vector<std::string>& urls) {
     std::vector<net::PoolSettings> pools;
     for (const std::string& url : urls) {
         try {
-            pools.push_back({.url = stratum::parse_pool_url(url)});
+            const stratum::PoolUrl parsed = stratum::parse_pool_url(url);
+            if (const auto mistake = rig::login_mistake(parsed)) {
+                throw stratum::UrlError(*mistake);
+            }
+            pools.push_back({.url = parsed});
         } catch (const stratum::UrlError& mistake) {
             throw rig::Error(fmt::format("-P, pool {}: {}", pools.size() + 1, mistake.what()));
         }
@@ -44,19 +49,8 @@ rig::DeviceRule rule_of(const Flags& flags) {
     return rule;
 }
 
-}  // namespace
-
-std::vector<std::string> algorithm_names() {
-    std::vector<std::string> names;
-    names.reserve(pow::all_algorithms.size());
-    for (const pow::Algorithm algorithm : pow::all_algorithms) {
-        names.emplace_back(pow::name_of(algorithm));
-    }
-    return names;
-}
-
-rig::Rig read_settings(const Flags& flags) {
-    rig::Rig rig = flags.rig_file.empty() ? rig::Rig{} : rig::load_rig_file(flags.rig_file);
+rig::Rig read_file_and_flags(const Flags& flags, rig::PoolsInUse in_use) {
+    rig::Rig rig = flags.rig_file.empty() ? rig::Rig{} : rig::load_rig_file(flags.rig_file, in_use);
     if (!flags.algorithm.empty()) {
         rig.algorithm = algorithm_of(flags.algorithm);
     }
@@ -78,12 +72,31 @@ rig::Rig read_settings(const Flags& flags) {
     return rig;
 }
 
+void keep_pool_memory_on_disk(std::vector<net::PoolSettings>& pools) {
+    const std::filesystem::path cache = supervisor::cache_folder();
+    for (net::PoolSettings& pool : pools) {
+        pool.memory_folder = cache.empty() ? cache : cache / "pools";
+    }
+}
+
+}  // namespace
+
+rig::Rig read_settings(const Flags& flags) {
+    using enum rig::PoolsInUse;
+    rig::Rig rig = read_file_and_flags(flags, flags.pool_urls.empty() ? all : of_device_rules);
+    keep_pool_memory_on_disk(rig.pools);
+    for (rig::DeviceRule& rule : rig.devices) {
+        keep_pool_memory_on_disk(rule.pools);
+    }
+    return rig;
+}
+
 void set_log_level(const rig::Rig& rig) {
     console::set_log_level(static_cast<console::Level>(rig.log_level));
 }
 
 rig::Rig load_settings(const Flags& flags) {
-    rig::Rig rig = read_settings(flags);
+    rig::Rig rig = read_file_and_flags(flags, rig::PoolsInUse::none);
     set_log_level(rig);
     return rig;
 }

@@ -8,14 +8,12 @@
 
 namespace adit::app {
 
-std::vector<std::string> algorithm_names();
-
-/// The rig file, if there is one, with the flags laid over it.
+/// The rig file, if there is one, with the flags laid over it, for mining: each login must be able to pay.
 rig::Rig read_settings(const Flags& flags);
 
 void set_log_level(const rig::Rig& rig);
 
-/// Both of those.
+/// For commands that use no pool, so that any login will do. It sets the log level too.
 rig::Rig load_settings(const Flags& flags);
 
 /// For commands that bring their own work: every device gets one algorithm, Ethash by default, and no pool.

@@ -1,5 +1,6 @@
 #include "console/log.hpp"
 
+#include "console/child_output.hpp"
 #include "console/events.hpp"
 #include "console/log_file.hpp"
 #include "console/screen.hpp"
@@ -10,51 +11,108 @@
 #include <boost/json/serialize.hpp>
 
 #include <array>
+#include <atomic>
+#include <future>
 #include <mutex>
+#include <sstream>
 #include <utility>
 
 namespace adit::console {
 namespace {
 
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// Mining takes up to a second to stop, and this is most of what remains of 2 s.
+constexpr auto exit_patience = 800ms;
+constexpr auto stuck_file_time = 5s;
+constexpr std::size_t max_stuck_files = 8;
+
 enum class Kind { event, routine, status };
 
+/// Its lock is never held while it waits for a queue, since the queues' threads take that lock too.
 class Log {
 public:
-    ~Log() { set_file(nullptr); }
+    void set_level(Level lowest) { lowest_ = lowest; }
 
-    void set_level(Level lowest) {
-        const std::scoped_lock lock(mutex_);
-        lowest_ = lowest;
+    bool wants(Level level, Kind kind) const {
+        return level >= lowest_ || (kind == Kind::event && level >= Level::info);
     }
 
-    void set_json(bool json) {
+    void set_outputs(const LogFileSettings& settings, bool json) {
         const std::scoped_lock lock(mutex_);
         json_ = json;
+        std::erase_if(closing_files_,
+                      [](const auto& closed) { return closed.wait_for(0s) == std::future_status::ready; });
+        // What a stuck file's path names may have been replaced, so it is opened again.
+        if (settings == file_settings_ && (!is_file_stuck() || closing_files_.size() >= max_stuck_files)) {
+            return;
+        }
+        file_settings_ = settings;
+        if (file_) {
+            closing_files_.emplace_back(
+                std::async(std::launch::async, [file = std::move(file_)]() mutable { file.reset(); }));
+        }
+        if (!settings.path.empty()) {
+            file_ = std::make_shared<QueuedOutput>(
+                log_file_writer(settings, std::bind_front(&Log::warn_of_file, this)),
+                [this](std::uint32_t lost) {
+                    const std::scoped_lock notice_lock(mutex_);
+                    return file_line(Level::warning, loss_text("the log file", lost));
+                });
+        }
     }
 
-    /// The old file ends outside the lock, since its thread may still log a failure.
-    void set_file(std::unique_ptr<LogFile> file) {
-        {
+    void start_screen_queue() {
+        queue_screen_output([this](std::uint32_t lost) {
             const std::scoped_lock lock(mutex_);
-            file_.swap(file);
-        }
-        file.reset();
+            return screen_line(Level::warning, loss_text("standard error", lost));
+        });
     }
 
     void write(Level level, Kind kind, std::string_view text) {
-        const std::scoped_lock lock(mutex_);
-        if (kind == Kind::event && level >= Level::info) {
-            ring_.add(level, text);
-        }
-        if (level < lowest_) {
+        if (!wants(level, kind)) {
             return;
         }
-        if (file_) {
-            file_->write(line(level, name_of(level), text, json_));
+        const std::scoped_lock lock(mutex_);
+        add(level, kind, text);
+        const bool is_stuck = is_file_stuck();
+        if (!std::exchange(was_file_stuck_, is_stuck) && is_stuck) {
+            add(Level::warning, Kind::event,
+                file_warning(file_settings_.path.string() + " does not respond"));
         }
-        if (kind != Kind::status || !terminal_size()) {
-            show_or_count(level, text);
+    }
+
+    void write_totals(std::string_view lines) {
+        const std::scoped_lock lock(mutex_);
+        exit_deadline_ = Clock::now() + exit_patience;
+        std::istringstream rest{std::string(lines)};
+        for (std::string text; file_ && std::getline(rest, text);) {
+            file_->write(file_line(Level::info, "total: " + text));
         }
+        standard_output_ = std::make_shared<QueuedOutput>([](std::string_view text) {
+            // Both streams may go to one terminal, where erasing the live table would erase the totals too.
+            flush_screen(Clock::now() + exit_patience / 2);
+            return write_all(Stream::out, text);
+        });
+        standard_output_->write(lines);
+    }
+
+    bool flush() {
+        std::unique_lock lock(mutex_);
+        const Deadline deadline =
+            exit_deadline_ ? std::max(*exit_deadline_, Clock::now() + 200ms) : Clock::now() + exit_patience;
+        const auto closing_files = closing_files_;
+        const std::array outputs{file_, standard_output_};
+        lock.unlock();
+        bool flushed = true;
+        for (const auto& output : outputs) {
+            flushed &= !output || output->flush(deadline);
+        }
+        for (const auto& closed : closing_files) {
+            flushed &= closed.wait_until(deadline) == std::future_status::ready;
+        }
+        return flush_screen(deadline) && flushed;
     }
 
     std::vector<Event> events() {
@@ -63,19 +121,42 @@ public:
     }
 
 private:
-    void show_or_count(Level level, std::string_view text) {
-        if (lost_lines_ > 0 &&
-            show(Level::warning,
-                 fmt::format("standard error was not read, and lost {} lines", lost_lines_))) {
-            lost_lines_ = 0;
-        }
-        lost_lines_ += show(level, text) ? 0 : 1;
+    static std::string loss_text(std::string_view output, std::uint32_t lost) {
+        return fmt::format("{} could not be written for a while, and lost {} line{} here", output, lost,
+                           lost == 1 ? "" : "s");
     }
 
-    bool show(Level level, std::string_view text) {
+    static std::string file_warning(std::string_view reason) {
+        return fmt::format("going on without the log file until it can be written: {}", reason);
+    }
+
+    void warn_of_file(std::string_view reason) { write(Level::warning, Kind::event, file_warning(reason)); }
+
+    bool is_file_stuck() const { return file_ && file_->busy_time() > stuck_file_time; }
+
+    void add(Level level, Kind kind, std::string_view text) {
+        if (kind == Kind::event && level >= Level::info) {
+            ring_.add(level, text);
+        }
+        if (level < lowest_) {
+            return;
+        }
+        if (file_) {
+            file_->write(file_line(level, text));
+        }
+        if (kind != Kind::status || !terminal_size()) {
+            write_to_screen(screen_line(level, text));
+        }
+    }
+
+    std::string file_line(Level level, std::string_view text) {
+        return line(level, name_of(level), text, json_);
+    }
+
+    std::string screen_line(Level level, std::string_view text) {
         constexpr std::array colours{Colour::plain, Colour::green, Colour::yellow, Colour::red};
         const std::string label = coloured(name_of(level), colours.at(static_cast<std::size_t>(level)));
-        return write_lines(line(level, label, text, json_ && !terminal_size()) + '\n');
+        return line(level, label, text, json_ && !terminal_size());
     }
 
     std::string line(Level level, std::string_view label, std::string_view text, bool json) {
@@ -90,26 +171,31 @@ private:
         return {bytes.data(), bytes.size()};
     }
 
+    std::atomic<Level> lowest_ = Level::info;
     std::mutex mutex_;
-    Level lowest_ = Level::info;
     bool json_ = false;
-    spdlog::pattern_formatter text_format_{"%Y-%m-%d %H:%M:%S.%e %v", spdlog::pattern_time_type::local, ""};
+    spdlog::pattern_formatter text_format_{"%Y-%m-%d %H:%M:%S.%e %v", spdlog::pattern_time_type::local};
     spdlog::pattern_formatter json_format_{R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v})",
-                                           spdlog::pattern_time_type::utc, ""};
-    std::unique_ptr<LogFile> file_;
+                                           spdlog::pattern_time_type::utc};
     EventRing ring_;
-    std::uint64_t lost_lines_ = 0;
+    LogFileSettings file_settings_;
+    std::shared_ptr<QueuedOutput> file_;
+    bool was_file_stuck_ = false;
+    std::vector<std::shared_future<void>> closing_files_;
+    std::shared_ptr<QueuedOutput> standard_output_;
+    std::optional<Deadline> exit_deadline_;
 };
 
+/// It is never destroyed, since that would wait for an output that is stuck.
 Log& the_log() {
-    static Log log;
-    return log;
+    static auto* const log = new Log;
+    return *log;
 }
 
 }  // namespace
 
 std::string_view name_of(Level level) {
-    constexpr std::array names{"debug", "info", "warning", "error"};
+    constexpr std::array names{"debug", "info", "warning", "error", "off"};
     return names.at(static_cast<std::size_t>(level));
 }
 
@@ -117,17 +203,13 @@ void set_log_level(Level lowest) {
     the_log().set_level(lowest);
 }
 
+bool is_logged(Level level) {
+    return the_log().wants(level, Kind::event);
+}
+
 void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t max_bytes,
                      std::size_t max_files) {
-    Log& log = the_log();
-    log.set_file(nullptr);  // two writers must not rotate one file
-    log.set_json(json);
-    if (!file.empty()) {
-        log.set_file(std::make_unique<LogFile>(file, max_bytes, max_files, [&log](std::string_view reason) {
-            log.write(Level::warning, Kind::event,
-                      fmt::format("going on without the log file until it can be written: {}", reason));
-        }));
-    }
+    the_log().set_outputs({file, max_bytes, max_files}, json);
 }
 
 void log_text(Level level, std::string_view text) {
@@ -140,6 +222,24 @@ void log_routine(std::string_view text) {
 
 void log_status(std::string_view text) {
     the_log().write(Level::info, Kind::status, text);
+}
+
+void stop_waiting_for_output() {
+    prepare_standard_streams();
+    the_log().start_screen_queue();
+    // These lines are no events, since anyone may read those, and a command may print a secret.
+    collect_child_output([](std::string_view line) {
+        the_log().write(Level::warning, Kind::routine, fmt::format("a driver or command printed: {}", line));
+    });
+}
+
+void print_totals(std::string_view lines) {
+    the_log().write_totals(lines);
+}
+
+bool flush_output() {
+    flush_child_output();
+    return the_log().flush();
 }
 
 std::vector<Event> recent_events() {

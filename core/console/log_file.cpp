@@ -1,77 +1,76 @@
 #include "console/log_file.hpp"
 
-#include <spdlog/async_logger.h>
-#include <spdlog/details/thread_pool.h>
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/rotating_file_sink.h>
+#include <sys/stat.h>
 
 #include <optional>
+#include <utility>
 
 namespace adit::console {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using RotatingFile = spdlog::sinks::rotating_file_sink_st;
+using FileStatus = struct stat;
 
-constexpr std::size_t max_queued_lines = 1024;
-constexpr std::chrono::seconds retry_delay(5);
+constexpr std::chrono::seconds retry_delay(1);
 
-/// Opens the file afresh after a failure, which may have left spdlog's sink without one.
-class RetryingSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+class LogFile {
 public:
-    RetryingSink(std::function<std::unique_ptr<RotatingFile>()> open,
-                 std::function<void(std::string_view)> on_failure)
-        : open_(std::move(open)), on_failure_(std::move(on_failure)) {}
+    LogFile(LogFileSettings settings, std::function<void(std::string_view)> on_failure)
+        : settings_(std::move(settings)), on_failure_(std::move(on_failure)) {}
 
-private:
-    void sink_it_(const spdlog::details::log_msg& line) override {
+    bool write(std::string_view line) {
         if (failed_at_ && Clock::now() < *failed_at_ + retry_delay) {
-            return;
+            return false;
         }
         try {
-            if (!file_) {
-                file_ = open_();
-                file_->set_pattern("%v");
+            if (!file_ || !is_at_its_path()) {
+                open();
             }
-            file_->log(line);
+            file_->log({"", spdlog::level::info, {line.data(), line.size()}});
             file_->flush();
             failed_at_.reset();
+            return true;
         } catch (const spdlog::spdlog_ex& failure) {
+            // A failure may have left spdlog's sink without a file.
             file_.reset();
             if (!std::exchange(failed_at_, Clock::now())) {
                 on_failure_(failure.what());
             }
+            return false;
         }
     }
 
-    void flush_() override {}
+private:
+    void open() {
+        spdlog::file_event_handlers handlers;
+        handlers.after_open = [this](const std::string& /*name*/, std::FILE* file) {
+            fstat(fileno(file), &opened_);
+        };
+        file_.emplace(settings_.path.string(), settings_.max_bytes, settings_.max_files, false, handlers);
+        file_->set_formatter(
+            std::make_unique<spdlog::pattern_formatter>("%v", spdlog::pattern_time_type::utc, ""));
+    }
 
-    std::function<std::unique_ptr<RotatingFile>()> open_;
-    std::function<void(std::string_view)> on_failure_;
-    std::unique_ptr<RotatingFile> file_;
+    bool is_at_its_path() const {
+        FileStatus found{};
+        return stat(settings_.path.c_str(), &found) == 0 && found.st_dev == opened_.st_dev &&
+               found.st_ino == opened_.st_ino;
+    }
+
+    const LogFileSettings settings_;
+    const std::function<void(std::string_view)> on_failure_;
+    FileStatus opened_{};
+    std::optional<spdlog::sinks::rotating_file_sink_st> file_;
     std::optional<Clock::time_point> failed_at_;
 };
 
 }  // namespace
 
-struct LogFile::Impl {
-    std::shared_ptr<spdlog::details::thread_pool> thread =
-        std::make_shared<spdlog::details::thread_pool>(max_queued_lines, 1);
-    std::shared_ptr<spdlog::logger> logger;
-};
-
-LogFile::LogFile(const std::filesystem::path& path, std::uint64_t max_bytes, std::size_t max_files,
-                 std::function<void(std::string_view reason)> on_failure)
-    : impl_(std::make_unique<Impl>()) {
-    const auto open = [=] { return std::make_unique<RotatingFile>(path.string(), max_bytes, max_files); };
-    impl_->logger = std::make_shared<spdlog::async_logger>(
-        "file", std::make_shared<RetryingSink>(open, std::move(on_failure)), impl_->thread,
-        spdlog::async_overflow_policy::overrun_oldest);
-}
-
-LogFile::~LogFile() = default;
-
-void LogFile::write(std::string_view line) {
-    impl_->logger->log(spdlog::level::info, spdlog::string_view_t(line.data(), line.size()));
+QueuedOutput::Writer log_file_writer(const LogFileSettings& settings,
+                                     std::function<void(std::string_view reason)> on_failure) {
+    return std::bind_front(&LogFile::write, std::make_shared<LogFile>(settings, std::move(on_failure)));
 }
 
 }  // namespace adit::console

@@ -2,13 +2,8 @@
 
 #include "console/text.hpp"
 
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <cstdlib>
 #include <mutex>
 
@@ -18,14 +13,6 @@ namespace {
 constexpr std::string_view erase_below = "\r\033[J";
 constexpr std::string_view wrapping_off = "\033[?7l";
 constexpr std::string_view wrapping_on = "\033[?7h";
-
-bool is_terminal() {
-    static const bool answer = [] {
-        const char* kind = std::getenv("TERM");
-        return isatty(STDERR_FILENO) != 0 && kind != nullptr && std::string_view(kind) != "dumb";
-    }();
-    return answer;
-}
 
 std::string first_characters(std::string text, std::size_t count) {
     const auto begins_one_too_many = [&](char byte) { return (byte & 0xc0) != 0x80 && count-- == 0; };
@@ -52,40 +39,54 @@ class Screen {
 public:
     using Footers = std::vector<const std::vector<Line>*>;
 
-    /// Changes the footers, and writes the lines above the one that then shows.
     template <class Change>
-    bool update(std::string_view lines, Change change) {
-        const std::scoped_lock lock(mutex_);
-        change(footers_);
-        const auto shown = std::ranges::find_if(footers_, [](const auto* each) { return !each->empty(); });
-        const auto size = terminal_size();
-        const std::string footer = size && shown != footers_.end() ? drawing_of(**shown, *size) : "";
-        if (lines.empty() && footer == drawn_) {
-            return true;
+    void change_footers(Change change) {
+        {
+            const std::scoped_lock lock(footers_mutex_);
+            change(footers_);
         }
-        if (!is_read()) {
-            return false;
-        }
-        const std::string bytes = std::string(drawn_.empty() ? "" : erase_below).append(lines).append(footer);
-        std::fwrite(bytes.data(), 1, bytes.size(), stderr);
-        drawn_ = footer;
-        return true;
+        write("");
     }
+
+    void write(std::string_view line) {
+        if (queue_) {
+            queue_->write(line);
+        } else {
+            draw(line);
+        }
+    }
+
+    void start_queue(QueuedOutput::LossNotice loss_notice) {
+        queue_.emplace(std::bind_front(&Screen::draw, this), std::move(loss_notice));
+    }
+
+    bool flush(Deadline deadline) { return !queue_ || queue_->flush(deadline); }
 
 private:
-    /// A slow reader is waited for, but one that has stopped only once.
-    bool is_read() {
-        constexpr int patience_ms = 1000;
-        pollfd output{.fd = STDERR_FILENO, .events = POLLOUT};
-        const int ready = poll(&output, 1, stalled_ ? 0 : patience_ms);
-        stalled_ = ready < 0 ? stalled_ : ready == 0;
-        return !stalled_;
+    /// Writes the line, and below it the footer as it is by now.
+    bool draw(std::string_view line) {
+        const std::scoped_lock lock(drawing_mutex_);
+        const std::string footer = footer_drawing();
+        if (line.empty() && footer == drawn_) {
+            return true;
+        }
+        const std::string bytes = std::string(drawn_.empty() ? "" : erase_below).append(line).append(footer);
+        drawn_ = footer;
+        return write_all(Stream::err, bytes);
     }
 
-    std::mutex mutex_;
+    std::string footer_drawing() {
+        const auto size = terminal_size();
+        const std::scoped_lock lock(footers_mutex_);
+        const auto shown = std::ranges::find_if(footers_, [](const auto* each) { return !each->empty(); });
+        return size && shown != footers_.end() ? drawing_of(**shown, *size) : "";
+    }
+
+    std::mutex footers_mutex_;  ///< never held during a write
     Footers footers_;
+    std::mutex drawing_mutex_;
     std::string drawn_;
-    bool stalled_ = false;
+    std::optional<QueuedOutput> queue_;
 };
 
 /// Never destroyed, since threads may log while the program exits.
@@ -96,39 +97,36 @@ Screen& screen() {
 
 }  // namespace
 
-std::optional<TerminalSize> terminal_size() {
-    if (!is_terminal()) {
-        return std::nullopt;
-    }
-    winsize window{};
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0) {
-        return TerminalSize{80, 24};  // a serial console does not know
-    }
-    return TerminalSize{window.ws_col, window.ws_row};
-}
-
 std::string coloured(std::string_view text, Colour colour) {
     constexpr std::array codes{"", "\033[1m", "\033[32m", "\033[33m", "\033[31m"};
-    if (colour == Colour::plain || !is_terminal() || std::getenv("NO_COLOR") != nullptr) {
+    if (colour == Colour::plain || !terminal_size() || std::getenv("NO_COLOR") != nullptr) {
         return std::string(text);
     }
     return std::string(codes.at(static_cast<std::size_t>(colour))).append(text).append("\033[m");
 }
 
-bool write_lines(std::string_view lines) {
-    return screen().update(lines, [](Screen::Footers& /*footers*/) {});
+void write_to_screen(std::string_view line) {
+    screen().write(line);
+}
+
+void queue_screen_output(QueuedOutput::LossNotice loss_notice) {
+    screen().start_queue(std::move(loss_notice));
+}
+
+bool flush_screen(Deadline deadline) {
+    return screen().flush(deadline);
 }
 
 Footer::Footer() {
-    screen().update("", [this](Screen::Footers& footers) { footers.push_back(&lines_); });
+    screen().change_footers([this](Screen::Footers& footers) { footers.push_back(&lines_); });
 }
 
 Footer::~Footer() {
-    screen().update("", [this](Screen::Footers& footers) { std::erase(footers, &lines_); });
+    screen().change_footers([this](Screen::Footers& footers) { std::erase(footers, &lines_); });
 }
 
 void Footer::set(std::vector<Line> lines) {
-    screen().update("", [&](Screen::Footers& /*footers*/) { lines_ = std::move(lines); });
+    screen().change_footers([&](Screen::Footers& /*footers*/) { lines_ = std::move(lines); });
 }
 
 }  // namespace adit::console

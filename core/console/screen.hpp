@@ -1,7 +1,9 @@
 // Standard error: scrolling lines, and on a terminal a footer that stays below them. Any thread may write.
 #pragma once
 
-#include <optional>
+#include "console/queued_output.hpp"
+#include "console/standard_streams.hpp"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,20 +17,17 @@ struct Line {
     Colour colour = Colour::plain;
 };
 
-struct TerminalSize {
-    std::size_t columns = 0;
-    std::size_t rows = 0;
-};
-
-/// Empty unless standard error is a terminal that can move its cursor.
-std::optional<TerminalSize> terminal_size();
-
 /// The text in that colour, if standard error shows colours.
 std::string coloured(std::string_view text, Colour colour);
 
-/// Writes whole lines, as they are, above the footer. Gives false, having written nothing, while the reader
-/// has stopped reading: a rig must not wait for it.
-bool write_lines(std::string_view lines);
+/// Writes a whole line, as it is, above the footer.
+void write_to_screen(std::string_view line);
+
+/// From now on, nothing here waits for the reader. Call it before the program has another thread.
+void queue_screen_output(QueuedOutput::LossNotice loss_notice);
+
+/// As QueuedOutput::flush().
+bool flush_screen(Deadline deadline);
 
 /// Lines that stay at the foot of a terminal for as long as this lives. They are made printable and cut to
 /// fit. Of several footers, the oldest that has lines is shown.

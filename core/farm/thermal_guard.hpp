@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/clock.hpp"
+
 #include <optional>
 
 namespace adit::farm {
@@ -8,14 +10,14 @@ namespace adit::farm {
 class ThermalGuard {
 public:
     /// A pause outlasts a gap in the readings, but not the loss of the sensor.
-    static constexpr unsigned longest_gap = 30;
+    static constexpr std::chrono::seconds longest_gap{60};
 
-    void record(std::optional<double> celsius, double pause_at, double resume_at) {
+    void record(std::optional<double> celsius, double pause_at, double resume_at, Time now) {
         if (celsius) {
-            gap_ = 0;
+            last_reading_ = now;
             too_hot_ = *celsius >= pause_at || (too_hot_ && *celsius > resume_at);
         } else if (too_hot_) {
-            too_hot_ = ++gap_ <= longest_gap;
+            too_hot_ = now - last_reading_ <= longest_gap;
         }
     }
 
@@ -23,7 +25,7 @@ public:
 
 private:
     bool too_hot_ = false;
-    unsigned gap_ = 0;
+    Time last_reading_;
 };
 
 }  // namespace adit::farm

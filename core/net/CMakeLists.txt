@@ -6,9 +6,12 @@ adit_add_library(net
     http_channel.cpp
     http_codec.cpp
     line_server.cpp
+    optional_requests.cpp
     pool_client.cpp
     pool_connection.cpp
     pool_link.cpp
+    pool_memory.cpp
+    pool_standing.cpp
     reject_run.cpp
     request_server.cpp
     share_ledger.cpp

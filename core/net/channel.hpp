@@ -40,11 +40,28 @@ public:
     virtual std::size_t unwritten_lines() const = 0;
 };
 
+/// The way to the pools. A simulation brings its own.
+class Network {
+public:
+    virtual ~Network() = default;
+    virtual Clock& clock() = 0;
+    virtual std::unique_ptr<Channel> open_stream(Route route, ChannelHandlers handlers) = 0;
+};
+
 /// TCP, through the proxy and TLS if the route has them.
-std::unique_ptr<Channel> open_stream(EventLoop& loop, Route route, ChannelHandlers handlers);
+class SocketNetwork final : public Network {
+public:
+    explicit SocketNetwork(EventLoop& loop) : loop_{loop} {}
+
+    Clock& clock() override { return loop_; }
+    std::unique_ptr<Channel> open_stream(Route route, ChannelHandlers handlers) override;
+
+private:
+    EventLoop& loop_;
+};
 
 /// Posts each line that is sent to the URL's path, one at a time, and gives each response's body as a line.
-std::unique_ptr<Channel> open_http(EventLoop& loop, Route route, const stratum::PoolUrl& url,
+std::unique_ptr<Channel> open_http(Network& network, Route route, const stratum::PoolUrl& url,
                                    ChannelHandlers handlers);
 
 }  // namespace adit::net

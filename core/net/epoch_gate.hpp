@@ -4,10 +4,12 @@
 #include "stratum/rate_limit.hpp"
 
 #include <optional>
+#include <utility>
 
 namespace adit::net {
 
-/// Bounds the rate of epoch changes, since each costs every card a new dataset.
+/// Bounds the rate of epoch changes, since each costs every card a new dataset. A return to the epoch
+/// before is free, since that one is still at hand.
 class EpochGate {
 public:
     static constexpr int burst = 10;
@@ -15,10 +17,13 @@ public:
 
     /// Whether a job of this epoch may be mined now.
     bool admit(const pow::Epoch& epoch, stratum::Time now) {
-        if (epoch_ && epoch_ != epoch && !changes_.allow(now)) {
+        if (epoch_ == epoch) {
+            return true;
+        }
+        if (epoch_ && previous_ != epoch && !changes_.allow(now)) {
             return false;
         }
-        epoch_ = epoch;
+        previous_ = std::exchange(epoch_, epoch);
         return true;
     }
 
@@ -26,6 +31,7 @@ public:
 
 private:
     std::optional<pow::Epoch> epoch_;
+    std::optional<pow::Epoch> previous_;
     stratum::RateLimit changes_{burst, interval};
 };
 

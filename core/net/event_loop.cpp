@@ -15,6 +15,37 @@ namespace adit::net {
 namespace asio = boost::asio;
 using boost::system::error_code;
 
+namespace {
+
+class AsioTimer final : public Clock::TimerDriver, public std::enable_shared_from_this<AsioTimer> {
+public:
+    explicit AsioTimer(asio::io_context& context) : timer_{context} {}
+
+    void start(Duration delay, std::function<void()> handler) override {
+        handler_ = std::move(handler);
+        timer_.expires_after(delay);
+        timer_.async_wait([weak = weak_from_this(), generation = ++generation_](const error_code&) {
+            if (const auto self = weak.lock(); self && self->generation_ == generation) {
+                std::exchange(self->handler_, nullptr)();
+            }
+        });
+    }
+
+    void cancel() override {
+        ++generation_;
+        timer_.cancel();
+        handler_ = nullptr;
+    }
+
+private:
+    asio::steady_timer timer_;
+    /// Asio cannot cancel a wait that has already expired, so each wait checks that it is the latest.
+    std::uint64_t generation_ = 0;
+    std::function<void()> handler_;
+};
+
+}  // namespace
+
 struct EventLoop::Impl {
     asio::io_context context{1};
     asio::executor_work_guard<asio::io_context::executor_type> keep_running{context.get_executor()};
@@ -60,34 +91,8 @@ asio::io_context& EventLoop::context() {
     return impl_->context;
 }
 
-struct Timer::Impl {
-    explicit Impl(asio::io_context& context) : timer{context} {}
-
-    asio::steady_timer timer;
-    /// Asio cannot cancel a wait that has already expired, so each wait checks that it is the latest.
-    std::uint64_t generation = 0;
-    std::function<void()> handler;
-};
-
-Timer::Timer(EventLoop& loop) : impl_{std::make_shared<Impl>(loop.context())} {}
-
-Timer::~Timer() = default;
-
-void Timer::start(std::chrono::steady_clock::duration delay, std::function<void()> handler) {
-    impl_->handler = std::move(handler);
-    impl_->timer.expires_after(delay);
-    impl_->timer.async_wait(
-        [weak = std::weak_ptr{impl_}, generation = ++impl_->generation](const error_code&) {
-            if (const auto self = weak.lock(); self && self->generation == generation) {
-                std::exchange(self->handler, nullptr)();
-            }
-        });
-}
-
-void Timer::cancel() {
-    ++impl_->generation;
-    impl_->timer.cancel();
-    impl_->handler = nullptr;
+std::shared_ptr<Clock::TimerDriver> EventLoop::make_timer() {
+    return std::make_shared<AsioTimer>(context());
 }
 
 struct DescriptorWatch::Impl : std::enable_shared_from_this<Impl> {

@@ -1,9 +1,7 @@
 // The supervisor's one network thread, without Asio in the header.
 #pragma once
 
-#include <chrono>
-#include <functional>
-#include <memory>
+#include "base/clock.hpp"
 
 namespace boost::asio {
 class io_context;
@@ -12,17 +10,19 @@ class io_context;
 namespace adit::net {
 
 /// All but post() is for the thread that calls run(). Whatever uses a loop must not outlive it.
-class EventLoop {
+class EventLoop final : public Clock {
 public:
     EventLoop();
-    ~EventLoop();
+    ~EventLoop() override;
 
     /// Runs handlers until stop(), and may then be called again. A handler's exception passes through.
     void run();
     void stop();
 
+    Time now() const override { return std::chrono::steady_clock::now(); }
     /// Any thread.
-    void post(std::function<void()> handler);
+    void post(std::function<void()> handler) override;
+    std::shared_ptr<TimerDriver> make_timer() override;
 
     /// Calls handler each time the signal arrives, in place of any earlier handler for it.
     void on_signal(int signal, std::function<void()> handler);
@@ -32,20 +32,6 @@ public:
 private:
     struct Impl;
     std::unique_ptr<Impl> impl_;
-};
-
-/// Its handler never runs after cancel(), another start() or destruction, and may itself do any of those.
-class Timer {
-public:
-    explicit Timer(EventLoop& loop);
-    ~Timer();
-
-    void start(std::chrono::steady_clock::duration delay, std::function<void()> handler);
-    void cancel();
-
-private:
-    struct Impl;
-    std::shared_ptr<Impl> impl_;
 };
 
 /// Waits on a descriptor that stays its caller's and must outlive it. Each wait calls its handler once: when

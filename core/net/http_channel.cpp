@@ -12,8 +12,8 @@ namespace {
 /// Each path calls a handler last, since that may destroy the channel.
 class HttpChannel final : public Channel {
 public:
-    HttpChannel(EventLoop& loop, Route route, stratum::PoolUrl url, ChannelHandlers handlers)
-        : loop_{loop}, route_{std::move(route)}, url_{std::move(url)}, handlers_{std::move(handlers)} {
+    HttpChannel(Network& network, Route route, stratum::PoolUrl url, ChannelHandlers handlers)
+        : network_{network}, route_{std::move(route)}, url_{std::move(url)}, handlers_{std::move(handlers)} {
         connect();
     }
 
@@ -30,10 +30,10 @@ public:
 private:
     void connect() {
         stream_open_ = reused_ = false;
-        stream_ = open_stream(loop_, route_,
-                              {.on_open = [this] { on_open(); },
-                               .on_data = [this](std::string_view bytes) { on_data(bytes); },
-                               .on_close = [this](const std::string& reason) { on_close(reason); }});
+        stream_ = network_.open_stream(route_,
+                                       {.on_open = [this] { on_open(); },
+                                        .on_data = [this](std::string_view bytes) { on_data(bytes); },
+                                        .on_close = [this](const std::string& reason) { on_close(reason); }});
     }
 
     void send_next() {
@@ -120,7 +120,7 @@ private:
         std::exchange(handlers_.on_close, nullptr)(reason);
     }
 
-    EventLoop& loop_;
+    Network& network_;
     Route route_;
     stratum::PoolUrl url_;
     ChannelHandlers handlers_;
@@ -134,9 +134,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Channel> open_http(EventLoop& loop, Route route, const stratum::PoolUrl& url,
+std::unique_ptr<Channel> open_http(Network& network, Route route, const stratum::PoolUrl& url,
                                    ChannelHandlers handlers) {
-    return std::make_unique<HttpChannel>(loop, std::move(route), url, std::move(handlers));
+    return std::make_unique<HttpChannel>(network, std::move(route), url, std::move(handlers));
 }
 
 }  // namespace adit::net

@@ -2,14 +2,13 @@
 
 #include "stratum/dialect.hpp"
 #include "stratum/line_buffer.hpp"
+#include "stratum/secrets.hpp"
 
-#include <openssl/evp.h>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 
 #include <sstream>
-#include <vector>
 
 namespace adit::net {
 namespace {
@@ -19,13 +18,6 @@ namespace http = boost::beast::http;
 /// Counts headers, chunk framing and trailers too.
 constexpr std::size_t max_response_bytes = 64 * 1024;
 
-std::string base64(const std::string& text) {
-    const std::vector<unsigned char> bytes{text.begin(), text.end()};
-    std::vector<unsigned char> encoded((bytes.size() + 2) / 3 * 4 + 1);
-    const int size = EVP_EncodeBlock(encoded.data(), bytes.data(), static_cast<int>(bytes.size()));
-    return {encoded.begin(), encoded.begin() + size};
-}
-
 }  // namespace
 
 std::string http_post(const stratum::PoolUrl& url, std::string_view body) {
@@ -34,8 +26,7 @@ std::string http_post(const stratum::PoolUrl& url, std::string_view body) {
     request.set(http::field::user_agent, std::string{stratum::user_agent});
     request.set(http::field::content_type, "application/json");
     if (!url.password.empty()) {
-        request.set(http::field::authorization,
-                    "Basic " + base64(stratum::user_and_worker(url) + ":" + url.password));
+        request.set(http::field::authorization, "Basic " + stratum::basic_credentials(url));
     }
     request.prepare_payload();
     std::ostringstream bytes;

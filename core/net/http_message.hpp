@@ -1,6 +1,7 @@
 // What a server reads and answers, without Beast in the header.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,5 +25,8 @@ struct HttpReply {
     std::string content_type = "text/plain; charset=utf-8";
     std::map<std::string, std::string> headers;
 };
+
+/// Sends the reply to one request, at once or later. It does nothing once the client has gone.
+using HttpResponder = std::function<void(const HttpReply&)>;
 
 }  // namespace adit::net

@@ -7,15 +7,13 @@
 
 namespace adit::net {
 
-using Clock = std::chrono::steady_clock;
-
 /// Stands between the pools and the observer, which hears of everything from a handler of its own.
 struct PoolClient::Impl : std::enable_shared_from_this<Impl> {
-    Impl(EventLoop& event_loop, PoolObserver& pool_observer)
-        : loop{event_loop}, observer{pool_observer}, gate_timer{event_loop} {}
+    Impl(Clock& given_clock, PoolObserver& pool_observer)
+        : clock{given_clock}, observer{pool_observer}, gate_timer{clock} {}
 
     void tell(std::function<void(PoolObserver&)> call) {
-        loop.post([weak = weak_from_this(), &listener = observer, call = std::move(call)] {
+        clock.post([weak = weak_from_this(), &listener = observer, call = std::move(call)] {
             if (!weak.expired()) {
                 call(listener);
             }
@@ -27,7 +25,7 @@ struct PoolClient::Impl : std::enable_shared_from_this<Impl> {
     }
 
     void offer(std::size_t pool, const std::shared_ptr<const stratum::Job>& job) {
-        const auto now = Clock::now();
+        const auto now = clock.now();
         gate_timer.cancel();
         if (job && gate.admit(job->work.epoch, now)) {
             mining_pool = pool;
@@ -46,7 +44,7 @@ struct PoolClient::Impl : std::enable_shared_from_this<Impl> {
         }
     }
 
-    EventLoop& loop;
+    Clock& clock;
     PoolObserver& observer;
     EpochGate gate;
     Timer gate_timer;
@@ -55,9 +53,9 @@ struct PoolClient::Impl : std::enable_shared_from_this<Impl> {
     std::optional<Failover> failover;
 };
 
-PoolClient::PoolClient(EventLoop& loop, pow::Algorithm algorithm, std::vector<PoolSettings> pools,
-                       PoolObserver& observer)
-    : impl_{std::make_shared<Impl>(loop, observer)} {
+PoolClient::PoolClient(Network& network, pow::Algorithm algorithm, std::vector<PoolSettings> pools,
+                       PoolObserver& observer, std::uint64_t seed)
+    : impl_{std::make_shared<Impl>(network.clock(), observer)} {
     auto& impl = *impl_;
     Failover::Handlers handlers;
     handlers.on_job = [&impl](std::size_t pool, const auto& job) { impl.offer(pool, job); };
@@ -65,7 +63,8 @@ PoolClient::PoolClient(EventLoop& loop, pow::Algorithm algorithm, std::vector<Po
     handlers.on_outcome = [&impl](ShareOutcome outcome) {
         impl.tell([outcome = std::move(outcome)](PoolObserver& listener) { listener.on_outcome(outcome); });
     };
-    impl.failover.emplace(loop, algorithm, std::move(pools), std::move(handlers));
+    handlers.why_unusable = [&observer](const pow::Work& work) { return observer.why_unusable(work); };
+    impl.failover.emplace(network, algorithm, std::move(pools), seed, std::move(handlers));
 }
 
 PoolClient::~PoolClient() = default;
@@ -78,8 +77,15 @@ void PoolClient::set_hashrate(double hashrate) {
     impl_->failover->set_hashrate(hashrate);
 }
 
-void PoolClient::prefer(std::size_t pool) {
-    impl_->failover->prefer(pool);
+void PoolClient::prefer(std::size_t pool, PreferHandler on_result) {
+    impl_->failover->prefer(
+        pool, [&impl = *impl_, on_result = std::move(on_result)](const std::string& failure) {
+            impl.tell([on_result, failure](PoolObserver& /*listener*/) { on_result(failure); });
+        });
+}
+
+const PoolClient::Earnings& PoolClient::earnings() const {
+    return impl_->failover->earnings();
 }
 
 }  // namespace adit::net

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "net/event_loop.hpp"
+#include "net/channel.hpp"
 #include "net/pool_settings.hpp"
 #include "stratum/events.hpp"
 #include "stratum/job.hpp"
@@ -18,6 +18,7 @@ struct ShareOutcome {
     stratum::Verdict verdict = stratum::Verdict::unanswered;
     std::string reason;                                ///< the pool's words, or why it was not sent
     std::optional<std::chrono::microseconds> latency;  ///< if the pool answered
+    bool was_sent = false;
 };
 
 /// Called on the loop's thread, never from within a call to the client. Texts may quote the pool unescaped,
@@ -32,13 +33,24 @@ public:
     /// Once for each share given to submit().
     virtual void on_outcome(const ShareOutcome& outcome) = 0;
     virtual void on_notice(Level level, const std::string& text) = 0;
+    /// Why no card could mine this work, or nothing. It is called at any time, and must not call the client.
+    virtual std::string why_unusable(const pow::Work& /*work*/) const { return {}; }
 };
 
-/// Keeps a connection to the best pool of a list that works, from construction to destruction.
+/// Keeps a connection to the best pool of a list that pays, from construction to destruction.
 class PoolClient {
 public:
-    PoolClient(EventLoop& loop, pow::Algorithm algorithm, std::vector<PoolSettings> pools,
-               PoolObserver& observer);
+    /// What stands between the job in hand and its pay. Both are empty if nothing is known to.
+    struct Earnings {
+        std::string problem;  ///< of the pool in use, which is kept for want of a better one
+        std::string doubt;    ///< why the work may be going unpaid, while that is not certain
+    };
+
+    /// Gets why mining has not moved to the pool, or nothing if it has.
+    using PreferHandler = std::function<void(const std::string& failure)>;
+
+    PoolClient(Network& network, pow::Algorithm algorithm, std::vector<PoolSettings> pools,
+               PoolObserver& observer, std::uint64_t seed);
     ~PoolClient();
 
     /// Takes a share for any job that on_job() gave, however old.
@@ -48,8 +60,11 @@ public:
     void set_hashrate(double hashrate);
 
     /// Ranks the pool at this place of the list first, with the others in their order. Mining moves to it as
-    /// soon as it gives a job, and goes on where it is until then. Throws std::out_of_range.
-    void prefer(std::size_t pool);
+    /// soon as it gives a job, and goes on where it is until then. The handler is called once,
+    /// within seconds. Throws std::out_of_range.
+    void prefer(std::size_t pool, PreferHandler on_result);
+
+    const Earnings& earnings() const;
 
 private:
     struct Impl;

@@ -4,19 +4,17 @@
 
 namespace adit::net {
 
-using Clock = std::chrono::steady_clock;
-
-PoolConnection::PoolConnection(EventLoop& loop, Route route, stratum::DialectKind kind,
+PoolConnection::PoolConnection(Network& network, Route route, stratum::DialectKind kind,
                                stratum::DialectSettings settings, Handler handler)
-    : handler_{std::move(handler)}, timer_{loop} {
+    : clock_{network.clock()}, handler_{std::move(handler)}, timer_{network.clock()} {
     ChannelHandlers handlers;
     handlers.on_open = [this] {
         opened_ = true;
-        dialect_->start(Clock::now());
+        dialect_->start(clock_.now());
         settle();
     };
     handlers.on_data = [this](std::string_view bytes) {
-        dialect_->receive(bytes, Clock::now());
+        dialect_->receive(bytes, clock_.now());
         settle();
     };
     handlers.on_close = [this](const std::string& reason) {
@@ -24,13 +22,13 @@ PoolConnection::PoolConnection(EventLoop& loop, Route route, stratum::DialectKin
         deliver({stratum::Failure{opened_ ? closed : unreachable, reason}});
     };
     channel_ = kind == stratum::DialectKind::getwork
-                   ? open_http(loop, std::move(route), settings.url, std::move(handlers))
-                   : open_stream(loop, std::move(route), std::move(handlers));
+                   ? open_http(network, std::move(route), settings.url, std::move(handlers))
+                   : network.open_stream(std::move(route), std::move(handlers));
     dialect_ = stratum::make_dialect(kind, std::move(settings));
 }
 
 void PoolConnection::submit(const stratum::Share& share, std::uint64_t ticket) {
-    dialect_->submit(share, ticket, Clock::now());
+    dialect_->submit(share, ticket, clock_.now());
     send_output();
     latest_shares_.push_front({ticket, lines_sent_});
     latest_shares_.resize(std::min(latest_shares_.size(), stratum::Dialect::max_unanswered_shares));
@@ -48,7 +46,7 @@ std::vector<std::uint64_t> PoolConnection::unwritten_shares() const {
 }
 
 void PoolConnection::report_hashrate(std::uint64_t hashrate) {
-    dialect_->report_hashrate(hashrate, Clock::now());
+    dialect_->report_hashrate(hashrate, clock_.now());
     send_output();
 }
 
@@ -60,9 +58,9 @@ void PoolConnection::send_output() {
     // A timer that is due too early does no harm, and most messages only put the deadline off.
     if (const auto deadline = dialect_->deadline(); deadline < timer_due_) {
         timer_due_ = deadline;
-        timer_.start(deadline - Clock::now(), [this] {
+        timer_.start(deadline - clock_.now(), [this] {
             timer_due_ = stratum::Time::max();
-            dialect_->advance(Clock::now());
+            dialect_->advance(clock_.now());
             settle();
         });
     }

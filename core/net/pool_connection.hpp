@@ -17,8 +17,8 @@ public:
     /// may destroy it, as it must after a Failure.
     using Handler = std::function<void(const std::vector<stratum::Event>&)>;
 
-    PoolConnection(EventLoop& loop, Route route, stratum::DialectKind kind, stratum::DialectSettings settings,
-                   Handler handler);
+    PoolConnection(Network& network, Route route, stratum::DialectKind kind,
+                   stratum::DialectSettings settings, Handler handler);
 
     bool can_submit() const { return dialect_->can_submit(); }
     void submit(const stratum::Share& share, std::uint64_t ticket);
@@ -38,6 +38,7 @@ private:
     void deliver(const std::vector<stratum::Event>& events);
     void settle();
 
+    const Clock& clock_;
     Handler handler_;
     Timer timer_;
     stratum::Time timer_due_ = stratum::Time::max();

@@ -1,7 +1,8 @@
 #include "net/pool_link.hpp"
 
 #include "net/tls_trust.hpp"
-#include "stratum/quote.hpp"
+#include "stratum/secrets.hpp"
+#include "stratum/wallet.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -9,8 +10,8 @@
 namespace adit::net {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using stratum::Failure;
+using stratum::OptionalMethod;
 using stratum::Severity;
 
 constexpr std::chrono::minutes time_to_prove{1};
@@ -26,9 +27,10 @@ bool allows_redirect(const PoolSettings& settings, const std::string& host) {
 
 }  // namespace
 
-PoolLink::PoolLink(EventLoop& loop, pow::Algorithm algorithm, PoolSettings settings, std::size_t place,
+PoolLink::PoolLink(Network& network, pow::Algorithm algorithm, PoolSettings settings, std::size_t place,
                    const pow::Hash256& client_id, Handlers handlers)
-    : loop_{loop},
+    : network_{network},
+      clock_{network.clock()},
       algorithm_{algorithm},
       settings_{std::move(settings)},
       place_{place},
@@ -36,15 +38,18 @@ PoolLink::PoolLink(EventLoop& loop, pow::Algorithm algorithm, PoolSettings setti
       handlers_{std::move(handlers)},
       tls_{settings_.url.tls ? std::make_shared<TlsTrust>(settings_.ca_file, settings_.fingerprint)
                              : nullptr},
-      search_{settings_.url.protocol, algorithm},
+      memory_file_{settings_.memory_folder, settings_.url, algorithm},
+      search_{settings_.url.protocol, algorithm, memory_file_.memory().dialects},
+      optional_requests_{memory_file_.memory().refused_methods},
       ledger_{algorithm, handlers_.on_outcome},
-      redirect_timer_{loop},
-      expiry_timer_{loop} {}
+      redirect_timer_{clock_},
+      expiry_timer_{clock_} {}
 
 void PoolLink::open() {
     if (!visit_) {
         visit_ = Visit{settings_.url.host, settings_.url.port};
         search_.restart();
+        optional_requests_.drop_suspicion();
         connect();
     }
 }
@@ -57,12 +62,14 @@ void PoolLink::close() {
 }
 
 void PoolLink::submit(stratum::Share share) {
-    ledger_.add_share(std::move(share), Clock::now());
+    ledger_.add_share(std::move(share), clock_.now());
     send_shares();
 }
 
 void PoolLink::report_hashrate(double hashrate) {
-    if (job_ && settings_.report_hashrate && hashrate >= 1 && hashrate_reports_.allow(Clock::now())) {
+    if (job_ && settings_.report_hashrate && optional_requests_.allows(OptionalMethod::hashrate) &&
+        hashrate >= 1 && hashrate_reports_.allow(clock_.now())) {
+        optional_requests_.record({OptionalMethod::hashrate}, clock_.now());
         connection_->report_hashrate(static_cast<std::uint64_t>(std::min(hashrate, max_hashrate)));
     }
 }
@@ -71,16 +78,22 @@ void PoolLink::connect() {
     auto url = settings_.url;
     url.host = visit_->host;
     url.port = visit_->port;
+    progress_ = DialectSearch::Progress::none;
+    optional_requests_.on_connect();
     connection_ = std::make_unique<PoolConnection>(
-        loop_, Route{visit_->host, visit_->port, settings_.proxy, tls_, settings_.timeouts.connect},
+        network_, Route{visit_->host, visit_->port, settings_.proxy, tls_, settings_.timeouts.connect},
         search_.current(),
-        stratum::DialectSettings{.algorithm = algorithm_,
-                                 .url = std::move(url),
-                                 .client_id = client_id_,
-                                 .response_timeout = settings_.timeouts.response,
-                                 .no_work_timeout = settings_.timeouts.no_work,
-                                 .poll_interval = settings_.poll_interval,
-                                 .resumption = std::exchange(resumption_, std::nullopt)},
+        stratum::DialectSettings{
+            .algorithm = algorithm_,
+            .url = std::move(url),
+            .client_id = client_id_,
+            .response_timeout = settings_.timeouts.response,
+            .no_work_timeout = settings_.timeouts.no_work,
+            .poll_interval = settings_.poll_interval,
+            .resumption = std::exchange(resumption_, std::nullopt),
+            .proxy_password = settings_.proxy ? settings_.proxy->password : "",
+            .detecting = search_.has_more_to_try(),
+            .subscribes_to_extranonce = optional_requests_.allows(OptionalMethod::extranonce_subscription)},
         [this](const auto& events) { on_events(events); });
 }
 
@@ -129,17 +142,31 @@ bool PoolLink::on_event(const stratum::Event& event) {
     }
     if (const auto* notice = std::get_if<stratum::Notice>(&event)) {
         handlers_.on_notice(*notice);
-    } else if (const auto* login = std::get_if<stratum::LoggedIn>(&event); login && !login->old_jobs_live) {
-        ledger_.forget_jobs();
+    } else if (const auto* login = std::get_if<stratum::LoggedIn>(&event)) {
+        progress_ = DialectSearch::Progress::logged_in;
+        if (!login->old_jobs_live) {
+            ledger_.forget_jobs();
+        }
+    } else if (std::holds_alternative<stratum::NoWorkYet>(event)) {
+        progress_ = DialectSearch::Progress::told_of_no_work;
     } else if (std::holds_alternative<stratum::Job>(event) && !working_since_) {
-        working_since_ = Clock::now();
-        visit_->gave_work = true;
-        search_.confirm();
-    } else if (std::holds_alternative<stratum::HashrateRefused>(event)) {
-        settings_.report_hashrate = false;
-        handlers_.on_notice({Severity::debug, "the pool takes no hashrate reports"});
+        on_first_job();
+    } else if (const auto* request = std::get_if<stratum::OptionalRequest>(&event)) {
+        optional_requests_.record(*request, clock_.now());
+        remember();
     }
     return true;
+}
+
+void PoolLink::on_first_job() {
+    working_since_ = clock_.now();
+    visit_->gave_work = true;
+    search_.confirm();
+    optional_requests_.confirm_suspicion();
+    remember();
+    // A pool that is only being tried, or that keeps dropping, must not fill the log with this.
+    handlers_.on_notice({login_reports_.allow(clock_.now()) ? Severity::info : Severity::debug,
+                         stratum::describe_login(settings_.url)});
 }
 
 bool PoolLink::on_answer(const stratum::ShareAnswer& answer) {
@@ -148,8 +175,8 @@ bool PoolLink::on_answer(const stratum::ShareAnswer& answer) {
         visit_->redirects = 0;
     }
     const auto cause = ledger_.settle(answer) ? reject_run_.record(answer) : std::nullopt;
-    if (cause && run_reports_.allow(Clock::now())) {
-        handlers_.on_reject_run(explain_run(*cause, algorithm_));
+    if (cause && run_reports_.allow(clock_.now())) {
+        handlers_.on_reject_run(explain_run(*cause, algorithm_, reject_run_.other_reason()));
     }
     if (cause == stratum::RejectCause::login) {
         go_down({Failure::Kind::unfit, "the pool no longer accepts the login"});
@@ -161,7 +188,7 @@ bool PoolLink::on_answer(const stratum::ShareAnswer& answer) {
 bool PoolLink::on_redirect(const stratum::Redirect& redirect) {
     const auto host = redirect.host.empty() ? visit_->host : redirect.host;
     const auto port = redirect.port == 0 ? visit_->port : redirect.port;
-    const auto shown = stratum::authority(stratum::quote_pool(host, settings_.url.password), port);
+    const auto shown = stratum::authority(stratum::Secrets{settings_.url}.quote(host), port);
     if (!allows_redirect(settings_, host)) {
         handlers_.on_notice(
             {Severity::warning, "refused a redirect to " + shown + ", which is not in redirect_hosts"});
@@ -188,15 +215,30 @@ bool PoolLink::on_redirect(const stratum::Redirect& redirect) {
 }
 
 void PoolLink::on_failure(const Failure& failure) {
-    if (working_since_ || failure.kind == Failure::Kind::unreachable ||
-        failure.kind == Failure::Kind::no_work) {
+    const bool hung_up = failure.kind == Failure::Kind::closed;
+    if (working_since_ && hung_up) {
+        optional_requests_.on_hang_up(clock_.now());
+        remember();
+    }
+    if (working_since_ || failure.kind == Failure::Kind::unreachable) {
         go_down(failure);
-    } else if (search_.try_next(failure.reason)) {
+        return;
+    }
+    if (hung_up && optional_requests_.suspect_unanswered()) {
+        handlers_.on_notice(
+            {Severity::debug, failure.reason + "; trying without mining.extranonce.subscribe"});
+        connect();
+        return;
+    }
+    optional_requests_.drop_suspicion();
+    const bool goes_on = search_.try_next(failure, progress_);
+    remember();
+    if (goes_on) {
         handlers_.on_notice(
             {Severity::debug, failure.reason + "; trying " + std::string{name_of(dialect())}});
         connect();
     } else {
-        go_down({failure.kind, search_.reasons()});
+        go_down(search_.failure());
     }
 }
 
@@ -216,14 +258,18 @@ void PoolLink::go_down(Failure failure) {
 }
 
 void PoolLink::note_proof_by_time() {
-    if (working_since_ && Clock::now() - *working_since_ >= time_to_prove) {
+    if (working_since_ && clock_.now() - *working_since_ >= time_to_prove) {
         visit_->proved = true;
         visit_->redirects = 0;
     }
 }
 
+void PoolLink::remember() {
+    memory_file_.save({search_.known(), optional_requests_.refused()});
+}
+
 void PoolLink::send_shares() {
-    ledger_.expire(Clock::now());
+    ledger_.expire(clock_.now());
     // Until a connection has a job, nothing tells whether a waiting share is still valid.
     while (job_ && connection_->can_submit()) {
         const auto next = ledger_.take_next();
@@ -233,7 +279,7 @@ void PoolLink::send_shares() {
         connection_->submit(next->share, next->ticket);
     }
     if (const auto expiry = ledger_.next_expiry()) {
-        expiry_timer_.start(*expiry - Clock::now(), [this] { send_shares(); });
+        expiry_timer_.start(*expiry - clock_.now(), [this] { send_shares(); });
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "net/dialect_search.hpp"
+#include "net/optional_requests.hpp"
 #include "net/pool_client.hpp"
 #include "net/pool_connection.hpp"
 #include "net/reject_run.hpp"
@@ -28,7 +29,7 @@ public:
         std::function<void(const std::string&)> on_reject_run;
     };
 
-    PoolLink(EventLoop& loop, pow::Algorithm algorithm, PoolSettings settings, std::size_t place,
+    PoolLink(Network& network, pow::Algorithm algorithm, PoolSettings settings, std::size_t place,
              const pow::Hash256& client_id, Handlers handlers);
 
     /// Starts afresh from the configured address, unless it is open already.
@@ -61,22 +62,29 @@ private:
     bool on_event(const stratum::Event& event);
     bool on_answer(const stratum::ShareAnswer& answer);
     bool on_redirect(const stratum::Redirect& redirect);
+    void on_first_job();
     void on_failure(const stratum::Failure& failure);
     void go_down(stratum::Failure failure);
     void note_proof_by_time();
     void send_shares();
+    /// Saves what has been learnt about the pool.
+    void remember();
 
-    EventLoop& loop_;
+    Network& network_;
+    Clock& clock_;
     pow::Algorithm algorithm_;
     PoolSettings settings_;
     std::size_t place_;
     pow::Hash256 client_id_;
     Handlers handlers_;
     std::shared_ptr<TlsTrust> tls_;
+    PoolMemoryFile memory_file_;
     DialectSearch search_;
+    OptionalRequests optional_requests_;
     ShareLedger ledger_;
     RejectRun reject_run_;
     stratum::RateLimit run_reports_{3, std::chrono::minutes{1}};
+    stratum::RateLimit login_reports_{3, std::chrono::minutes{10}};
     stratum::RateLimit hashrate_reports_{1, std::chrono::minutes{1}};
     std::optional<stratum::Resumption> resumption_;
     Timer redirect_timer_;
@@ -84,6 +92,7 @@ private:
 
     std::optional<Visit> visit_;
     std::unique_ptr<PoolConnection> connection_;
+    DialectSearch::Progress progress_ = DialectSearch::Progress::none;
     std::optional<stratum::Time> working_since_;  ///< the present connection's first job
     std::shared_ptr<const stratum::Job> job_;
 };

@@ -4,6 +4,7 @@
 #include "stratum/url.hpp"
 
 #include <chrono>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,6 +39,7 @@ struct PoolSettings {
     std::chrono::milliseconds retry_delay{1'000};       ///< the first step of the back-off
     std::chrono::milliseconds return_interval{60'000};  ///< between tries while a later pool is in use
     bool report_hashrate = true;
+    std::filesystem::path memory_folder;  ///< for what is learnt about the pool; empty keeps nothing on disk
 
     bool operator==(const PoolSettings&) const = default;
 };

@@ -10,15 +10,20 @@ std::optional<stratum::RejectCause> RejectRun::record(const stratum::ShareAnswer
         return std::nullopt;
     }
     ++counts_[answer.cause];
+    if (answer.cause == stratum::RejectCause::other) {
+        other_reason_ = answer.reason;
+    }
     if (++length_ < length_to_report) {
         return std::nullopt;
     }
     const auto cause = std::ranges::max_element(counts_, {}, &decltype(counts_)::value_type::second)->first;
-    *this = {};
+    counts_.clear();
+    length_ = 0;
     return cause;
 }
 
-std::string explain_run(stratum::RejectCause cause, pow::Algorithm algorithm) {
+std::string explain_run(stratum::RejectCause cause, pow::Algorithm algorithm,
+                        const std::string& other_reason) {
     const auto run = std::to_string(RejectRun::length_to_report) + " shares in a row were rejected";
     switch (cause) {
         case stratum::RejectCause::stale:
@@ -27,6 +32,8 @@ std::string explain_run(stratum::RejectCause cause, pow::Algorithm algorithm) {
             return run + " as duplicates: a proxy or the pool probably gives two miners the same nonces";
         case stratum::RejectCause::login:
             return run + " for want of a login: check the user, worker and password";
+        case stratum::RejectCause::other:
+            return run + ", and the pool gives this reason: " + other_reason;
         case stratum::RejectCause::invalid:
             break;
     }

@@ -17,12 +17,17 @@ public:
     /// Gives the commonest cause each time another length_to_report have been refused in a row.
     std::optional<stratum::RejectCause> record(const stratum::ShareAnswer& answer);
 
+    /// The pool's words for the last refusal whose cause was `other`.
+    const std::string& other_reason() const { return other_reason_; }
+
 private:
     std::map<stratum::RejectCause, int> counts_;
     int length_ = 0;
+    std::string other_reason_;
 };
 
 /// What a run with this cause probably means, and what to check.
-std::string explain_run(stratum::RejectCause cause, pow::Algorithm algorithm);
+std::string explain_run(stratum::RejectCause cause, pow::Algorithm algorithm,
+                        const std::string& other_reason);
 
 }  // namespace adit::net

@@ -84,23 +84,23 @@ public:
         return parser_.is_done() || refusal_;
     }
 
-    std::string answer(const RequestServer::Handlers& handlers) {
+    void answer(const RequestServer::Handlers& handlers, const std::function<void(std::string)>& send) {
         is_over_ = true;
-        if (refusal_) {
-            return serialised(*refusal_);
-        }
-        if (speaks_lines_ == false) {
-            return serialised(handlers.http(request_of(parser_.get())),
-                              parser_.get().method() != http::verb::head);
-        }
         const std::size_t length = unread_.find('\n');
-        if (length > max_bytes_) {
-            return "";
+        if (refusal_) {
+            send(serialised(*refusal_));
+        } else if (speaks_lines_ == false) {
+            handlers.http(request_of(parser_.get()),
+                          [send, with_body = parser_.get().method() != http::verb::head](
+                              const HttpReply& reply) { send(serialised(reply, with_body)); });
+        } else if (length > max_bytes_) {
+            send("");
+        } else {
+            const LineReply reply = handlers.line(std::string_view{unread_}.substr(0, length));
+            unread_.erase(0, std::min(unread_.find_first_not_of("\r\n", length), unread_.size()));
+            is_over_ = reply.is_last;
+            send(reply.text + '\n');
         }
-        const LineReply reply = handlers.line(std::string_view{unread_}.substr(0, length));
-        unread_.erase(0, std::min(unread_.find_first_not_of("\r\n", length), unread_.size()));
-        is_over_ = reply.is_last;
-        return reply.text + '\n';
     }
 
     bool is_over() const { return is_over_; }
@@ -148,9 +148,14 @@ public:
     }
 
     void answer(const RequestServer::Handlers& handlers) {
-        output_ = conversation_.answer(handlers);
         allow(limits_.request_time);
-        write();
+        conversation_.answer(handlers, [weak = weak_from_this()](std::string bytes) {
+            if (const auto self = weak.lock(); self && self->is_open()) {
+                self->output_ = std::move(bytes);
+                self->allow(self->limits_.request_time);
+                self->write();
+            }
+        });
     }
 
     bool is_open() const { return socket_.is_open(); }

@@ -28,7 +28,7 @@ class RequestServer {
 public:
     /// They must neither throw nor destroy the server.
     struct Handlers {
-        std::function<HttpReply(const HttpRequest&)> http;
+        std::function<void(const HttpRequest&, const HttpResponder&)> http;
         std::function<LineReply(std::string_view)> line;
     };
 

@@ -53,7 +53,7 @@ bool ShareLedger::settle(const stratum::ShareAnswer& answer) {
         return false;
     }
     const auto& entry = node.mapped();
-    report_({entry.share.job->pool, entry.share.device, answer.verdict, answer.reason, answer.latency});
+    report_({entry.share.job->pool, entry.share.device, answer.verdict, answer.reason, answer.latency, true});
     const bool superseded =
         !live_jobs_.empty() && live_jobs_.front()->work.header != entry.share.job->work.header;
     return !superseded || answer.verdict != Verdict::rejected ||
@@ -65,7 +65,8 @@ void ShareLedger::lose_connection(const std::vector<std::uint64_t>& unwritten) {
         waiting_.insert(sent_.extract(ticket));
     }
     for (const auto& [ticket, entry] : std::exchange(sent_, {})) {
-        give_up(entry, Verdict::unanswered, "the connection ended before the answer");
+        report_({entry.share.job->pool, entry.share.device, Verdict::unanswered,
+                 "the connection ended before the answer", std::nullopt, true});
     }
     trim();
 }

@@ -290,9 +290,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Channel> open_stream(EventLoop& loop, Route route, ChannelHandlers handlers) {
-    auto stream = std::make_shared<Stream>(loop, std::move(route), std::move(handlers));
-    stream->open(loop);
+std::unique_ptr<Channel> SocketNetwork::open_stream(Route route, ChannelHandlers handlers) {
+    auto stream = std::make_shared<Stream>(loop_, std::move(route), std::move(handlers));
+    stream->open(loop_);
     return std::make_unique<StreamChannel>(std::move(stream));
 }
 

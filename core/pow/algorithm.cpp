@@ -18,6 +18,14 @@ std::string_view name_of(Algorithm algorithm) noexcept {
     return {};
 }
 
+std::string algorithm_names() {
+    std::string names;
+    for (const Algorithm algorithm : all_algorithms) {
+        names.append(names.empty() ? "" : ", ").append(name_of(algorithm));
+    }
+    return names;
+}
+
 std::optional<Algorithm> parse_algorithm(std::string_view name) noexcept {
     const auto lower = [](char letter) {
         return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
@@ -32,6 +40,10 @@ std::optional<Algorithm> parse_algorithm(std::string_view name) noexcept {
 
 std::string_view hash_function_of(Algorithm algorithm) noexcept {
     return name_of(algorithm == Algorithm::kawpow ? algorithm : Algorithm::ethash);
+}
+
+std::chrono::seconds block_time_of(Algorithm algorithm) noexcept {
+    return std::chrono::seconds(algorithm == Algorithm::kawpow ? 60 : 13);
 }
 
 }  // namespace adit::pow

@@ -34,6 +34,20 @@ bool matches(const DeviceTraits& pattern, const DeviceTraits& device) {
            fits(pattern.backend, device.backend);
 }
 
+std::optional<std::string> parse_pci_address(std::string_view text) {
+    const std::string address = lower_case(text);
+    std::string shape = address;
+    std::ranges::replace_if(shape, [](unsigned char c) { return std::isxdigit(c) != 0; }, '0');
+    // lspci leaves the domain out, and nvidia-smi gives it eight digits.
+    if (shape == "00:00.0") {
+        return "0000:" + address;
+    }
+    if (shape == "00000000:00:00.0" && address.starts_with("0000")) {
+        return address.substr(4);
+    }
+    return shape == "0000:00:00.0" || shape == "00000:00:00.0" ? std::optional(address) : std::nullopt;
+}
+
 Endpoint parse_bind(std::string_view text) {
     const std::size_t colon = text.rfind(':');
     const bool bare = colon == std::string_view::npos;

@@ -42,6 +42,9 @@ struct DeviceTraits {
 /// Ignores letter case.
 bool matches(const DeviceTraits& pattern, const DeviceTraits& device);
 
+/// As the kernel writes it. It also takes the forms of lspci and nvidia-smi. Empty if the text is no address.
+std::optional<std::string> parse_pci_address(std::string_view text);
+
 struct DeviceRule {
     std::string origin;
     DeviceTraits match;

@@ -2,8 +2,11 @@
 #include "rig/rig_file.hpp"
 
 #include "rig/section.hpp"
+#include "stratum/wallet.hpp"
 
 #include <yaml-cpp/emitter.h>
+
+#include <array>
 
 namespace adit::rig {
 namespace {
@@ -25,6 +28,22 @@ Key<PoolSettings> login_key(std::string name, std::string PoolUrl::* part,
     return {std::move(name), read, [=](const PoolSettings& pool) { return type.show(pool.url.*part); }};
 }
 
+bool lacks_user(const PoolUrl& url) {
+    return url.user.empty() && url.protocol != stratum::Protocol::getwork;
+}
+
+/// Only a written "" is an empty user. A variable that is empty is a mistake, as in any other value.
+Key<PoolSettings> user_key() {
+    const auto read = [](const Field& field) {
+        return field.node().kind == Node::Kind::text && field.node().text.empty() ? "" : field.text();
+    };
+    Key<PoolSettings> user = login_key("user", &PoolUrl::user, {read, text_node});
+    user.show = [](const PoolSettings& pool) {
+        return lacks_user(pool.url) ? Node{.kind = Node::Kind::text} : text_node(pool.url.user);
+    };
+    return user;
+}
+
 void check_pool(const Field& field, const PoolSettings& pool) {
     if (pool.url.host.empty()) {
         field.fail("a pool needs a url");
@@ -37,7 +56,14 @@ void check_pool(const Field& field, const PoolSettings& pool) {
     }
 }
 
-ValueType<PoolSettings> pool_type() {
+void check_login(const Field& pool, const PoolUrl& url) {
+    const auto user = pool.find("user");
+    if (const auto mistake = user ? stratum::wallet_mistake(url) : login_mistake(url)) {
+        user.value_or(pool).fail(*mistake);
+    }
+}
+
+ValueType<PoolSettings> pool_type(bool in_use) {
     const auto timeouts = map_of<PoolTimeouts>({
         key("connect", &PoolTimeouts::connect, values::duration()),
         key("response", &PoolTimeouts::response, values::duration()),
@@ -45,7 +71,7 @@ ValueType<PoolSettings> pool_type() {
     });
     const auto map = map_of<PoolSettings>({
         key("url", &PoolSettings::url, values::pool_url()),
-        login_key("user", &PoolUrl::user, values::text()),
+        user_key(),
         login_key("worker", &PoolUrl::worker, values::text()),
         login_key("password", &PoolUrl::password, values::password()),
         key("ca_file", &PoolSettings::ca_file, values::existing_file()),
@@ -58,18 +84,19 @@ ValueType<PoolSettings> pool_type() {
         key("return_interval", &PoolSettings::return_interval, values::duration_or_never()),
         key("report_hashrate", &PoolSettings::report_hashrate, values::boolean()),
     });
-    const auto read = [map](const Field& field) {
-        if (field.node().kind == Node::Kind::text) {
-            return PoolSettings{.url = values::pool_url().read(field)};
-        }
-        PoolSettings pool = map.read(field);
+    const auto read = [map, in_use](const Field& field) {
+        const bool only_url = field.node().kind == Node::Kind::text;
+        PoolSettings pool = only_url ? PoolSettings{.url = values::pool_url().read(field)} : map.read(field);
         check_pool(field, pool);
+        if (in_use) {
+            check_login(field, pool.url);
+        }
         return pool;
     };
     return {read, map.show};
 }
 
-ValueType<DeviceRule> rule_type() {
+ValueType<DeviceRule> rule_type(bool pools_in_use) {
     const auto traits = map_of<DeviceTraits>({
         key("vendor", &DeviceTraits::vendor, values::text()),
         key("name", &DeviceTraits::name, values::text()),
@@ -83,7 +110,7 @@ ValueType<DeviceRule> rule_type() {
         key("backend", &DeviceRule::backend, values::optional(values::backend())),
         key("options", &DeviceRule::options, values::options()),
         key("algorithm", &DeviceRule::algorithm, values::optional(values::algorithm())),
-        key("pools", &DeviceRule::pools, values::list_of(pool_type())),
+        key("pools", &DeviceRule::pools, values::list_of(pool_type(pools_in_use))),
     });
     const auto read = [map](const Field& field) {
         DeviceRule rule = map.read(field);
@@ -153,11 +180,11 @@ Section<Rig> log_section() {
     };
 }
 
-const ValueType<Rig>& rig_type() {
-    static const auto type = map_of<Rig>({
+ValueType<Rig> make_rig_type(PoolsInUse in_use) {
+    return map_of<Rig>({
         key("algorithm", &Rig::algorithm, values::optional(values::algorithm())),
-        key("pools", &Rig::pools, values::list_of(pool_type())),
-        key("devices", &Rig::devices, values::list_of(rule_type())),
+        key("pools", &Rig::pools, values::list_of(pool_type(in_use == PoolsInUse::all))),
+        key("devices", &Rig::devices, values::list_of(rule_type(in_use != PoolsInUse::none))),
         key("plugin_dirs", &Rig::plugin_dirs, values::list_of(values::path())),
         key("stagger_builds", &Rig::stagger_builds, values::boolean()),
         key("light_cache_limit", &Rig::light_cache_limit_bytes, values::size(0)),
@@ -166,7 +193,12 @@ const ValueType<Rig>& rig_type() {
         key("api", &Rig::api, api_type()),
         group("log", log_section()),
     });
-    return type;
+}
+
+const ValueType<Rig>& rig_type(PoolsInUse in_use) {
+    static const std::array types{make_rig_type(PoolsInUse::none), make_rig_type(PoolsInUse::of_device_rules),
+                                  make_rig_type(PoolsInUse::all)};
+    return types.at(static_cast<std::size_t>(in_use));
 }
 
 void emit(YAML::Emitter& out, const Node& node) {
@@ -190,17 +222,27 @@ void emit(YAML::Emitter& out, const Node& node) {
 
 }  // namespace
 
-Rig load_rig_file(const std::filesystem::path& path) {
+std::optional<std::string> login_mistake(const PoolUrl& url) {
+    if (lacks_user(url)) {
+        return "the pool has no login, so nobody would be paid: put your wallet in the URL, as in "
+               "stratum://WALLET.rig1@host:port, or give it as \"user\" in a rig file. For a pool that needs "
+               "no "
+               "login, write user: \"\" there";
+    }
+    return stratum::wallet_mistake(url);
+}
+
+Rig load_rig_file(const std::filesystem::path& path, PoolsInUse in_use) {
     const Node root = read_document(path);
     if (root.kind == Node::Kind::nothing) {
         throw Error(path.string() + ": holds no settings");
     }
-    return rig_type().read(Field(path, root));
+    return rig_type(in_use).read(Field(path, root));
 }
 
 std::string describe(const Rig& rig) {
     YAML::Emitter out;
-    emit(out, rig_type().show(rig));
+    emit(out, rig_type(PoolsInUse::none).show(rig));
     return std::string(out.c_str()) + "\n";
 }
 

@@ -78,7 +78,7 @@ Node show_pool_url(const stratum::PoolUrl& url) {
         return text_node(text + "/" + mask);
     }
     for (const char c : url.path) {
-        if (c == '@' || c == '%' || c == ' ') {
+        if (c == '@' || c == '%' || c == ' ' || c == '#') {
             text += "%" + stratum::short_hex(static_cast<unsigned char>(c));
         } else {
             text += c;
@@ -98,7 +98,7 @@ net::Socks5Proxy read_proxy(const Field& field) {
     }
     stratum::PoolUrl url;
     try {
-        url = stratum::parse_pool_url("stratum" + text.substr(scheme_end));
+        url = stratum::parse_proxy_address(text.substr(scheme_end + 3));
     } catch (const stratum::UrlError&) {
         field.fail(expected);
     }
@@ -143,24 +143,16 @@ pow::Hash256 read_fingerprint(const Field& field) {
     return *hash;
 }
 
-/// lspci leaves the domain out, and nvidia-smi gives it eight digits.
 std::string read_pci_pattern(const Field& field) {
     std::string address = lower_case(field.text());
     if (address.find_first_of("*?") != std::string::npos) {
         return address;
     }
-    std::string shape = address;
-    std::ranges::replace_if(shape, [](unsigned char c) { return std::isxdigit(c) != 0; }, '0');
-    if (shape == "00:00.0") {
-        return "0000:" + address;
-    }
-    if (shape == "00000000:00:00.0" && address.starts_with("0000")) {
-        return address.substr(4);
-    }
-    if (shape != "0000:00:00.0" && shape != "00000:00:00.0") {
+    const auto whole = parse_pci_address(address);
+    if (!whole) {
         field.fail("expected a PCI address such as 0000:03:00.0");
     }
-    return address;
+    return *whole;
 }
 
 std::string read_token(const Field& field) {

@@ -9,9 +9,10 @@ adit_add_library(stratum
     kawpow.cpp
     line_buffer.cpp
     message.cpp
-    quote.cpp
     reject_cause.cpp
     request_table.cpp
     rpc_dialect.cpp
-    url.cpp)
-target_link_libraries(adit_stratum PUBLIC adit_pow adit_json)
+    secrets.cpp
+    url.cpp
+    wallet.cpp)
+target_link_libraries(adit_stratum PUBLIC adit_pow adit_json PRIVATE OpenSSL::Crypto)

@@ -6,7 +6,7 @@
 namespace adit::stratum {
 
 void Classic::greet() {
-    handshake({"mining.subscribe", json::array{}}, "greeting refused", [this](const Message& reply) {
+    handshake({"mining.subscribe", json::array{}}, Step::greeting, [this](const Message& reply) {
         if (text_of(element(element(reply.result, 0), 2)).starts_with("EthereumStratum/")) {
             throw BadMessage{"it is in EthereumStratum"};
         }
@@ -46,7 +46,8 @@ RpcDialect::Call Classic::share_call(const Share& share) const {
 void Classic::take_job(const json::value& params) {
     const auto algorithm = settings().algorithm;
     if (!last_job() && is_seed(element(params, 1), algorithm) && !is_seed(element(params, 2), algorithm)) {
-        fail(Failure::Kind::unfit, "the pool's jobs are in another dialect, with the seed first");
+        fail(Failure::Kind::unfit, "the pool's jobs are in another dialect, with the seed first",
+             Failure::Refused::dialect);
         return;
     }
     auto id = read_token(element(params, 0), "job id");

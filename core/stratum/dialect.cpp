@@ -36,13 +36,14 @@ std::unique_ptr<Dialect> make_dialect(DialectKind kind, DialectSettings settings
 std::vector<DialectKind> dialects_of(Protocol protocol, pow::Algorithm algorithm) {
     using enum DialectKind;
     if (algorithm == pow::Algorithm::kawpow && protocol != Protocol::getwork) {
-        return {kawpow};
+        return protocol == Protocol::eth_proxy ? std::vector{eth_proxy, kawpow} : std::vector{kawpow};
     }
+    // open-etc-pool and its forks ban an address for unknown methods, and all of them know eth-proxy.
     switch (protocol) {
         case Protocol::detect:
-            return {ethereum_stratum_2, ethereum_stratum_1, eth_proxy, classic};
+            return {eth_proxy, ethereum_stratum_1, ethereum_stratum_2, classic};
         case Protocol::classic_first:
-            return {classic, ethereum_stratum_2, ethereum_stratum_1, eth_proxy};
+            return {eth_proxy, classic, ethereum_stratum_1, ethereum_stratum_2};
         case Protocol::eth_proxy:
             return {eth_proxy};
         case Protocol::ethereum_stratum_1:

@@ -40,6 +40,10 @@ struct DialectSettings {
     std::chrono::milliseconds no_work_timeout{180'000};
     std::chrono::milliseconds poll_interval{500};
     std::optional<Resumption> resumption;
+    std::string proxy_password;  ///< only to be masked
+    /// Other dialects wait to be tried, so the first job is due within the response timeout.
+    bool detecting = false;
+    bool subscribes_to_extranonce = true;
 };
 
 /// After a Failure it ignores all calls.

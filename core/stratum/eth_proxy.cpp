@@ -1,6 +1,7 @@
 // getwork's calls over one connection, with a login. Jobs are pushed in the form of replies.
 #include "stratum/dialect_makers.hpp"
 #include "stratum/fields.hpp"
+#include "stratum/reject_cause.hpp"
 #include "stratum/rpc_dialect.hpp"
 
 namespace adit::stratum {
@@ -22,19 +23,25 @@ private:
         if (!url.password.empty()) {
             params.emplace_back(url.password);
         }
-        handshake({"eth_submitLogin", std::move(params), true}, "login refused", [this](const Message&) {
-            log_in({.old_jobs_live = true});
-            on_wake();
-        });
+        handshake({"eth_submitLogin", std::move(params), true}, Step::greeting_with_login,
+                  [this](const Message&) {
+                      log_in({.old_jobs_live = true});
+                      on_wake();
+                  });
     }
 
     void on_wake() override {
         request(Purpose::poll, {"eth_getWork", json::array{}}, [this](const Message& reply) {
             if (succeeded(reply)) {
-                take_job(reply.result, 0);
-            } else {
-                remark(Severity::warning, "the pool has no work: " + reason_of(reply));
+                offer_if_new(read_getwork_job(reply.result, 0, settings().algorithm));
+                return;
             }
+            const bool understood = reply.error && says_no_work_yet(reply.error->text);
+            if (understood) {
+                note_no_work_yet();
+            }
+            remark(understood || is_settled() ? Severity::warning : Severity::debug,
+                   "the pool has no work: " + reason_of(reply));
         });
         wake_after(pushes_ ? keep_alive_interval : work_poll_interval);
     }
@@ -48,9 +55,9 @@ private:
 
     bool on_notification(const Message& message) override {
         if (message.result.is_array()) {
-            take_job(message.result, 0);
-        } else if (message.method == "mining.notify") {
-            take_job(message.params, 1);
+            offer(read_getwork_job(message.result, 0, settings().algorithm));
+        } else if (message.method == "mining.notify" && is_settled()) {
+            offer(read_getwork_job(message.params, 1, settings().algorithm));
         } else {
             return false;
         }
@@ -61,9 +68,8 @@ private:
         return true;
     }
 
-    void take_job(const json::value& array, std::size_t first) {
-        offer_if_new(read_getwork_job(array, first, settings().algorithm));
-    }
+    /// Until then this may be a pool of classic stratum that says yes to any login.
+    bool is_settled() const { return !settings().detecting || last_job(); }
 
     Call share_call(const Share& share) const override {
         return {"eth_submitWork", full_solution(share), true};

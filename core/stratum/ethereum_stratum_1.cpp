@@ -14,7 +14,7 @@ public:
 
 private:
     void greet() override {
-        handshake({"mining.subscribe", json::array{user_agent, protocol}}, "greeting refused",
+        handshake({"mining.subscribe", json::array{user_agent, protocol}}, Step::greeting,
                   [this](const Message& reply) { on_subscribed(reply.result); });
     }
 
@@ -48,7 +48,8 @@ private:
         const auto algorithm = settings().algorithm;
         if (!last_job() && !is_seed(element(params, 1), algorithm) &&
             is_seed(element(params, 2), algorithm)) {
-            fail(Failure::Kind::unfit, "the pool's jobs are in another dialect, with the header first");
+            fail(Failure::Kind::unfit, "the pool's jobs are in another dialect, with the header first",
+                 Failure::Refused::dialect);
             return;
         }
         offer({.id = read_token(element(params, 0), "job id"),

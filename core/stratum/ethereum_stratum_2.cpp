@@ -20,14 +20,13 @@ bool has_error(const Message& reply, ErrorClass wanted) {
     return reply.error && reply.error->code / 100 == static_cast<std::int64_t>(wanted);
 }
 
-/// The pool's epoch decides. Etchash's can be counted in two ways, and the height tells which is meant.
+/// The height decides once it has reached the epoch that the pool named, since a pool may not name the next.
+/// A lower height is taken for a dummy. Etchash's epochs can be counted in two ways, by size or by seed.
 std::optional<pow::Epoch> epoch_of(pow::Algorithm algorithm, std::optional<std::uint32_t> named,
                                    std::uint64_t height) {
     constexpr std::uint64_t blocks_per_seed = 30'000;
-    const auto of_height = pow::epoch_of_block(algorithm, height);
-    if (!named || (of_height && (of_height->number == *named || of_height->seed_count == *named ||
-                                 height / blocks_per_seed == *named))) {
-        return of_height;
+    if (!named || height / blocks_per_seed >= *named) {
+        return pow::epoch_of_block(algorithm, height);
     }
     const auto doubled = pow::epoch_of_block(algorithm, 2 * blocks_per_seed * *named);
     return doubled && doubled->number == *named ? doubled
@@ -53,7 +52,7 @@ private:
         const auto& url = settings().url;
         json::object params{
             {"agent", user_agent}, {"host", url.host}, {"port", short_hex(url.port)}, {"proto", protocol}};
-        handshake({"mining.hello", std::move(params)}, "greeting refused",
+        handshake({"mining.hello", std::move(params)}, Step::greeting,
                   [this](const Message& reply) { on_hello(reply.result); });
     }
 
@@ -73,7 +72,7 @@ private:
         if (resuming) {
             subscribe.params = old->session;
         }
-        handshake(std::move(subscribe), "subscription refused", [this, resuming](const Message& reply) {
+        handshake(std::move(subscribe), Step::greeting, [this, resuming](const Message& reply) {
             session_ = read_token(reply.result, "session id");
             on_subscribed(resuming && session_ == settings().resumption->session);
         });

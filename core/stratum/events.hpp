@@ -1,4 +1,4 @@
-// What a dialect tells its user. Texts may quote the pool, but hold no password.
+// What a dialect tells its user. Texts may quote the pool, but hold no secret.
 #pragma once
 
 #include "stratum/job.hpp"
@@ -16,7 +16,8 @@ struct LoggedIn {
     bool operator==(const LoggedIn&) const = default;
 };
 
-enum class RejectCause { invalid, stale, duplicate, login };
+/// `other` is a cause that the pool names and that lies neither in the share nor in the session.
+enum class RejectCause { invalid, stale, duplicate, login, other };
 
 struct ShareAnswer {
     std::uint64_t ticket = 0;
@@ -37,8 +38,21 @@ struct Redirect {
     bool operator==(const Redirect&) const = default;
 };
 
-struct HashrateRefused {
-    bool operator==(const HashrateRefused&) const = default;
+/// The pool has understood a request for work, and has none at present.
+struct NoWorkYet {
+    bool operator==(const NoWorkYet&) const = default;
+};
+
+/// A request that mining can do without, and that some pools hold against the sender.
+enum class OptionalMethod { hashrate, extranonce_subscription };
+
+struct OptionalRequest {
+    enum class State { sent, taken, refused, unknown_to_pool };
+
+    OptionalMethod method = OptionalMethod::hashrate;
+    State state = State::sent;  ///< never `sent` for the hashrate, which the caller sends itself
+
+    bool operator==(const OptionalRequest&) const = default;
 };
 
 enum class Severity { debug, info, warning };
@@ -60,12 +74,21 @@ struct Failure {
         unfit,    ///< the pool refused us, or sent what cannot be used
     };
 
+    /// What the pool refused, where it said so.
+    enum class Refused {
+        nothing,
+        dialect,
+        login,   ///< in this dialect at least
+        wallet,  ///< a login, in words that show that no other dialect would help
+    };
+
     Kind kind = Kind::unfit;
     std::string reason;
+    Refused refused = Refused::nothing;
 
     bool operator==(const Failure&) const = default;
 };
 
-using Event = std::variant<LoggedIn, Job, ShareAnswer, Redirect, HashrateRefused, Notice, Failure>;
+using Event = std::variant<LoggedIn, Job, ShareAnswer, Redirect, NoWorkYet, OptionalRequest, Notice, Failure>;
 
 }  // namespace adit::stratum

@@ -14,7 +14,7 @@ private:
     void greet() override {
         json::array params;
         params.emplace_back(user_agent);
-        handshake({"mining.subscribe", std::move(params)}, "greeting refused",
+        handshake({"mining.subscribe", std::move(params)}, Step::greeting,
                   [this](const Message& reply) { take_extranonce_and_log_in(reply.result); });
     }
 

@@ -21,12 +21,14 @@ std::optional<RpcError> read_error(const json::value& error) {
         is_empty(error.if_string()) || is_empty(error.if_array()) || is_empty(error.if_object())) {
         return std::nullopt;
     }
+    // open-etc-pool-friends writes the code as the character of that number.
+    constexpr std::size_t longest_character = 3;
     RpcError read;
     for (const auto* part : {&error, &element(error, 0), &element(error, 1), &member(error, "code"),
                              &member(error, "message")}) {
         if (const auto code = integer_of(*part)) {
             read.code = read.code == 0 ? *code : read.code;
-        } else if (read.text.empty()) {
+        } else if (read.text.size() <= longest_character && !text_of(*part).empty()) {
             read.text = text_of(*part);
         }
     }

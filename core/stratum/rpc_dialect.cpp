@@ -2,7 +2,6 @@
 
 #include "pow/hex.hpp"
 #include "stratum/fields.hpp"
-#include "stratum/quote.hpp"
 #include "stratum/reject_cause.hpp"
 
 #include <boost/json/serialize.hpp>
@@ -31,10 +30,14 @@ Redirect read_client_reconnect(const json::value& params) {
     return redirect;
 }
 
+bool says_unknown_method(const Message& reply) {
+    return reply.error && stratum::says_unknown_method(reply.error->code, reply.error->text);
+}
+
 }  // namespace
 
 RpcDialect::RpcDialect(DialectSettings settings, Style style)
-    : settings_{std::move(settings)}, style_{style} {}
+    : settings_{std::move(settings)}, style_{style}, secrets_{settings_.url, settings_.proxy_password} {}
 
 void RpcDialect::start(Time now) {
     now_ = now;
@@ -62,7 +65,7 @@ void RpcDialect::advance(Time now) {
         expire(*requests_.take_oldest());
     }
     if (job_due_ <= now) {
-        fail(Failure::Kind::no_work, "no new work for " + seconds_text(settings_.no_work_timeout));
+        fail(Failure::Kind::no_work, "no new work for " + seconds_text(job_timeout_));
     }
     if (!failed_ && wake_at_ <= now) {
         wake_at_ = Time::max();
@@ -102,11 +105,7 @@ void RpcDialect::submit(const Share& share, std::uint64_t ticket, Time now) {
 void RpcDialect::report_hashrate(std::uint64_t hashrate, Time now) {
     now_ = now;
     if (logged_in_) {
-        request(Purpose::courtesy, hashrate_call(hashrate), [this](const Message& reply) {
-            if (reply.error && !succeeded(reply)) {
-                emit(HashrateRefused{});
-            }
-        });
+        request_optional(OptionalMethod::hashrate, hashrate_call(hashrate));
     }
 }
 
@@ -142,40 +141,65 @@ void RpcDialect::request(Purpose purpose, Call call, std::function<void(const Me
     write(std::move(message));
 }
 
-void RpcDialect::handshake(Call call, std::string_view refusal,
-                           std::function<void(const Message&)> on_success) {
+void RpcDialect::request_optional(OptionalMethod method, Call call) {
+    request(Purpose::courtesy, std::move(call), [this, method](const Message& reply) {
+        using enum OptionalRequest::State;
+        const auto refusal = says_unknown_method(reply) ? unknown_to_pool : refused;
+        emit(OptionalRequest{method, reply.error && !succeeded(reply) ? refusal : taken});
+    });
+}
+
+void RpcDialect::handshake(Call call, Step step, std::function<void(const Message&)> on_success) {
     request(Purpose::handshake, std::move(call),
-            [this, refusal, on_success = std::move(on_success)](const Message& reply) {
+            [this, step, on_success = std::move(on_success)](const Message& reply) {
                 if (!succeeded(reply)) {
-                    fail(Failure::Kind::unfit, std::string{refusal} + ": " + reason_of(reply));
+                    fail_handshake(step, reply);
                     return;
                 }
                 try {
                     on_success(reply);
                 } catch (const BadMessage& bad) {
                     fail(Failure::Kind::unfit,
-                         std::string{"the handshake's reply is unusable: "} + bad.what());
+                         std::string{"the handshake's reply is unusable: "} + bad.what(),
+                         step == Step::greeting ? Failure::Refused::dialect : Failure::Refused::nothing);
                 }
             });
 }
 
+void RpcDialect::fail_handshake(Step step, const Message& reply) {
+    using enum Failure::Refused;
+    const bool wrong_dialect = step != Step::login && says_unknown_method(reply);
+    if (wrong_dialect || step == Step::greeting) {
+        fail(Failure::Kind::unfit, "greeting refused: " + reason_of(reply),
+             wrong_dialect ? dialect : nothing);
+    } else {
+        fail(Failure::Kind::unfit, "login refused: " + reason_of(reply),
+             reply.error && says_wrong_wallet(reply.error->text) ? wallet : login);
+    }
+}
+
 void RpcDialect::authorize(std::function<void(const Message&)> on_success) {
     const auto& url = settings_.url;
-    handshake({"mining.authorize", json::array{user_and_worker(url) + url.path, url.password}},
-              "login refused", std::move(on_success));
+    handshake({"mining.authorize", json::array{user_and_worker(url) + url.path, url.password}}, Step::login,
+              std::move(on_success));
 }
 
 void RpcDialect::take_extranonce_and_log_in(const json::value& subscription) {
     if (const auto& extranonce = element(subscription, 1); !text_of(extranonce).empty()) {
         set_extranonce(extranonce);
     }
-    request(Purpose::courtesy, {"mining.extranonce.subscribe", json::array{}}, [](const Message&) {});
+    if (settings_.subscribes_to_extranonce) {
+        emit(OptionalRequest{OptionalMethod::extranonce_subscription});
+        request_optional(OptionalMethod::extranonce_subscription,
+                         {"mining.extranonce.subscribe", json::array{}});
+    }
     authorize([this](const Message&) { log_in(); });
 }
 
 void RpcDialect::log_in(LoggedIn event) {
     logged_in_ = true;
-    job_due_ = now_ + settings_.no_work_timeout;
+    await_job(settings_.detecting ? std::min(settings_.response_timeout, settings_.no_work_timeout)
+                                  : settings_.no_work_timeout);
     emit(event);
     if (last_job_) {
         announce_job();
@@ -201,8 +225,20 @@ void RpcDialect::offer_if_new(Job job) {
     }
 }
 
+void RpcDialect::note_no_work_yet() {
+    if (!last_job_ && !std::exchange(has_no_work_yet_, true)) {
+        await_job(settings_.no_work_timeout);
+        emit(NoWorkYet{});
+    }
+}
+
+void RpcDialect::await_job(std::chrono::milliseconds timeout) {
+    job_timeout_ = timeout;
+    job_due_ = now_ + timeout;
+}
+
 void RpcDialect::announce_job() {
-    job_due_ = now_ + settings_.no_work_timeout;
+    await_job(settings_.no_work_timeout);
     refused_since_job_ = 0;
     emit(*last_job_);
 }
@@ -226,20 +262,20 @@ void RpcDialect::remark(Severity severity, std::string text) {
     }
 }
 
-void RpcDialect::fail(Failure::Kind kind, std::string reason) {
-    emit(Failure{kind, std::move(reason)});
+void RpcDialect::fail(Failure::Kind kind, std::string reason, Failure::Refused refused) {
+    emit(Failure{kind, std::move(reason), refused});
     failed_ = true;
 }
 
 std::string RpcDialect::quote(std::string_view words) const {
-    return quote_pool(words, settings_.url.password);
+    return secrets_.quote(words);
 }
 
 std::string RpcDialect::reason_of(const Message& reply) const {
     if (!reply.error) {
         return "no reason given";
     }
-    return reply.error->text.empty() ? "error " + std::to_string(reply.error->code)
+    return reply.error->text.empty() ? "error " + quote(std::to_string(reply.error->code))
                                      : quote(reply.error->text);
 }
 

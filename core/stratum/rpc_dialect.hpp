@@ -6,6 +6,7 @@
 #include "stratum/message.hpp"
 #include "stratum/rate_limit.hpp"
 #include "stratum/request_table.hpp"
+#include "stratum/secrets.hpp"
 
 namespace adit::stratum {
 
@@ -34,6 +35,8 @@ protected:
         bool worker_member = false;
     };
 
+    enum class Step { greeting, login, greeting_with_login };
+
     RpcDialect(DialectSettings settings, Style style);
 
     virtual void greet() = 0;
@@ -51,8 +54,8 @@ protected:
     virtual void on_share_reply(const Message& /*reply*/) {}
 
     void request(Purpose purpose, Call call, std::function<void(const Message&)> on_reply);
-    /// A step of the handshake. A refusal is a failure, whose reason begins with `refusal`.
-    void handshake(Call call, std::string_view refusal, std::function<void(const Message&)> on_success);
+    /// A step of the handshake. A refusal is a failure.
+    void handshake(Call call, Step step, std::function<void(const Message&)> on_success);
     /// mining.authorize, then on_success.
     void authorize(std::function<void(const Message&)> on_success);
     /// What follows a subscription's [session, extranonce], where the extranonce may change later.
@@ -62,6 +65,8 @@ protected:
     void offer(Job job);
     /// For work that is asked for, where the same again is no news.
     void offer_if_new(Job job);
+    /// The pool has shown that it speaks this dialect, so its first job may take as long as any other.
+    void note_no_work_yet();
     /// Fails on an unusable one, since every later share would be wrong.
     void set_extranonce(const json::value& value);
     void wake_after(Duration delay) { wake_at_ = now_ + delay; }
@@ -72,7 +77,7 @@ protected:
         }
     }
     void remark(Severity severity, std::string text);
-    void fail(Failure::Kind kind, std::string reason);
+    void fail(Failure::Kind kind, std::string reason, Failure::Refused refused = Failure::Refused::nothing);
 
     const DialectSettings& settings() const { return settings_; }
     const RequestTable& requests() const { return requests_; }
@@ -85,6 +90,9 @@ protected:
     std::string reason_of(const Message& reply) const;
 
 private:
+    void request_optional(OptionalMethod method, Call call);
+    void fail_handshake(Step step, const Message& reply);
+    void await_job(std::chrono::milliseconds timeout);
     void handle_line(std::string_view line);
     void handle_reply(const Message& reply);
     void handle_common_notification(const Message& message);
@@ -95,6 +103,7 @@ private:
 
     DialectSettings settings_;
     Style style_;
+    Secrets secrets_;
     LineBuffer lines_;
     RequestTable requests_;
     Terms terms_;
@@ -106,6 +115,8 @@ private:
     Time last_heard_;
     Time wake_at_ = Time::max();
     Time job_due_ = Time::max();
+    std::chrono::milliseconds job_timeout_{};
+    bool has_no_work_yet_ = false;
     bool logged_in_ = false;
     bool failed_ = false;
     bool answers_polls_ = false;

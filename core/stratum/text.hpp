@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,8 +20,24 @@ inline std::string lower_case(std::string_view text) {
     return lowered;
 }
 
+inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+inline bool is_lower(char c) {
+    return c >= 'a' && c <= 'z';
+}
+
+inline bool is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
 inline bool is_alphanumeric(char c) {
-    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    return is_digit(c) || is_lower(c) || is_upper(c);
+}
+
+inline std::span<const std::uint8_t> bytes_of(std::string_view text) {
+    return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
 
 inline bool is_control(char c) {
@@ -33,6 +50,14 @@ std::optional<Number> parse_number(std::string_view text, Base... base) {
     Number number{};
     const auto [stop, error] = std::from_chars(text.begin(), text.end(), number, base...);
     return error == std::errc{} && stop == text.end() ? std::optional{number} : std::nullopt;
+}
+
+/// The byte that the text begins with, if that is written as the mark and two hex digits, as in %40.
+inline std::optional<char> escaped_byte(std::string_view text, std::string_view mark) {
+    const auto byte = text.starts_with(mark) && text.size() >= mark.size() + 2
+                          ? parse_number<std::uint8_t>(text.substr(mark.size(), 2), 16)
+                          : std::nullopt;
+    return byte ? std::optional{static_cast<char>(*byte)} : std::nullopt;
 }
 
 /// Lower-case hex with no prefix and no leading zero.

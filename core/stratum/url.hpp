@@ -11,7 +11,7 @@ namespace adit::stratum {
 
 enum class Protocol {
     detect,         ///< stratum://
-    classic_first,  ///< stratum+tcp://, which pool pages give whatever the dialect
+    classic_first,  ///< stratum+tcp://, given for any dialect: detected, with classic before EthereumStratum
     eth_proxy,
     ethereum_stratum_1,
     ethereum_stratum_2,
@@ -40,6 +40,9 @@ public:
 
 /// Throws UrlError.
 PoolUrl parse_pool_url(std::string_view text);
+
+/// [user[:password]@]host:port, with the escapes of a pool URL. Throws UrlError.
+PoolUrl parse_proxy_address(std::string_view text);
 
 /// A host name or IP address in the form of PoolUrl::host. Empty if the text is neither.
 std::optional<std::string> parse_host(std::string_view text);

@@ -29,6 +29,7 @@ void AlarmCommand::run(const std::vector<std::string>& command, std::string_view
     } catch (const std::system_error& failure) {
         console::error("the healing command did not start: {}", failure.code().message());
     }
+    reap();
 }
 
 void AlarmCommand::reap() {
@@ -40,6 +41,9 @@ void AlarmCommand::reap() {
         }
         return ended;
     });
+    if (!running_.empty()) {
+        timer_.start(std::chrono::milliseconds(250), [this] { reap(); });
+    }
 }
 
 }  // namespace adit::supervisor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/clock.hpp"
 #include "supervisor/cards.hpp"
 
 #include <sys/types.h>
@@ -9,15 +10,18 @@ namespace adit::supervisor {
 /// Runs the owner's command when a card needs a person. It is never waited for.
 class AlarmCommand {
 public:
+    explicit AlarmCommand(Clock& clock) : timer_(clock) {}
+
     /// The facts go in variables, so no text of a plugin's can become an argument.
     void run(const std::vector<std::string>& command, std::string_view event, const Card& card,
              const std::string& reason);
 
+private:
     /// Logs those that have ended badly.
     void reap();
 
-private:
     std::vector<pid_t> running_;
+    Timer timer_;
 };
 
 }  // namespace adit::supervisor

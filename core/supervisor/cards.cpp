@@ -158,23 +158,86 @@ Card plan_card(const Sightings& sightings, const rig::Rig& rig) {
             card.algorithm = ruling.algorithm;
             card.pools = ruling.pools;
         }
-        card.routes.push_back(
-            {plugin.info.name, *seen.device, {plugin.path, cache_folder(), seen.device->id, ruling.options}});
+        card.routes.push_back({plugin.info.name,
+                               *seen.device,
+                               {plugin.path, cache_folder(), seen.device->id, ruling.options},
+                               plugin.held_file,
+                               plugin.absent_ids.contains(seen.device->id)});
+    }
+    for (const Sighting& seen : sightings) {
+        card.device.pci = card.device.pci.empty() ? seen.device->pci : card.device.pci;
     }
     return card;
 }
 
+std::vector<std::string> identities_of(const Sightings& card) {
+    std::vector<std::string> identities;
+    for (const auto& [plugin, device] : card) {
+        const bool is_anonymous = device->pci.empty() && device->uuid.empty();
+        identities.insert(identities.end(), {device->pci, device->uuid,
+                                             is_anonymous ? plugin->info.name + ' ' + device->id : ""});
+    }
+    std::erase(identities, "");
+    return identities;
+}
+
 }  // namespace
 
-std::vector<Card> plan_cards(const std::vector<Plugin>& plugins, const rig::Rig& rig) {
+std::string CardLabels::label_of(const std::vector<std::string>& identities, bool is_cpu) {
+    const auto known =
+        std::ranges::find_if(identities, [&](const auto& one) { return by_identity_.contains(one); });
+    std::string label = known != identities.end() ? by_identity_[*known]
+                        : is_cpu                  ? fmt::format("cpu{}", cpus_++)
+                                                  : fmt::format("gpu{}", gpus_++);
+    for (const std::string& identity : identities) {
+        by_identity_[identity] = label;
+    }
+    return label;
+}
+
+std::vector<Card> plan_cards(const std::vector<Plugin>& plugins, const rig::Rig& rig, CardLabels& labels) {
     std::vector<Card> cards;
-    std::size_t gpus = 0;
-    std::size_t cpus = 0;
     for (const Sightings& sightings : merge(plugins)) {
         Card& card = cards.emplace_back(plan_card(sightings, rig));
-        card.label = card.device.is_cpu ? fmt::format("cpu{}", cpus++) : fmt::format("gpu{}", gpus++);
+        card.label = labels.label_of(identities_of(sightings), card.device.is_cpu);
     }
     return cards;
+}
+
+std::vector<Card> plan_cards(const std::vector<Plugin>& plugins, const rig::Rig& rig) {
+    CardLabels labels;
+    return plan_cards(plugins, rig, labels);
+}
+
+std::vector<Card> plan_missing_cards(const std::vector<Card>& known, const rig::Rig& rig,
+                                     CardLabels& labels) {
+    std::map<std::string, Ruling> by_address;
+    for (const rig::DeviceRule& rule : rig.devices) {
+        const std::string& named = rule.match.pci;
+        const auto is_there = [&](const Card& card) {
+            return rig::matches({.pci = named}, {.pci = card.device.pci});
+        };
+        if (!named.empty() && named.find_first_of("*?") == std::string::npos &&
+            std::ranges::none_of(known, is_there)) {
+            by_address.try_emplace(named, Ruling{.algorithm = rig.algorithm, .pools = rig.pools});
+        }
+        // Only its address is known, so no rule counts that asks for more without naming that.
+        for (auto& [address, ruling] : by_address) {
+            if (named == address || rig::matches(rule.match, {.pci = address})) {
+                ruling.apply(rule, {});
+            }
+        }
+    }
+    std::vector<Card> missing;
+    for (const auto& [address, ruling] : by_address) {
+        if (ruling.disabled_at.empty()) {
+            missing.push_back({.label = labels.label_of({address}, false),
+                               .device = {.name = "unknown card", .pci = address},
+                               .algorithm = ruling.algorithm,
+                               .pools = ruling.pools});
+        }
+    }
+    return missing;
 }
 
 bool matches_any_device(const rig::DeviceRule& rule, const std::vector<Plugin>& plugins) {

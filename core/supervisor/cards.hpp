@@ -4,6 +4,9 @@
 #include "rig/rig.hpp"
 #include "supervisor/survey.hpp"
 
+#include <algorithm>
+#include <map>
+
 namespace adit::supervisor {
 
 /// One plugin's way to a card.
@@ -11,6 +14,8 @@ struct Route {
     std::string backend;
     worker::DeviceInfo device;
     worker::Open open;
+    std::shared_ptr<const worker::Descriptor> held_file;
+    bool is_absent = false;  ///< the last survey did not find the card through this plugin
 };
 
 /// A physical device, however many plugins see it.
@@ -25,13 +30,28 @@ struct Card {
     std::optional<pow::Algorithm> algorithm;
     std::vector<net::PoolSettings> pools;
 
-    /// Tells it from the other cards, in a later plan too.
-    std::string identity() const { return device.pci.empty() ? label : device.pci; }
+    bool is_missing() const { return std::ranges::all_of(routes, &Route::is_absent); }
     bool mines() const { return wanted && !routes.empty(); }
 };
 
+/// Numbers cards in the order in which they are first seen, so that no label shifts while Adit runs.
+class CardLabels {
+public:
+    /// Any one of a card's identities, such as its address or its UUID, finds its label again.
+    std::string label_of(const std::vector<std::string>& identities, bool is_cpu);
+
+private:
+    std::map<std::string, std::string> by_identity_;
+    std::size_t gpus_ = 0;
+    std::size_t cpus_ = 0;
+};
+
 /// GPUs by PCI address, then CPUs by priority.
+std::vector<Card> plan_cards(const std::vector<Plugin>& plugins, const rig::Rig& rig, CardLabels& labels);
 std::vector<Card> plan_cards(const std::vector<Plugin>& plugins, const rig::Rig& rig);
+
+/// A card with no route for each address that a rule names and leaves enabled, and that no known card has.
+std::vector<Card> plan_missing_cards(const std::vector<Card>& known, const rig::Rig& rig, CardLabels& labels);
 
 bool matches_any_device(const rig::DeviceRule& rule, const std::vector<Plugin>& plugins);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/clock.hpp"
 #include "pow/proof.hpp"
 #include "pow/work.hpp"
 #include "supervisor/light_cache_folder.hpp"
@@ -21,18 +22,22 @@ struct Claim {
 };
 
 /// All that the verifier and the workers need of an epoch. It never changes, so threads share it freely.
+/// A simulation replaces the two checks, since real hashes would take it too long.
 struct EpochData {
     EpochData() = default;
     EpochData(const EpochData&) = delete;
+    virtual ~EpochData() = default;
 
     /// The final hash, if the hit's mix hash is right. It takes a microsecond.
-    pow::Hash256 closing_hash(const pow::Work& work, const adit_hit& hit) const;
+    virtual pow::Hash256 closing_hash(const pow::Work& work, const adit_hit& hit) const;
 
     /// Whether the reference agrees with each. One takes milliseconds, and several not much longer.
-    std::vector<bool> are_right(std::span<const Claim> claims) const;
+    virtual std::vector<bool> are_right(std::span<const Claim> claims) const;
 
-    /// Unless it came from there.
+    /// Saves the light cache to disk, unless it was loaded from there.
     void keep_in(const LightCacheFolder& folder, const std::stop_token& stop) const;
+
+    std::uint64_t dataset_bytes() const { return std::uint64_t{prepare.pages} * 2 * ADIT_ITEM_BYTES; }
 
     pow::Algorithm algorithm{};
     pow::Epoch epoch;

@@ -1,7 +1,5 @@
 #include "supervisor/epoch_store.hpp"
 
-#include "console/log.hpp"
-
 namespace adit::supervisor {
 
 std::shared_ptr<const EpochData> EpochStore::find(const pow::Epoch& epoch) const {
@@ -9,36 +7,26 @@ std::shared_ptr<const EpochData> EpochStore::find(const pow::Epoch& epoch) const
     return found == made_.end() ? nullptr : found->second.lock();
 }
 
-void EpochStore::make(const EpochOrder& order, Taker taker) {
-    std::vector<Taker>& takers = waiting_[order.epoch];
-    takers.push_back(std::move(taker));
-    if (takers.size() > 1) {
-        return;
+std::shared_ptr<const EpochStore::Request> EpochStore::request(const EpochOrder& order) {
+    const auto has_expired = [](const auto& entry) { return entry.second.expired(); };
+    std::erase_if(made_, has_expired);
+    std::erase_if(being_made_, has_expired);
+    if (const auto earlier = being_made_.find(order.epoch); earlier != being_made_.end()) {
+        return earlier->second.lock();
     }
-    makers_.run([this, order, folder = folder_] {
-        std::shared_ptr<const EpochData> data;
-        try {
-            data = make_epoch_data(order, folder, stop_.get_token());
-        } catch (const std::exception& failure) {
-            console::error("epoch {} cannot be set up: {}", order.epoch.number, failure.what());
-        }
-        return [this, epoch = order.epoch, data] { deliver(epoch, data); };
-    });
-}
-
-void EpochStore::deliver(const pow::Epoch& epoch, const std::shared_ptr<const EpochData>& data) {
-    std::erase_if(made_, [](const auto& entry) { return entry.second.expired(); });
-    made_[epoch] = data;
-    const auto takers = waiting_.extract(epoch);
-    for (const Taker& taker : takers.mapped()) {
-        taker(data);
+    auto request = std::make_shared<Request>();
+    request->data = find(order.epoch);
+    if (!request->data) {
+        being_made_[order.epoch] = request;
+        machine_.make_epoch(order, disk_limit_bytes_, request->stop.get_token(),
+                            [this, epoch = order.epoch](const auto& data, const std::string& failure) {
+                                const auto waiting = being_made_.extract(epoch).mapped().lock();
+                                made_[epoch] = waiting->data = data;
+                                waiting->failure = failure;
+                                on_made_();
+                            });
     }
-    if (data) {
-        makers_.run([data, folder = folder_, stop = stop_.get_token()] {
-            data->keep_in(folder, stop);
-            return [] {};
-        });
-    }
+    return request;
 }
 
 }  // namespace adit::supervisor

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "supervisor/background.hpp"
-#include "supervisor/epoch_data.hpp"
+#include "supervisor/machine.hpp"
 
 #include <map>
 
@@ -10,28 +9,33 @@ namespace adit::supervisor {
 /// Makes epochs off the network thread. An epoch exists once, for as long as anything holds it.
 class EpochStore {
 public:
-    /// Gets null if the epoch could not be made.
-    using Taker = std::function<void(std::shared_ptr<const EpochData>)>;
+    /// An epoch that was asked for. Its making is given up when nobody holds this any more.
+    struct Request {
+        ~Request() { stop.request_stop(); }
 
-    explicit EpochStore(net::EventLoop& loop) : makers_(loop, 2) {}
-    ~EpochStore() { stop_.request_stop(); }
+        std::shared_ptr<const EpochData> data;  ///< once it is made
+        std::string failure;                    ///< if it could not be
+        std::stop_source stop;
+    };
 
-    void keep_on_disk(LightCacheFolder folder) { folder_ = std::move(folder); }
+    /// on_made is called whenever a request has got its data or its failure.
+    EpochStore(Machine& machine, std::function<void()> on_made)
+        : machine_(machine), on_made_(std::move(on_made)) {}
+
+    void set_disk_limit(std::uint64_t bytes) { disk_limit_bytes_ = bytes; }
 
     /// Null if it is not at hand.
     std::shared_ptr<const EpochData> find(const pow::Epoch& epoch) const;
 
-    /// For one that is not at hand.
-    void make(const EpochOrder& order, Taker taker);
+    /// It has its data at once if the epoch is at hand.
+    std::shared_ptr<const Request> request(const EpochOrder& order);
 
 private:
-    void deliver(const pow::Epoch& epoch, const std::shared_ptr<const EpochData>& data);
-
-    LightCacheFolder folder_;
+    Machine& machine_;
+    std::function<void()> on_made_;
+    std::uint64_t disk_limit_bytes_ = 0;
     std::map<pow::Epoch, std::weak_ptr<const EpochData>> made_;
-    std::map<pow::Epoch, std::vector<Taker>> waiting_;
-    std::stop_source stop_;
-    Background makers_;
+    std::map<pow::Epoch, std::weak_ptr<Request>> being_made_;
 };
 
 }  // namespace adit::supervisor

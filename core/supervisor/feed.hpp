@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/back_off.hpp"
 #include "net/pool_client.hpp"
 #include "supervisor/epoch_store.hpp"
 #include "watch/snapshot.hpp"
@@ -23,9 +24,17 @@ public:
         virtual ~Observer() = default;
         virtual void on_task_changed() = 0;
         virtual void on_outcome(const std::string& pool, const net::ShareOutcome& outcome) = 0;
+        /// Whether the feed has working cards, and a dataset of this size is too large for each.
+        virtual bool fits_no_card(const Feed& feed, std::uint64_t dataset_bytes) const = 0;
     };
 
-    Feed(net::EventLoop& loop, EpochStore& epochs, Observer& observer, pow::Algorithm algorithm,
+    /// How the group's cards are doing.
+    struct Cards {
+        double hashrate = 0;
+        bool are_out_of_nonces = false;
+    };
+
+    Feed(Machine& machine, EpochStore& epochs, Observer& observer, pow::Algorithm algorithm,
          std::vector<net::PoolSettings> pools);
 
     bool is_for(pow::Algorithm algorithm, const std::vector<net::PoolSettings>& pools) const {
@@ -33,26 +42,52 @@ public:
     }
 
     /// Empty without a live job, and until its epoch is at hand.
-    std::optional<Task> task();
+    const std::optional<Task>& task() const { return task_; }
 
     /// Null until the pool has stayed with its epoch for a while.
-    const std::shared_ptr<const EpochData>& next_epoch() const { return next_; }
+    std::shared_ptr<const EpochData> next_epoch() const { return next_ ? next_->data : nullptr; }
+
+    /// Brings the task in line with the job and with the epochs that are at hand.
+    void follow_epoch();
 
     void submit(stratum::Share share);
     bool has_shares_in_flight() const { return shares_in_flight_ > 0; }
 
-    void prefer(std::size_t pool) { client_.prefer(pool); }
-    void tick(double hashrate);
-    const watch::Group& status() const { return status_; }
+    void prefer(std::size_t pool, net::PoolClient::PreferHandler on_result) {
+        client_.prefer(pool, std::move(on_result));
+    }
+    void pass_time(std::chrono::milliseconds elapsed, const Cards& cards);
+    watch::Group status() const;
 
 private:
+    /// An epoch that a recent job needs, and that was not at hand.
+    struct AwaitedEpoch {
+        pow::Epoch epoch;
+        std::size_t pool = 0;
+        Time last_needed;
+        std::shared_ptr<const EpochStore::Request> request;
+    };
+
+    /// A light cache that could not be made.
+    struct FailedEpoch {
+        pow::Epoch epoch;
+        std::string cause;
+        Time retry_at;
+        Time forget_at;
+    };
+
     void on_job(std::size_t pool, std::shared_ptr<const stratum::Job> job) override;
     void on_outcome(const net::ShareOutcome& outcome) override;
     void on_notice(Level level, const std::string& text) override;
+    std::string why_unusable(const pow::Work& work) const override;
 
-    void follow_epoch();
-    void look_ahead();
+    void change_to(std::shared_ptr<const EpochData> data);
+    void await(const stratum::Job& job);
+    void note_failure(const AwaitedEpoch& awaited);
+    void watch_nonces(std::chrono::milliseconds elapsed, bool are_out_of_nonces);
+    void warn_if_unpaid();
 
+    Clock& clock_;
     const pow::Algorithm algorithm_;
     const std::vector<net::PoolSettings> pools_;
     EpochStore& epochs_;
@@ -60,13 +95,21 @@ private:
     watch::Group status_;
     std::optional<std::size_t> last_pool_;
     std::shared_ptr<const stratum::Job> job_;
+    std::optional<Task> task_;
     std::uint64_t shares_in_flight_ = 0;
 
     std::shared_ptr<const EpochData> current_;
     std::shared_ptr<const EpochData> previous_;
-    std::shared_ptr<const EpochData> next_;
-    bool making_current_ = false;
-    std::optional<worker::Clock::time_point> look_ahead_at_;
+    std::shared_ptr<const EpochStore::Request> next_;
+    std::vector<AwaitedEpoch> awaited_;
+    std::optional<Time> look_ahead_at_;
+    std::optional<FailedEpoch> failed_;
+    BackOff epoch_retry_wait_;
+
+    Duration starving_{};  ///< the time without nonces, less the time with them since
+    std::uint32_t starving_bits_ = 0;
+    Time starving_bits_expire_;
+    std::optional<Time> warn_at_;
 
     net::PoolClient client_;
 };

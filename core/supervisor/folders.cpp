@@ -42,8 +42,10 @@ std::error_code add_plugins_in(const fs::path& folder, std::vector<fs::path>& fi
     return failure;
 }
 
-fs::path program_folder() {
-    return fs::read_symlink("/proc/self/exe").parent_path();
+/// Where the program was at its start. An upgrade may move that folder aside and put a new one in its place.
+const fs::path& program_folder() {
+    static const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+    return folder;
 }
 
 struct Refusal {
@@ -74,7 +76,7 @@ void require_private(const fs::path& path, Sticky sticky) {
 
 /// Whoever can change a folder above the program can replace the program, so those need no check.
 void require_private_way(const fs::path& path) {
-    const fs::path program = program_folder();
+    const fs::path& program = program_folder();
     fs::path reached;
     for (const fs::path& name : path) {
         const fs::path next = (reached / name).lexically_normal();
@@ -126,6 +128,10 @@ std::string why_refused(const fs::path& file) {
 
 fs::path installed_plugin_folder() {
     return program_folder().parent_path() / ADIT_PLUGIN_SUBDIR;
+}
+
+fs::path path_for_children(const worker::Descriptor& file) {
+    return "/proc" / fs::read_symlink("/proc/self") / "fd" / std::to_string(file.number());
 }
 
 fs::path cache_folder() {

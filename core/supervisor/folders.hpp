@@ -1,6 +1,8 @@
 // Where Adit looks for things.
 #pragma once
 
+#include "worker/descriptor.hpp"
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -16,6 +18,9 @@ std::vector<std::filesystem::path> plugin_files(const std::vector<std::filesyste
 std::string why_refused(const std::filesystem::path& file);
 
 std::filesystem::path installed_plugin_folder();
+
+/// A name by which a child process can open a file that this one holds open, even after its deletion.
+std::filesystem::path path_for_children(const worker::Descriptor& file);
 
 /// Empty for a user with no home.
 std::filesystem::path cache_folder();

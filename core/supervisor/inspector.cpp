@@ -43,7 +43,7 @@ void Inspector::inspect(const Task& task, const worker::Results& results) {
 }
 
 // The first hits of a new dataset or program always give one, so each is held against the reference at once.
-bool Inspector::is_sample_due(const Task& task, worker::Clock::time_point now) {
+bool Inspector::is_sample_due(const Task& task, Time now) {
     const std::pair program(task.data->epoch, pow::program_of(task.data->algorithm, task.job->work.height));
     if (std::exchange(sampled_program_, program) == program && now < next_sample_) {
         return false;
@@ -63,7 +63,7 @@ void Inspector::recompute_waiting() {
         being_recomputed_.push_back(std::move(waiting_.front()));
         waiting_.pop_front();
     }
-    verifier_.run([this, data, candidates = being_recomputed_] {
+    machine_.verify([this, data, candidates = being_recomputed_] {
         std::vector<Claim> claims;
         claims.reserve(candidates.size());
         for (const Candidate& candidate : candidates) {

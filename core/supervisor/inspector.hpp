@@ -19,7 +19,7 @@ public:
         virtual void on_room() = 0;
     };
 
-    Inspector(Background& verifier, Observer& observer) : verifier_(verifier), observer_(observer) {}
+    Inspector(Machine& machine, Observer& observer) : machine_(machine), observer_(observer) {}
 
     void inspect(const Task& task, const worker::Results& results);
     void pass_time(std::chrono::milliseconds elapsed);
@@ -41,15 +41,15 @@ private:
         std::uint64_t life = 0;
     };
 
-    bool is_sample_due(const Task& task, worker::Clock::time_point now);
+    bool is_sample_due(const Task& task, Time now);
     void recompute_waiting();
     void judge(const std::vector<bool>& verdicts);
     void count_wrong(std::uint64_t count, std::uint64_t life);
 
-    Background& verifier_;
+    Machine& machine_;
     Observer& observer_;
     farm::AuditWindow audit_;
-    worker::Clock::time_point next_sample_;
+    Time next_sample_;
     std::pair<pow::Epoch, std::uint64_t> sampled_program_;
     std::uint64_t life_ = 0;  ///< counts the workers
     std::deque<Candidate> waiting_;

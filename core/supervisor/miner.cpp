@@ -7,35 +7,56 @@
 namespace adit::supervisor {
 namespace {
 
+using namespace std::chrono_literals;
+
 // Hits that may wait for the verifier. Past that the card pauses, so none is dropped however easy the target.
 constexpr std::uint64_t hit_window = 128;
 // Bounds what a flood of jobs leaves behind while a worker is silent.
 constexpr std::size_t max_assignments = 1024;
+// So long without a hash is more than a start, a new job or a restart takes, or more than a build does.
+constexpr auto longest_start = 30s;
+constexpr auto longest_build = 90s;
+// A build that reports no progress for so long has probably hung, though it is not yet ended for that.
+constexpr auto longest_pause_in_build = 15s;
 
 }  // namespace
 
 Miner::Miner(const Commons& commons, std::size_t id, Card card, std::shared_ptr<Feed> feed)
     : commons_(commons),
+      clock_(commons.machine.clock()),
       id_(id),
       feed_(std::move(feed)),
-      inspector_(commons.verifier, *this),
-      worker_(commons.loop, commons.settings.healing, commons.alarm, std::move(card), *this) {}
+      last_hash_(clock_.now()),
+      inspector_(commons.machine, *this),
+      worker_(commons.machine, commons.settings.healing, std::move(card), *this) {}
 
 void Miner::reconfigure(Card card, std::shared_ptr<Feed> feed) {
     feed_ = std::move(feed);
     worker_.reconfigure(std::move(card));
+    session_.dataset.retry_now();
+    dispatch();
+}
+
+void Miner::update(Card card, std::shared_ptr<Feed> feed) {
+    feed_ = std::move(feed);
+    worker_.update(std::move(card));
     dispatch();
 }
 
 void Miner::set_paused(bool paused) {
     if (std::exchange(paused_, paused) != paused) {
         console::info("{} {} on request", card().label, paused ? "pauses" : "resumes");
-        dispatch();
     }
+    if (!paused) {
+        worker_.retry_now();
+        session_.dataset.retry_now();
+    }
+    dispatch();
 }
 
 void Miner::on_started() {
     session_ = {};
+    shortage_text_.clear();
     inspector_.start_over();
     on_room();
     dispatch();
@@ -45,8 +66,8 @@ void Miner::dispatch() {
     if (!worker_.running()) {
         return;
     }
-    const auto task = paused_ || thermostat_.too_hot() ? std::nullopt : feed_->task();
-    if (task && prepare(task->data)) {
+    const auto& task = feed_->task();
+    if (task && !paused_ && !thermostat_.too_hot() && prepare(task->data)) {
         search(*task);
     } else if (std::exchange(session_.searching, false)) {
         worker_.send(worker::Idle{++generation_});
@@ -55,35 +76,49 @@ void Miner::dispatch() {
 
 /// Returns whether a search can follow.
 bool Miner::prepare(const std::shared_ptr<const EpochData>& data) {
-    if (session_.data == data) {
-        return !session_.out_of_memory;
+    CardDataset& dataset = session_.dataset;
+    if (dataset.should_request(data, clock_.now()) &&
+        (dataset.has_spare(data) || commons_.may_build(*this))) {
+        worker_.send(data->prepare);
+        dataset.note_request(data, clock_.now());
+        session_.searching = false;
     }
-    if (session_.built_ahead != data->prepare.dataset && !commons_.may_build(*this)) {
-        return false;
-    }
-    worker_.send(data->prepare);
-    session_.data = data;
-    session_.building = true;
-    session_.build_fraction = 0;
-    session_.out_of_memory = false;
-    session_.asked_ahead.reset();
-    session_.built_ahead.reset();
-    return true;
+    // A retry gets its search only once it is known to fit, so that failed ones take no nonces.
+    return dataset.is_usable(data) && !dataset.is_out_of_memory();
 }
 
 void Miner::prepare_ahead() {
-    const auto& next = feed_->next_epoch();
-    if (next && state() == watch::State::mining && session_.asked_ahead != next->prepare.dataset) {
-        session_.asked_ahead = next->prepare.dataset;
+    const auto next = feed_->next_epoch();
+    if (next && state() == watch::State::mining && session_.dataset.note_request_ahead(next)) {
         worker_.send(worker::PrepareAhead{next->prepare});
     }
+}
+
+bool Miner::has_turn_to_build() const {
+    return worker_.running() && session_.dataset.is_building() &&
+           worker_.silence() < longest_pause_in_build &&
+           clock_.now() - session_.dataset.requested_at() < 1min;
+}
+
+bool Miner::may_fit(std::uint64_t dataset_bytes) const {
+    const std::uint64_t memory = card().device.memory_bytes;
+    return (memory == 0 || card().device.is_cpu || dataset_bytes < memory) &&
+           (!shortage_ || dataset_bytes < shortage_->dataset_bytes || clock_.now() >= shortage_->forget_at);
+}
+
+bool Miner::is_available() const {
+    const bool works = worker_.has_opened_card() && worker_.silence() < longest_pause_in_build;
+    return !paused_ && !thermostat_.too_hot() && !worker_.stopped() &&
+           (works || clock_.now() - last_hash_ < longest_start);
 }
 
 void Miner::search(const Task& task) {
     auto& assignments = session_.assignments;
     const pow::Work& work = task.job->work;
     if (session_.searching && assignments.back().task.job->work == work) {
-        assignments.back().task = task;
+        if (assignments.back().task.job != task.job) {
+            assignments.back().task = task;
+        }
         return;
     }
     if (assignments.size() == max_assignments) {
@@ -97,9 +132,14 @@ void Miner::search(const Task& task) {
 
 worker::NonceRange Miner::lease() {
     const pow::Work& work = session_.assignments.back().task.job->work;
-    const farm::Lease lease = commons_.nonces.lease(work.header, work.extranonce, session_.lease_size);
+    // What is left of a lease is lost at a reconnect, and a narrow extranonce leaves none to waste or to
+    // hoard.
+    const std::uint64_t space = work.extranonce.last_nonce() - work.extranonce.first_nonce();
+    const std::uint64_t wanted = session_.lease_size ? std::min(*session_.lease_size, space / 64)
+                                                     : std::min<std::uint64_t>(1 << 16, space / 1024);
+    const farm::Lease lease = commons_.nonces.lease(work.header, work.extranonce, wanted);
     session_.out_of_nonces = lease.count == 0;
-    if (session_.out_of_nonces) {
+    if (session_.out_of_nonces && nonce_warnings_.allow(clock_.now())) {
         console::warning("{}: every nonce that the pool's extranonce allows is taken; waiting for a new job",
                          card().label);
     }
@@ -109,7 +149,8 @@ worker::NonceRange Miner::lease() {
 void Miner::pass_time(std::chrono::milliseconds elapsed) {
     const bool can_search =
         session_.searching && !session_.out_of_nonces && session_.hits_received < session_.hits_allowed;
-    worker_.pass_time(elapsed, session_.building || can_search);
+    worker_.pass_time(elapsed, session_.dataset.is_building() || can_search);
+    thermostat_.expire(card().label, commons_.settings.thermal, clock_.now());
     inspector_.pass_time(elapsed);
     dispatch();
     prepare_ahead();
@@ -125,43 +166,58 @@ void Miner::on_report(const worker::Report& report) {
         report);
 }
 
-bool Miner::is_current(std::uint64_t dataset) const {
-    return session_.data && session_.data->prepare.dataset == dataset;
-}
-
 void Miner::hear(const worker::Progress& progress) {
-    if (is_current(progress.dataset) &&
-        std::exchange(session_.build_fraction, progress.fraction) != progress.fraction) {
+    if (session_.dataset.note(progress)) {
         worker_.note_progress(false);
         // Their hits came before this, and their light caches should not outlast a pool that keeps changing
         // epoch.
-        while (session_.assignments.size() > 1 && session_.assignments.front().task.data != session_.data) {
-            session_.assignments.pop_front();
+        auto& assignments = session_.assignments;
+        while (assignments.size() > 1 && assignments.front().task.data != session_.dataset.data()) {
+            assignments.pop_front();
         }
+        dispatch();
     }
 }
 
 void Miner::hear(const worker::Built& built) {
     worker_.note_progress(false);
-    if (built.dataset == session_.asked_ahead) {
-        session_.built_ahead = built.dataset;
+    if (session_.dataset.is_ahead(built.dataset)) {
         console::info("{}: the next epoch's dataset is ready", card().label);
-    } else if (is_current(built.dataset) && std::exchange(session_.building, false)) {
-        console::info(
-            "{}: dataset for epoch {} {}", card().label, session_.data->epoch.number,
-            built.seconds > 0 ? fmt::format("built in {:.2f} s and checked", built.seconds) : "was at hand");
     }
+    if (!session_.dataset.note(built, clock_.now())) {
+        return;
+    }
+    const EpochData& data = *session_.dataset.data();
+    if (built.seconds > 0) {
+        console::info("{}: dataset for epoch {} built in {:.2f} s and checked", card().label,
+                      data.epoch.number, built.seconds);
+    } else if (swap_notices_.allow(clock_.now())) {
+        console::info("{}: dataset for epoch {} was at hand", card().label, data.epoch.number);
+    }
+    shortage_text_.clear();
+    if (shortage_ && data.dataset_bytes() >= shortage_->dataset_bytes) {
+        shortage_.reset();
+    }
+    commons_.on_build_ended();
 }
 
 void Miner::hear(const worker::OutOfMemory& shortage) {
-    if (is_current(shortage.dataset)) {
-        session_.building = false;
-        session_.out_of_memory = true;
-        session_.searching = false;
-        session_.assignments.clear();
-        console::error("{} ({}) rests for epoch {}, which does not fit: {}", card().label, card().device.name,
-                       session_.data->epoch.number, shortage.text);
+    const bool is_retry = session_.dataset.is_out_of_memory();
+    if (!session_.dataset.note(shortage, clock_.now())) {
+        return;
     }
+    const EpochData& data = *session_.dataset.data();
+    worker_.note_progress(false);
+    session_.searching = false;
+    session_.assignments.clear();
+    // A pool with such a dataset is tried again only after this, since a failed try costs the one in use.
+    shortage_ = {data.dataset_bytes(), clock_.now() + 1h};
+    shortage_text_ = fmt::format("the DAG for epoch {} does not fit: {}", data.epoch.number, shortage.text);
+    if (!is_retry && shortage_errors_.allow(clock_.now())) {
+        console::error("{} ({}) cannot mine: {}. Adit tries again every few seconds", card().label,
+                       card().device.name, shortage_text_);
+    }
+    commons_.on_build_ended();
 }
 
 void Miner::hear(const worker::NeedNonces& need) {
@@ -173,6 +229,10 @@ void Miner::hear(const worker::NeedNonces& need) {
 
 void Miner::hear(const worker::Results& results) {
     meter_.record(results.hashes, results.time);
+    if (results.hashes > 0) {
+        last_hash_ = clock_.now();
+        restarts_at_last_hash_ = worker_.restarts();
+    }
     // A batch may end with nothing done only if a later job cut it short.
     if (results.hashes > 0 || results.generation < generation_) {
         worker_.note_progress(results.hashes > 0);
@@ -189,7 +249,7 @@ void Miner::hear(const worker::Results& results) {
 }
 
 void Miner::hear(const worker::Readings& readings) {
-    thermostat_.record(card().label, readings.sensors, commons_.settings.thermal);
+    thermostat_.record(card().label, readings.sensors, commons_.settings.thermal, clock_.now());
     dispatch();
 }
 
@@ -203,7 +263,7 @@ void Miner::on_room() {
 }
 
 void Miner::on_share(const Task& task, const adit_hit& hit) {
-    last_share_ = worker::Clock::now();
+    last_share_ = clock_.now();
     if (const auto feed = task.feed.lock()) {
         feed->submit({task.job, hit.nonce, std::to_array(hit.mix_hash), id_});
     }
@@ -211,7 +271,7 @@ void Miner::on_share(const Task& task, const adit_hit& hit) {
 
 void Miner::on_wrong_result() {
     using Remedy = farm::WrongResultPolicy::Remedy;
-    const Remedy remedy = session_.wrong_results.after_wrong_result(worker::Clock::now());
+    const Remedy remedy = session_.wrong_results.after_wrong_result(clock_.now());
     if (remedy == Remedy::check_dataset) {
         console::warning("{} ({}) gave a wrong result, which was not submitted; checking its dataset",
                          card().label, card().device.name);
@@ -232,42 +292,53 @@ void Miner::enter(const net::ShareOutcome& outcome) {
 
 watch::State Miner::state() const {
     using watch::State;
-    if (!worker_.running()) {
-        if (worker_.quarantined()) {
-            return State::quarantined;
-        }
-        return worker_.stopped() ? State::stopping : State::starting;
+    if (worker_.stopped() && !worker_.quarantined()) {
+        return State::stopping;
+    }
+    if (worker_.is_missing() || worker_.quarantined()) {
+        return worker_.is_missing() ? State::missing : State::quarantined;
+    }
+    if (worker_.lacks_memory() || !worker_.running()) {
+        return worker_.lacks_memory() ? State::out_of_memory : State::starting;
     }
     if (paused_ || thermostat_.too_hot()) {
         return paused_ ? State::paused : State::too_hot;
     }
-    if (session_.out_of_memory || session_.building) {
-        return session_.building ? State::building : State::out_of_memory;
+    if (session_.dataset.is_out_of_memory() || session_.dataset.is_building()) {
+        return session_.dataset.is_out_of_memory() ? State::out_of_memory : State::building;
     }
-    return session_.searching ? State::mining : State::idle;
+    return session_.searching && !session_.out_of_nonces ? State::mining : State::idle;
+}
+
+bool Miner::is_stalled() const {
+    const bool is_getting_on =
+        state() == watch::State::building && worker_.silence() < longest_pause_in_build;
+    return clock_.now() - last_hash_ > (is_getting_on ? longest_build : longest_start) ||
+           worker_.restarts() > restarts_at_last_hash_ + 1 || is_out_of_nonces();
 }
 
 watch::Device Miner::status() const {
     watch::Device device{.label = card().label,
                          .name = card().device.name,
                          .pci = card().device.pci,
-                         .backend = worker_.route().backend,
+                         .backend = worker_.backend(),
                          .is_cpu = card().device.is_cpu,
                          .state = state(),
-                         .last_fault = worker_.last_fault(),
-                         .build_fraction = session_.build_fraction,
+                         .last_fault = shortage_text_.empty() ? worker_.last_fault() : shortage_text_,
+                         .build_fraction = session_.dataset.build_fraction(),
                          .hashrate = hashrate(),
                          .hashes = meter_.total(),
                          .shares = shares_,
                          .wrong_results = inspector_.wrong_results(),
                          .restarts = worker_.restarts(),
-                         .sensors = worker_.running() ? thermostat_.sensors() : watch::Sensors{}};
+                         .sensors = worker_.running() ? thermostat_.sensors() : watch::Sensors{},
+                         .is_stalled = is_stalled()};
     if (const auto fraction = inspector_.verified_fraction()) {
         device.verified_hashrate = device.hashrate * *fraction;
     }
     if (last_share_) {
         device.since_last_share =
-            std::chrono::duration_cast<std::chrono::seconds>(worker::Clock::now() - *last_share_);
+            std::chrono::duration_cast<std::chrono::seconds>(clock_.now() - *last_share_);
     }
     return device;
 }

@@ -3,6 +3,7 @@
 #include "farm/nonce_ledger.hpp"
 #include "farm/rate_meter.hpp"
 #include "farm/wrong_result_policy.hpp"
+#include "supervisor/card_dataset.hpp"
 #include "supervisor/card_worker.hpp"
 #include "supervisor/inspector.hpp"
 #include "supervisor/thermostat.hpp"
@@ -14,18 +15,21 @@ class Miner : private CardWorker::Observer, private Inspector::Observer {
 public:
     /// What the miners of a rig share.
     struct Commons {
-        net::EventLoop& loop;
+        Machine& machine;
         const rig::Rig& settings;
         farm::NonceLedger& nonces;
-        Background& verifier;
-        AlarmCommand& alarm;
         std::function<bool(const Miner&)> may_build;
+        std::function<void()> on_build_ended;
     };
 
     /// Its shares carry the id as their device.
     Miner(const Commons& commons, std::size_t id, Card card, std::shared_ptr<Feed> feed);
 
+    /// As those of CardWorker.
     void reconfigure(Card card, std::shared_ptr<Feed> feed);
+    void update(Card card, std::shared_ptr<Feed> feed);
+
+    /// A card that resumes is tried at once, whatever it was waiting for.
     void set_paused(bool paused);
     void stop() { worker_.stop(); }
     /// No further share will come.
@@ -40,8 +44,17 @@ public:
     const CardWorker& worker() const { return worker_; }
     const Card& card() const { return worker_.card(); }
     const std::shared_ptr<Feed>& feed() const { return feed_; }
-    bool is_building() const { return worker_.running() && session_.building; }
-    double hashrate() const { return meter_.rate(worker::Clock::now()); }
+    /// Under stagger_builds the other cards wait for it. A build that hangs or crawls loses its turn.
+    bool has_turn_to_build() const;
+    /// False if a dataset of this size is larger than its memory, or if one no larger lately failed to fit.
+    bool may_fit(std::uint64_t dataset_bytes) const;
+    /// It would mine a dataset that fits: it is not paused or hot, and its worker works or has just done so.
+    bool is_available() const;
+    bool is_out_of_nonces() const {
+        return worker_.running() && session_.searching && session_.out_of_nonces;
+    }
+    Time last_hash() const { return last_hash_; }
+    double hashrate() const { return meter_.rate(clock_.now()); }
     watch::Device status() const;
 
 private:
@@ -52,20 +65,20 @@ private:
 
     /// What the running worker has been told and has said.
     struct Session {
-        std::shared_ptr<const EpochData> data;  ///< of the last Prepare
-        bool building = false;
-        double build_fraction = 0;
-        bool out_of_memory = false;
-        std::optional<std::uint64_t> asked_ahead;
-        std::optional<std::uint64_t> built_ahead;
-
+        CardDataset dataset;
         bool searching = false;  ///< for the last assignment
         bool out_of_nonces = false;
-        std::deque<Assignment> assignments;  ///< that hits may still come for
-        std::uint64_t lease_size = 1 << 16;
+        std::deque<Assignment> assignments;       ///< that hits may still come for
+        std::optional<std::uint64_t> lease_size;  ///< that the worker has asked for
         std::uint64_t hits_received = 0;
         std::uint64_t hits_allowed = 0;
         farm::WrongResultPolicy wrong_results;
+    };
+
+    /// A dataset that did not fit.
+    struct Shortage {
+        std::uint64_t dataset_bytes = 0;
+        Time forget_at;
     };
 
     void on_started() override;
@@ -75,6 +88,7 @@ private:
     void on_shortfall(double verified_fraction) override;
     void on_room() override;
 
+    void hear(const worker::Opened& /*opened*/) { dispatch(); }
     void hear(const worker::Progress& progress);
     void hear(const worker::Built& built);
     void hear(const worker::OutOfMemory& shortage);
@@ -86,10 +100,11 @@ private:
     void prepare_ahead();
     void search(const Task& task);
     worker::NonceRange lease();
-    bool is_current(std::uint64_t dataset) const;
     watch::State state() const;
+    bool is_stalled() const;
 
     const Commons& commons_;
+    const Clock& clock_;
     const std::size_t id_;
     std::shared_ptr<Feed> feed_;
     bool paused_ = false;
@@ -97,7 +112,14 @@ private:
     Session session_;
     farm::RateMeter meter_;
     watch::Shares shares_;
-    std::optional<worker::Clock::time_point> last_share_;
+    std::optional<Time> last_share_;
+    Time last_hash_;  ///< or when it was first asked for one
+    std::uint64_t restarts_at_last_hash_ = 0;
+    std::optional<Shortage> shortage_;
+    std::string shortage_text_;
+    stratum::RateLimit shortage_errors_{3, std::chrono::minutes{10}};
+    stratum::RateLimit nonce_warnings_{3, std::chrono::minutes{10}};
+    stratum::RateLimit swap_notices_{6, std::chrono::minutes{10}};
     Thermostat thermostat_;
     Inspector inspector_;
     CardWorker worker_;

@@ -1,5 +1,6 @@
 #include "supervisor/spawn.hpp"
 
+#include "console/child_output.hpp"
 #include "worker/channel.hpp"
 
 #include <fcntl.h>
@@ -55,12 +56,14 @@ pid_t spawn(Program program) {
     constexpr int channel = worker::Channel::worker_descriptor;
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
+    // What a driver prints must not end up among a command's results.
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+        posix_spawn_file_actions_adddup2(&files, console::child_output_descriptor(), stream);
+    }
     if (program.channel) {
         posix_spawn_file_actions_adddup2(&files, *program.channel, channel);
     }
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    // What a driver prints must not end up among a command's results.
-    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&files, program.channel ? channel + 1 : channel);
 
     // Outside the terminal's process group, it leaves Ctrl-C to the supervisor.

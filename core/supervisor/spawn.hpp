@@ -17,7 +17,7 @@ struct Program {
     std::optional<int> channel;          ///< the one descriptor that it gets, as a worker's
 };
 
-/// Starts it with no input, and its output on standard error. Throws std::system_error.
+/// Starts it with no input, and its output on console::child_output_descriptor(). Throws std::system_error.
 pid_t spawn(Program program);
 
 /// Runs the action in a copy of this process, which must have no other thread, with its output on standard

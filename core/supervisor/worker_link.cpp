@@ -4,16 +4,12 @@ namespace adit::supervisor {
 
 using namespace std::chrono_literals;
 
-WorkerLink::WorkerLink(net::EventLoop& loop, std::function<void(const worker::Report&)> on_report,
-                       std::function<void(const std::string&)> on_end)
-    : on_report_(std::move(on_report)),
-      on_end_(std::move(on_end)),
-      watch_(loop, process_.channel().descriptor()),
-      reaper_(loop) {
+ProcessLink::ProcessLink(net::EventLoop& loop, Handlers handlers)
+    : handlers_(std::move(handlers)), watch_(loop, process_.channel().descriptor()), reaper_(loop) {
     listen();
 }
 
-void WorkerLink::send(worker::Command command) {
+void ProcessLink::send(worker::Command command) {
     const bool waiting_for_room = !unsent_.empty();
     enqueue(unsent_, std::move(command));
     if (!waiting_for_room) {
@@ -21,7 +17,7 @@ void WorkerLink::send(worker::Command command) {
     }
 }
 
-void WorkerLink::flush() {
+void ProcessLink::flush() {
     while (!unsent_.empty() && process_.channel().try_send(unsent_.front())) {
         unsent_.pop_front();
     }
@@ -30,7 +26,7 @@ void WorkerLink::flush() {
     }
 }
 
-void WorkerLink::end() {
+void ProcessLink::end() {
     if (!std::exchange(is_ending_, true)) {
         process_.hang_up();
         reaper_.start({}, [this] { reap(); });
@@ -38,7 +34,7 @@ void WorkerLink::end() {
 }
 
 // One report at a time, so that a talkative worker cannot starve the pools.
-void WorkerLink::listen() {
+void ProcessLink::listen() {
     watch_.when_readable([this] {
         hear_one();
         if (!has_gone_quiet_) {
@@ -47,7 +43,7 @@ void WorkerLink::listen() {
     });
 }
 
-bool WorkerLink::hear_one() {
+bool ProcessLink::hear_one() {
     if (has_gone_quiet_ || !process_.channel().wait(0ms)) {
         return false;
     }
@@ -55,10 +51,10 @@ bool WorkerLink::hear_one() {
     try {
         report = process_.channel().receive<worker::Report>();
     } catch (const std::runtime_error& garbled) {
-        on_report_(worker::Failure{ADIT_DEVICE_LOST, garbled.what()});
+        handlers_.on_report(worker::Failure{ADIT_DEVICE_LOST, garbled.what()});
     }
     if (report) {
-        on_report_(*report);
+        handlers_.on_report(*report);
     } else {
         has_gone_quiet_ = true;
         end();
@@ -66,14 +62,14 @@ bool WorkerLink::hear_one() {
     return true;
 }
 
-void WorkerLink::reap() {
+void ProcessLink::reap() {
     if (!process_.reap()) {
         reaper_.start(10ms, [this] { reap(); });
         return;
     }
     while (hear_one()) {
     }
-    std::exchange(on_end_, nullptr)(process_.ending());
+    std::exchange(handlers_.on_end, nullptr)(process_.ending());
 }
 
 }  // namespace adit::supervisor

@@ -1,11 +1,9 @@
 #include "supervisor/worker_process.hpp"
 
-#include "console/log.hpp"
 #include "supervisor/spawn.hpp"
 #include "worker/worker_main.hpp"
 
 #include <sys/wait.h>
-#include <algorithm>
 #include <csignal>
 #include <thread>
 
@@ -13,7 +11,6 @@ namespace adit::supervisor {
 
 using namespace std::chrono_literals;
 using worker::Channel;
-using worker::Clock;
 
 // /proc/self/exe is this very build, even after an upgrade has replaced its file.
 WorkerProcess::WorkerProcess(std::pair<Channel, Channel> ends)
@@ -24,8 +21,14 @@ WorkerProcess::WorkerProcess(std::pair<Channel, Channel> ends)
 
 void WorkerProcess::hang_up() noexcept {
     if (!hung_up_) {
-        hung_up_ = Clock::now();
+        hung_up_ = worker::Clock::now();
         channel_.hang_up();
+    }
+}
+
+void WorkerProcess::kill() noexcept {
+    if (!wait_status_) {
+        ::kill(pid_, SIGKILL);
     }
 }
 
@@ -34,25 +37,20 @@ bool WorkerProcess::reap() noexcept {
     if (int status = 0; !wait_status_ && waitpid(pid_, &status, WNOHANG) != 0) {
         wait_status_ = status;
     }
-    if (!wait_status_ && Clock::now() - *hung_up_ >= 1s) {
-        kill(pid_, SIGKILL);
+    if (worker::Clock::now() - *hung_up_ >= 1s) {
+        kill();
     }
     return wait_status_.has_value();
 }
 
 void WorkerProcess::wait_for_end() noexcept {
-    while (!reap() && Clock::now() - *hung_up_ < 1500ms) {
+    while (!reap() && worker::Clock::now() - *hung_up_ < 1500ms) {
         std::this_thread::sleep_for(1ms);
     }
 }
 
 std::string WorkerProcess::ending() const {
     return wait_status_ ? ending_text(*wait_status_) : "hangs and cannot be killed";
-}
-
-void log_for(std::string_view source, const worker::Log& line) {
-    const auto level = std::clamp<std::int32_t>(line.level, ADIT_LOG_DEBUG, ADIT_LOG_ERROR);
-    console::log_text(static_cast<console::Level>(level), fmt::format("{}: {}", source, line.text));
 }
 
 }  // namespace adit::supervisor

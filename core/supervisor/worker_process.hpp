@@ -18,6 +18,9 @@ public:
     /// Asks it to end. Hanging up on several first lets their time to do so overlap.
     void hang_up() noexcept;
 
+    /// For one that has nothing to wind down.
+    void kill() noexcept;
+
     /// Hangs up, kills it if it has had a second since, and says whether it has ended. Never waits.
     bool reap() noexcept;
 
@@ -35,8 +38,5 @@ private:
     std::optional<worker::Clock::time_point> hung_up_;
     std::optional<int> wait_status_;
 };
-
-/// Writes a plugin's log line under the name of its source.
-void log_for(std::string_view source, const worker::Log& line);
 
 }  // namespace adit::supervisor

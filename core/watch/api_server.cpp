@@ -22,7 +22,9 @@ struct ApiServer::Impl {
           gate(gate_for(settings)),
           timer(loop),
           server(loop, settings.bind->host, settings.bind->port,
-                 {[this](const auto& request) { return answer_http_request(request, gate, rig, history); },
+                 {[this](const auto& request, const auto& respond) {
+                      answer_http_request(request, gate, rig, history, respond);
+                  },
                   [this](std::string_view line) { return answer_ethminer_call(line, rig); }}) {}
 
     void schedule_sample() {
@@ -35,7 +37,7 @@ struct ApiServer::Impl {
     Rig& rig;
     Gate gate;
     History history;
-    net::Timer timer;
+    Timer timer;
     net::RequestServer server;
 };
 

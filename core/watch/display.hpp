@@ -19,8 +19,8 @@ private:
     const Rig& rig_;
     std::chrono::milliseconds status_interval_;
     console::Footer footer_;
-    net::Timer lines_timer_;
-    net::Timer table_timer_;
+    Timer lines_timer_;
+    Timer table_timer_;
 };
 
 }  // namespace adit::watch

@@ -2,14 +2,15 @@
 
 namespace adit::watch {
 
-static_assert(state_names.size() == static_cast<std::size_t>(State::stopping) + 1);
+static_assert(state_names.size() == static_cast<std::size_t>(State::missing) + 1);
 
 std::string_view name_of(State state) {
     return state_names.at(static_cast<std::size_t>(state));
 }
 
 bool has_failed(const Device& device) {
-    return device.state == State::out_of_memory || device.state == State::quarantined;
+    return device.state == State::out_of_memory || device.state == State::quarantined ||
+           device.state == State::missing;
 }
 
 bool needs_attention(const Device& device) {
@@ -33,6 +34,10 @@ std::optional<double> mean_latency_seconds(const Shares& shares) {
         return std::nullopt;
     }
     return std::chrono::duration<double>(shares.total_latency).count() / static_cast<double>(shares.answers);
+}
+
+bool is_paid(const Group& group) {
+    return group.live_pool && group.problem.empty();
 }
 
 const Pool* live_pool(const Group& group) {

@@ -9,13 +9,13 @@
 namespace adit::watch {
 
 /// As the API spells them, in the order of State.
-inline constexpr std::array<std::string_view, 9> state_names{"starting",      "idle",        "building",
-                                                             "mining",        "paused",      "too_hot",
-                                                             "out_of_memory", "quarantined", "stopping"};
+inline constexpr std::array<std::string_view, 10> state_names{
+    "starting", "idle",          "building",    "mining",   "paused",
+    "too_hot",  "out_of_memory", "quarantined", "stopping", "missing"};
 
 std::string_view name_of(State state);
 
-/// It will not mine again soon without its owner's help.
+/// It cannot mine, though Adit keeps trying.
 bool has_failed(const Device& device);
 
 /// It has failed or is too hot.
@@ -27,6 +27,9 @@ std::optional<double> hashes_per_joule(const Device& device);
 std::array<std::pair<std::string_view, std::uint64_t>, 4> counts_by_result(const Shares& shares);
 
 std::optional<double> mean_latency_seconds(const Shares& shares);
+
+/// A pool gives it work and, as far as is known, pays for it.
+bool is_paid(const Group& group);
 
 /// Null if it has none.
 const Pool* live_pool(const Group& group);

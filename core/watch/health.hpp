@@ -5,8 +5,9 @@
 
 namespace adit::watch {
 
-/// "ok", or "degraded" and a line for each problem. Its status is 503 only when every device has failed,
-/// since a restart cures neither a pool's outage nor heat, and would interrupt the healthy cards.
+/// "ok" while every card hashes for a pool that pays, or is briefly on its way there. Otherwise "degraded"
+/// and a line for each problem. Its status is 503 only when every device has failed, since a restart cures
+/// neither a pool's outage nor heat, and would interrupt the healthy cards.
 net::HttpReply health_reply(const Snapshot& rig);
 
 }  // namespace adit::watch

@@ -131,7 +131,7 @@ std::vector<console::Line> live_table(const Snapshot& rig, console::TerminalSize
         const Group& group = rig.groups[index];
         lines.push_back(
             {group_text(rig, index) + (group.epoch ? fmt::format(" | epoch {}", *group.epoch) : ""),
-             group.live_pool ? Colour::bold : Colour::red});
+             is_paid(group) ? Colour::bold : Colour::red});
     }
     lines.push_back({totals_text(rig, rig.devices.size() - cards.size()), Colour::bold});
     return lines;

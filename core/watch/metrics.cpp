@@ -118,6 +118,7 @@ void add_pool(Exposition& out, const std::string& own, const Pool& pool, bool is
 void add_group(Exposition& out, const Group& group, std::size_t index) {
     const std::string own = label("group", std::to_string(index)) + label("algorithm", group.algorithm);
     out.add("group_has_pool", "1 while a pool gives the group work.", own, group.live_pool.has_value());
+    out.add("group_is_paid", "1 while that pool is not known to leave the work unpaid.", own, is_paid(group));
     out.add("group_epoch", "Epoch of the job in hand.", own, group.epoch);
     out.add("group_epoch_changes_total", "Changes of epoch.", own, group.epoch_changes);
     out.add("group_pool_switches_total", "Changes of pool.", own, group.pool_switches);

@@ -7,6 +7,8 @@
 #include "watch/metrics.hpp"
 #include "watch/status_json.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <functional>
 #include <sstream>
 
@@ -70,20 +72,32 @@ std::size_t place_in_list(const std::string& text) {
     return *place;
 }
 
+/// Calls its argument when it is done, with why it failed or with nothing.
+using Command = std::function<void(const Rig::PreferHandler& done)>;
+
+Command at_once(std::function<void()> action) {
+    return [action = std::move(action)](const auto& done) {
+        action();
+        done("");
+    };
+}
+
 /// Empty if the path names no command.
-std::function<void()> command_at(const std::string& path, Rig& rig) {
-    if (const auto label = match(path, "/api/v1/devices/*/pause")) {
-        return [&rig, label] { rig.set_paused(label->at(0), true); };
-    }
-    if (const auto label = match(path, "/api/v1/devices/*/resume")) {
-        return [&rig, label] { rig.set_paused(label->at(0), false); };
+Command command_at(const std::string& path, Rig& rig) {
+    for (const bool paused : {true, false}) {
+        if (const auto card = match(path, paused ? "/api/v1/devices/*/pause" : "/api/v1/devices/*/resume")) {
+            // Clients may escape the colons of a PCI address.
+            const std::string name = boost::algorithm::ireplace_all_copy(card->at(0), "%3a", ":");
+            return at_once([&rig, name, paused] { rig.set_paused(name, paused); });
+        }
     }
     if (const auto places = match(path, "/api/v1/groups/*/pools/*/prefer")) {
-        return
-            [&rig, places] { rig.prefer_pool(place_in_list(places->at(0)), place_in_list(places->at(1))); };
+        return [&rig, places](const auto& done) {
+            rig.prefer_pool(place_in_list(places->at(0)), place_in_list(places->at(1)), done);
+        };
     }
     if (path == "/api/v1/reload") {
-        return [&rig] { rig.reload(); };
+        return at_once([&rig] { rig.reload(); });
     }
     return nullptr;
 }
@@ -92,46 +106,55 @@ HttpReply wrong_method(const std::string& allowed) {
     return {.status = 405, .body = "this takes " + allowed + '\n', .headers = {{"Allow", allowed}}};
 }
 
-HttpReply route(const net::HttpRequest& request, const Gate& gate, Rig& rig, const History& history) {
-    if (const auto refusal = gate.refuse_reading(request)) {
-        return *refusal;
+/// Empty for a command, which responds by itself.
+std::optional<HttpReply> route(const net::HttpRequest& request, const Gate& gate, Rig& rig,
+                               const History& history, const net::HttpResponder& respond) {
+    if (auto refusal = gate.refuse_reading(request)) {
+        return refusal;
     }
     if (const Action read = reading_at(request.path, rig, history)) {
         return request.method == "GET" || request.method == "HEAD" ? read() : wrong_method("GET, HEAD");
     }
     const auto command = command_at(request.path, rig);
     if (!command) {
-        return {404, "there is no such page: try /, /api/v1/status, /metrics or /healthz\n"};
+        return HttpReply{404, "there is no such page: try /, /api/v1/status, /metrics or /healthz\n"};
     }
     if (request.method != "POST") {
         return wrong_method("POST");
     }
-    if (const auto refusal = gate.refuse_command(request)) {
-        return *refusal;
+    if (auto refusal = gate.refuse_command(request)) {
+        return refusal;
     }
-    command();
+    command([respond](const std::string& failure) {
+        respond(failure.empty() ? HttpReply{200, "ok\n"}
+                                : HttpReply{502, "the pool does not work: " + console::printable(failure) +
+                                                     ". It ranks first now, and Adit keeps trying it\n"});
+    });
     console::info("by request to the API: {}", request.path);
-    return {200, "ok\n"};
+    return std::nullopt;
 }
 
 }  // namespace
 
-HttpReply answer_http_request(const net::HttpRequest& request, const Gate& gate, Rig& rig,
-                              const History& history) {
-    HttpReply reply;
+void answer_http_request(const net::HttpRequest& request, const Gate& gate, Rig& rig, const History& history,
+                         const net::HttpResponder& respond) {
+    const net::HttpResponder respond_safely = [respond](HttpReply reply) {
+        reply.headers.insert({{"Cache-Control", "no-store"},
+                              {"Content-Security-Policy", content_security_policy},
+                              {"Cross-Origin-Resource-Policy", "same-origin"},
+                              {"Referrer-Policy", "no-referrer"},
+                              {"X-Content-Type-Options", "nosniff"}});
+        respond(reply);
+    };
     try {
-        reply = route(request, gate, rig, history);
+        if (const auto reply = route(request, gate, rig, history, respond_safely)) {
+            respond_safely(*reply);
+        }
     } catch (const std::invalid_argument& mistake) {
-        reply = {400, console::printable(mistake.what()) + '\n'};
+        respond_safely({400, console::printable(mistake.what()) + '\n'});
     } catch (const std::exception& failure) {
-        reply = {500, console::printable(failure.what()) + '\n'};
+        respond_safely({500, console::printable(failure.what()) + '\n'});
     }
-    reply.headers.insert({{"Cache-Control", "no-store"},
-                          {"Content-Security-Policy", content_security_policy},
-                          {"Cross-Origin-Resource-Policy", "same-origin"},
-                          {"Referrer-Policy", "no-referrer"},
-                          {"X-Content-Type-Options", "nosniff"}});
-    return reply;
 }
 
 }  // namespace adit::watch

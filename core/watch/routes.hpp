@@ -6,7 +6,7 @@
 namespace adit::watch {
 
 /// The HTTP API and the dashboard. A failure of the rig becomes the reply.
-net::HttpReply answer_http_request(const net::HttpRequest& request, const Gate& gate, Rig& rig,
-                                   const History& history);
+void answer_http_request(const net::HttpRequest& request, const Gate& gate, Rig& rig, const History& history,
+                         const net::HttpResponder& respond);
 
 }  // namespace adit::watch

@@ -19,7 +19,7 @@ private:
     void feed_watchdog(std::chrono::microseconds interval);
 
     std::string socket_name_;
-    net::Timer timer_;
+    Timer timer_;
 };
 
 }  // namespace adit::watch

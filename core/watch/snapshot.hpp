@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -41,6 +42,7 @@ enum class State {
     out_of_memory,
     quarantined,
     stopping,
+    missing,  ///< no plugin sees it, though it was there or a rule names it
 };
 
 struct Device {
@@ -61,6 +63,7 @@ struct Device {
     std::uint64_t wrong_results = 0;  ///< which were not submitted
     std::uint64_t restarts = 0;
     Sensors sensors;
+    bool is_stalled = false;  ///< it is not hashing, and not just briefly on its way there
 };
 
 struct Pool {
@@ -80,22 +83,29 @@ struct Group {
     std::optional<std::uint32_t> epoch;
     std::uint64_t epoch_changes = 0;
     double hashes_per_share = 0;
+    std::string problem;  ///< why the pool in use does not pay; empty if it does
+    std::string doubt;    ///< why the work may be going unpaid, while that is not certain
 };
 
 struct Snapshot {
     std::chrono::seconds uptime{};
     std::vector<Group> groups;
     std::vector<Device> devices;
+    std::vector<std::string> unserved;  ///< the labels of enabled GPUs that no plugin can mine on
 };
 
 /// Called on the event loop's thread. A request that cannot be met throws std::invalid_argument with the
 /// reason, and changes nothing.
 class Rig {
 public:
+    /// Gets why mining has not moved to the pool, or nothing if it has.
+    using PreferHandler = std::function<void(const std::string& failure)>;
+
     virtual ~Rig() = default;
     virtual Snapshot snapshot() const = 0;
-    virtual void set_paused(const std::string& label, bool paused) = 0;
-    virtual void prefer_pool(std::size_t group, std::size_t pool) = 0;
+    /// The card goes by its label or its PCI address.
+    virtual void set_paused(const std::string& card, bool paused) = 0;
+    virtual void prefer_pool(std::size_t group, std::size_t pool, PreferHandler on_result) = 0;
     /// Reads the rig file again. Its changes take effect shortly after.
     virtual void reload() = 0;
 };

@@ -67,6 +67,7 @@ json::object group_json(const Group& group, double hashrate) {
             {"epoch_changes", group.epoch_changes},
             {"hashes_per_share", json_rounded(group.hashes_per_share)},
             {"pool_switches", group.pool_switches},
+            {"problem", group.problem.empty() ? json::value() : json_text(group.problem)},
             {"pools", std::move(pools)}};
 }
 

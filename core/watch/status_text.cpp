@@ -65,9 +65,10 @@ std::string state_text(const Device& device) {
 
 std::string group_text(const Snapshot& rig, std::size_t group) {
     const Pool* pool = live_pool(rig.groups.at(group));
-    return fmt::format("{} {} {}", rig.groups[group].algorithm,
+    return fmt::format("{} {} {}{}", rig.groups[group].algorithm,
                        console::hashrate_text(group_hashrate(rig, group)),
-                       pool != nullptr ? "at " + pool->name : "with no pool");
+                       pool != nullptr ? "at " + pool->name : "with no pool",
+                       rig.groups[group].problem.empty() ? "" : ", EARNING NOTHING");
 }
 
 std::vector<std::string> status_lines(const Snapshot& rig) {

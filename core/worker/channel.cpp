@@ -59,9 +59,18 @@ bool Channel::send_packet(Packet packet, int flags) const {
 }
 
 bool Channel::wait(std::chrono::milliseconds timeout) const {
-    pollfd request{.fd = descriptor(), .events = POLLIN};
+    return wait_for_any({this}, timeout);
+}
+
+bool Channel::wait_for_any(const std::vector<const Channel*>& channels, std::chrono::milliseconds timeout) {
+    std::vector<pollfd> requests;
+    requests.reserve(channels.size());
+    for (const Channel* channel : channels) {
+        requests.push_back({.fd = channel->descriptor(), .events = POLLIN});
+    }
     const int milliseconds = static_cast<int>(std::max<std::int64_t>(timeout.count(), 0));
-    return checked(TEMP_FAILURE_RETRY(poll(&request, 1, milliseconds)), "wait for a worker") > 0;
+    return checked(TEMP_FAILURE_RETRY(poll(requests.data(), requests.size(), milliseconds)),
+                   "wait for a worker") > 0;
 }
 
 std::optional<Packet> Channel::receive_packet() {

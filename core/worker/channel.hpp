@@ -24,6 +24,8 @@ public:
 
     /// Whether receive() would return at once, after waiting so long at most.
     bool wait(std::chrono::milliseconds timeout) const;
+    /// The same, for any of several.
+    static bool wait_for_any(const std::vector<const Channel*>& channels, std::chrono::milliseconds timeout);
 
     /// Waits. Empty once the other end has gone and all that it sent has been read.
     template <class Message>

@@ -9,7 +9,8 @@ namespace adit::worker {
 std::shared_ptr<const SharedMemory> SharedMemory::create(
     std::size_t size, const std::function<void(std::span<std::uint8_t>)>& fill) {
     Descriptor file(checked(memfd_create("adit", MFD_CLOEXEC | MFD_ALLOW_SEALING), "create shared memory"));
-    checked(ftruncate(file.number(), static_cast<off_t>(size)), "size shared memory");
+    checked(ftruncate(file.number(), static_cast<off_t>(size)),
+            "size shared memory, which `ulimit -f` limits");
     fill({map(file, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE).get(), size});
     checked(fcntl(file.number(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_SHRINK | F_SEAL_GROW),
             "seal shared memory");

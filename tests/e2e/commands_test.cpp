@@ -66,7 +66,7 @@ TEST(Usage, EachMistakeIsNamedAndExitsWithTwo) {
 }
 
 TEST(ConfigCheck, PrintsTheSettingsWithoutSecrets) {
-    const std::string wallet = "0x00000000000000000000000000000000000000ab";
+    const std::string wallet = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed";
     const Outcome outcome = run({.arguments = {"config", "check", "rig.yaml"},
                                  .files = {{"rig.yaml",
                                             "algorithm: etchash\npools:\n- url: stratum://pool.example:1\n"

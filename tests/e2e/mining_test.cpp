@@ -153,8 +153,9 @@ TEST(Mining, ACardThatIsTooSmallOrUnservedIsNamedWhileTheRestMine) {
     const FixtureRig rig{.native_cards = "0000:01:00.0 0000:02:00.0 0000:03:00.0!",
                          .rules = "- {match: {pci: '0000:01:00.0'}, options: {memory_mib: 1030}}\n"};
     const Process miner(rig.mine(pool.url()));
-    ASSERT_TRUE(miner.wait_for_text(
-        "gpu0 (Card at 0000:01:00.0) rests for epoch 1, which does not fit: it needs 1031 MiB and has 1030"));
+    ASSERT_TRUE(
+        miner.wait_for_text("gpu0 (Card at 0000:01:00.0) cannot mine: the DAG for epoch 1 does not fit: it "
+                            "needs 1031 MiB and has 1030"));
     EXPECT_HAS(miner.err(),
                "no plugin can serve gpu2 (Card at 0000:03:00.0): native: no kernel for imaginary_9");
     ASSERT_TRUE(miner.wait_for_text("gpu1: share accepted"));

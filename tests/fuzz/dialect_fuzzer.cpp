@@ -123,7 +123,8 @@ private:
         require(redirect.wait.count() >= 0 && redirect.wait.count() <= 30, "a redirect's wait is bounded");
     }
 
-    static void check(const HashrateRefused& /*refusal*/) {}
+    static void check(const NoWorkYet& /*news*/) {}
+    static void check(const OptionalRequest& /*request*/) {}
     static void check(const Notice& notice) { check_text(notice.text); }
 
     void check(const Failure& failure) {

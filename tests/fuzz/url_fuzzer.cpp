@@ -2,6 +2,7 @@
 #include "require.hpp"
 #include "stratum/text.hpp"
 #include "stratum/url.hpp"
+#include "stratum/wallet.hpp"
 
 using namespace adit::stratum;
 using adit::fuzz::require;
@@ -15,6 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
                 "an error quotes nothing");
         return 0;
     }
+    require(wallet_mistake(url).value_or("").find("hunter22") == std::string::npos,
+            "a mistake quotes nothing");
     require(!url.host.empty() && url.port != 0, "there is a host and a port");
     require(std::ranges::none_of(url.user + url.worker + url.password + url.host + url.path, is_control),
             "no field holds a control character");

@@ -1,6 +1,7 @@
 // The HiveOS scripts, called as HiveOS calls them, around the real program with imaginary cards.
 #include "e2e/checks.hpp"
 #include "e2e/fixture_rig.hpp"
+#include "output/readers.hpp"
 
 #include <boost/json/parse.hpp>
 
@@ -90,7 +91,7 @@ TEST_F(HiveOs, AFlightSheetMinesWithItsTextUnchangedAndTheAgentGetsStats) {
 
 TEST_F(HiveOs, OnlyTheExtraSettingsCanSetAKey) {
     const Outcome overridden = configure({{"CUSTOM_ALGO", "ethash"},
-                                          {"CUSTOM_URL", "127.0.0.1:1"},
+                                          {"CUSTOM_URL", "me@127.0.0.1:1"},
                                           {"CUSTOM_USER_CONFIG", "algorithm: kawpow"}});
     EXPECT_HAS(overridden.out, "algorithm: kawpow");
 
@@ -98,6 +99,52 @@ TEST_F(HiveOs, OnlyTheExtraSettingsCanSetAKey) {
         configure({{"CUSTOM_URL", "127.0.0.1:1"}, {"CUSTOM_TEMPLATE", "wallet\"}]}\napi: 4067"}});
     EXPECT_EQ(refused.exit_code, 2);
     EXPECT_HAS(refused.err, "pools[0].user: holds a line break");
+}
+
+/// A stand-in for HiveOS's screen session, whose loop starts the miner again whenever it exits.
+class HiveOsScreen : public HiveOs {
+protected:
+    void SetUp() override {
+        const FixtureRig rig{.rules = "- options: {rest_ms: 2}\n",
+                             .settings = "algorithm: ethash\nlog: {status_interval: 500ms}\npools: [{url: '" +
+                                         pool.url("miner.rig1") + "'}]\nplugin_dirs: ['" +
+                                         fixture_folder("working") + "']"};
+        scratch.write("rig.yaml", rig.rig_file());
+        fs::last_write_time(scratch.write("stop", ""),
+                            fs::file_time_type::clock::now() - std::chrono::minutes(1));
+        session.emplace(
+            in_session(screen, "while :; do " + noting_pid + "\"$@\"; sleep 0.1; done",
+                       {.environment = {{"native_cards", rig.native_cards}, {"MINER_STOP", folder / "stop"}},
+                        .program = folder / "h-run.sh"}));
+        ASSERT_TRUE(screen.wait_for_text("share accepted"));
+    }
+
+    const ScriptedPool pool;
+    Reader screen{Reader::Kind::terminal};
+    std::optional<Process> session;
+};
+
+TEST_F(HiveOsScreen, MinerStopEndsTheLoop) {
+    scratch.write("stop", "1");
+    screen.type(ctrl_c);
+    EXPECT_TRUE(screen.wait_for_text(" hashes") && session->wait_for_exit());
+    EXPECT_EQ(pool.record().logins.size(), 1U);
+}
+
+TEST_F(HiveOsScreen, TheHangUpStopsAMinerThatTheLoopStartedAgain) {
+    screen.type(ctrl_c);
+    ASSERT_TRUE(screen.wait_for_text(" hashes") && pool.wait_for_logins(2));
+    const pid_t miner = std::stoi(read_file(session->folder().path() / "pid"));
+    screen.close();
+    if (!eventually([&] { return is_gone(miner); })) {
+        kill(miner, SIGKILL);
+        FAIL() << "the miner stayed behind";
+    }
+}
+
+TEST_F(HiveOsScreen, IsRecordedAsPlainLines) {
+    ASSERT_TRUE(screen.wait_for_text("gpu0 mining |"));
+    EXPECT_LACKS(screen.text(), "\033");
 }
 
 }  // namespace

@@ -44,9 +44,10 @@ TEST_P(EachDialect, MinesPlainAndOverTlsThroughFaultsFailoverAndReturn) {
         pool_entry(url_with_login(plain, GetParam()), {impatient, {"return_interval", "300ms"}}) +
         pool_entry(url_with_login(secure, GetParam()), {impatient, trusting})));
 
-    ASSERT_NO_FATAL_FAILURE(expect_mining_through_faults(plain));
+    // This comes first, since a report that a fault swallows is repeated only after a minute.
     ASSERT_TRUE(plain.wait_until([](const PoolRecord& seen) { return !seen.hashrates.empty(); }));
     EXPECT_GT(plain.record().hashrates.front(), 0U);
+    ASSERT_NO_FATAL_FAILURE(expect_mining_through_faults(plain));
 
     plain.set_stalled(true);
     ASSERT_NO_FATAL_FAILURE(expect_mining_through_faults(secure));
@@ -128,7 +129,7 @@ TEST(Detection, ServesUrlsAsPoolPagesGiveThemOnTheCommandLine) {
     add("stratums", {.dialect = Dialect::classic, .certificate = trusted_certificate()});
     visit_each(pools, command);
 
-    EXPECT_EQ(greeting_on(pools[0].record(), 1), "mining.subscribe");
+    EXPECT_EQ(greeting_on(pools[0].record(), 1), "eth_submitLogin");
     EXPECT_EQ(pools[0].record().logins.back(), (Login{"0xAb/me@mail.example", "rig.1", "p@ss"}));
     EXPECT_EQ(pools[1].record().logins.back(),
               (Login{.user = "0xAb.rig.1/me@mail.example", .password = "p@ss"}));

@@ -1,5 +1,6 @@
 #include "pools/harness.hpp"
 
+#include <csignal>
 #include <iostream>
 #include <span>
 
@@ -24,16 +25,27 @@ bool ping(ScriptedPool& pool) {
 /// A tenth as many steps go first, to fill the miner's bounded caches.
 void expect_flat_usage(const Process& miner, ScriptedPool& pool, std::size_t steps,
                        const std::function<bool()>& step) {
+    std::vector<pid_t> workers;
     const auto run_and_measure = [&](std::size_t count, Usage& usage) {
         for (std::size_t i = 0; i < count; ++i) {
             ASSERT_TRUE(step()) << "step " << i;
         }
         ASSERT_TRUE(pool.wait_for_share_of(pool.send_job()));
-        usage = usage_of(miner);
+        // A search for cards has children of its own for a moment.
+        ASSERT_TRUE(eventually([&] {
+            const bool was_alone = miner.children() == workers;
+            usage = usage_of(miner);
+            return was_alone && miner.children() == workers;
+        }));
     };
     // Each process then holds the next epoch's light cache too.
     ASSERT_TRUE(miner.wait_for_text("the next epoch's dataset is ready"));
-    const std::vector<pid_t> workers = miner.children();
+    ASSERT_TRUE(eventually([&] { return (workers = miner.children()).size() == 1; }));
+    // Each reload brings a search for cards, and the first on each thread takes memory that later ones reuse.
+    for (int reloads = 0; reloads < 6; ++reloads) {
+        miner.signal(SIGHUP);
+        std::this_thread::sleep_for(std::chrono::seconds(1));
+    }
     Usage before;
     Usage after;
     ASSERT_NO_FATAL_FAILURE(run_and_measure(steps / 10, before));
@@ -43,7 +55,6 @@ void expect_flat_usage(const Process& miner, ScriptedPool& pool, std::size_t ste
     constexpr long allocator_slack_kib = 256;
     EXPECT_LE(after.kib, before.kib + allocator_slack_kib);
     EXPECT_EQ(after.descriptors, before.descriptors);
-    EXPECT_EQ(miner.children(), workers);
     expect_clean_stop(miner);
     expect_no_invalid_or_duplicate_share(pool);
 }

@@ -79,17 +79,31 @@ public:
     std::string answer(const std::string& request) override {
         overhear(request);
         const Call call(request);
-        if (call.method.empty()) {
+        hangs_up_ = pool_.options.hangs_up_on.contains(call.method);
+        if (call.method.empty() || hangs_up_) {
             return {};
         }
+        std::string reply = reply_to(call);
+        hangs_up_ = pool_.options.hangs_up_after_error && reply.find(R"("error":{)") != std::string::npos;
+        return reply;
+    }
+
+    bool hangs_up() const override { return hangs_up_; }
+
+    std::string reply_to(const Call& call) {
         try {
-            if (const auto reply = handle(call)) {
+            if (const auto reply =
+                    pool_.options.unknown_methods.contains(call.method) ? std::nullopt : handle(call)) {
                 return *reply;
             }
         } catch (const std::exception&) {
             if (call.method == "mining.submit" || call.method == "eth_submitWork") {
                 return settle(call, {.problem = "malformed share"});
             }
+        }
+        ++pool_.record.unknown_requests;
+        if (pool_.options.says_yes_to_wrong_dialect) {
+            return success(call, true);
         }
         return pool_.options.ignores_wrong_dialect ? "" : failure(call, "unsupported request");
     }
@@ -159,6 +173,7 @@ private:
     PoolState& pool_;
     std::size_t connection_;
     bool logged_in_ = false;
+    bool hangs_up_ = false;
 };
 
 /// A node's JSON-RPC, which eth-proxy extends.
@@ -436,7 +451,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Conversation> Conversation::start(PoolState& pool, std::size_t connection) {
-    if (pool.options.algorithm == pow::Algorithm::kawpow) {
+    if (pool.options.algorithm == pow::Algorithm::kawpow && pool.options.dialect != Dialect::eth_proxy) {
         return std::make_unique<KawPow>(pool, connection);
     }
     switch (pool.options.dialect) {

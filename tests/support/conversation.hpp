@@ -24,6 +24,8 @@ public:
     /// Records a request and does no more.
     virtual void overhear(const std::string& request) = 0;
     virtual std::string answer(const std::string& request) = 0;
+    /// Whether the pool closes the connection once the last answer is out.
+    virtual bool hangs_up() const = 0;
 
     // A miner that has not logged in is told nothing.
     virtual std::string tell_job(const PoolJob& job) = 0;

@@ -39,6 +39,7 @@ struct PoolRecord {
     std::size_t failed_handshakes = 0;
     std::vector<std::string> server_names;  ///< the SNI of each TLS handshake that succeeded
     std::vector<Request> requests;
+    std::size_t unknown_requests = 0;
     std::vector<Login> logins;  ///< refused ones too
     std::vector<std::uint64_t> hashrates;
     std::vector<JudgedShare> shares;

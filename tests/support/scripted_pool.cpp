@@ -83,7 +83,8 @@ struct ScriptedPool::Impl {
         : state{.options = options, .ledger = Ledger(options), .terms = {options.hashes_per_share}},
           block(options.block),
           server(options.ipv6 ? Loopback::ipv6 : Loopback::ipv4, [this](Connection& each) { serve(each); }) {
-        const bool kawpow = options.algorithm == pow::Algorithm::kawpow;
+        const bool kawpow =
+            options.algorithm == pow::Algorithm::kawpow && options.dialect != Dialect::eth_proxy;
         if (kawpow) {
             state.options.dialect = Dialect::classic;
         }
@@ -169,7 +170,7 @@ struct ScriptedPool::Impl {
             while (const auto message = take(buffer)) {
                 bool answered = false;
                 update([&] { answered = answer(session, *message); });
-                if (answered && message->last) {
+                if (answered && (message->last || session.conversation->hangs_up())) {
                     session.connection.flush();
                     return;
                 }

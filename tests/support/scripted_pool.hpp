@@ -7,13 +7,14 @@
 #include "support/pool_record.hpp"
 
 #include <optional>
+#include <set>
 
 namespace adit::test {
 
 enum class Dialect { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2 };
 
 struct PoolOptions {
-    Dialect dialect = Dialect::ethereum_stratum_1;  ///< KawPow has one of its own, whatever this says
+    Dialect dialect = Dialect::ethereum_stratum_1;  ///< KawPow has one of its own, unless this is eth-proxy
     pow::Algorithm algorithm = pow::Algorithm::ethash;
     std::uint64_t block = 1;
     double hashes_per_share = 32;
@@ -23,6 +24,10 @@ struct PoolOptions {
     bool first_job = true;               ///< else it has no job until send_job()
     bool ignores_wrong_dialect = false;  ///< else it answers with an error
     bool recomputes_later = false;       ///< a hash takes milliseconds, which would spoil a timing
+    bool says_yes_to_wrong_dialect = false;
+    bool hangs_up_after_error = false;      ///< as open-etc-pool does
+    std::set<std::string> unknown_methods;  ///< although its dialect has them
+    std::set<std::string> hangs_up_on;      ///< methods to which it closes the connection without an answer
 };
 
 struct JobOptions {

@@ -8,6 +8,10 @@ tests:
       - {series: 'up{job="adit", instance="off"}', values: 1x60 0x60}
       - {series: 'adit_group_has_pool{instance="well"}', values: 1x100 0x2 1x20}
       - {series: 'adit_group_has_pool{instance="offline"}', values: 0x120}
+      - {series: 'adit_group_is_paid{instance="well"}', values: 1x100 0x2 1x20}
+      - {series: 'adit_group_is_paid{instance="offline"}', values: 0x120}
+      - {series: 'adit_group_has_pool{instance="cheated"}', values: 1x120}
+      - {series: 'adit_group_is_paid{instance="cheated"}', values: 0x120}
       - {series: 'adit_device_info{instance="well", device="gpu0"}', values: 1x120}
       - {series: 'adit_device_info{instance="loose", device="gpu0"}', values: 1x120}
       - {series: 'adit_device_info{instance="loose", device="gpu1"}', values: 1x60}
@@ -39,6 +43,7 @@ tests:
         exp_samples:
           - {value: 1, labels: '{alertname="AditRigDown", instance="off"}'}
           - {value: 1, labels: '{alertname="AditNoPool", instance="offline"}'}
+          - {value: 1, labels: '{alertname="AditUnpaid", instance="cheated"}'}
           - {value: 1, labels: '{alertname="AditCardInTrouble", instance="sick", device="gpu0"}'}
           - {value: 1, labels: '{alertname="AditCardNotMining", instance="sick", device="gpu1"}'}
           - {value: 1, labels: '{alertname="AditCardMissing", instance="loose"}'}

@@ -41,8 +41,9 @@ public:
         }
         record(paused ? "pause" : "resume");
     }
-    void prefer_pool(std::size_t group, std::size_t pool) override {
+    void prefer_pool(std::size_t group, std::size_t pool, PreferHandler on_result) override {
         record(fmt::format("{} {}", group, pool));
+        on_result("");
     }
     void reload() override { record("reload"); }
 
@@ -338,7 +339,7 @@ TEST(Api, SaysWhyItCannotListen) {
 struct EchoServer {
     explicit EchoServer(net::ServerLimits limits)
         : server(loop, "127.0.0.1", 0,
-                 {[](const net::HttpRequest& request) { return net::HttpReply{200, request.path}; },
+                 {[](const net::HttpRequest& request, const auto& respond) { respond({200, request.path}); },
                   [](std::string_view line) { return net::LineReply{std::string(line)}; }},
                  limits) {}
 

@@ -1,5 +1,6 @@
 // The table, the status lines, the history, the log's outputs and the service manager.
 #include "console/events.hpp"
+#include "console/queued_output.hpp"
 #include "e2e/fixture_rig.hpp"
 #include "support/descriptor.hpp"
 #include "watch/history.hpp"
@@ -14,6 +15,7 @@
 #include <boost/json/parse.hpp>
 
 #include <algorithm>
+#include <future>
 
 namespace adit::test {
 namespace {
@@ -110,6 +112,7 @@ TEST(Events, NewsDoesNotCrowdOutAWarning) {
 /// Waits for the lines that are queued.
 void close_log_file() {
     console::set_log_outputs({}, false, 0, 0);
+    EXPECT_TRUE(eventually(console::flush_output));
 }
 
 TEST(LogFile, RotatesAndKeepsSoManyOlderFiles) {
@@ -169,25 +172,42 @@ TEST(LogFile, IsWrittenAgainOnceItCanBe) {
         return read_file(obstacle / "adit.log").ends_with("kept\n");
     }));
     close_log_file();
+    EXPECT_HAS(read_file(obstacle / "adit.log"), "the log file could not be written for a while, and lost ");
 }
 
-TEST(Log, LosesLinesRatherThanWaitForAReaderThatHasStopped) {
-    std::array<int, 2> ends{};
-    checked(pipe(ends.data()), "pipe");
-    const Descriptor reader(ends[0]);
-    const Descriptor writer(ends[1]);
-    const Descriptor original(dup(STDERR_FILENO));
-    dup2(writer.get(), STDERR_FILENO);
-    for (int count = 0; count < 2000; ++count) {
-        console::log_routine(std::string(1000, 'x'));
+TEST(Log, KeepsTheRecentEventsWhileItIsOff) {
+    console::set_log_level(console::Level::off);
+    testing::internal::CaptureStderr();
+    console::error("unseen");
+    EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+    EXPECT_EQ(console::recent_events().front().text, "unseen");
+    EXPECT_FALSE(console::is_logged(console::Level::debug));
+    console::set_log_level(console::Level::info);
+}
+
+TEST(QueuedOutput, KeepsTheNewestLinesAndCountsTheRestExactly) {
+    std::promise<void> unblock;
+    const std::future<void> unblocked = unblock.get_future();
+    std::vector<std::string> written;
+    console::QueuedOutput output(
+        [&](std::string_view line) {
+            unblocked.wait();
+            written.emplace_back(line);
+            return line != "refused";
+        },
+        [](std::uint32_t lost) { return "lost " + std::to_string(lost); });
+    output.write("refused");
+    EXPECT_TRUE(eventually([&] { return output.busy_time() > 0s; }));
+    for (std::size_t count = 0; count < console::QueuedOutput::max_queued_lines + 10; ++count) {
+        output.write("");
+        output.write(std::to_string(count));
     }
-    std::string bytes(2'000'000, '\0');
-    EXPECT_GT(read(reader.get(), bytes.data(), bytes.size()), 0);
-    console::info("back");
-    dup2(original.get(), STDERR_FILENO);
-    bytes.resize(read(reader.get(), bytes.data(), bytes.size()));
-    EXPECT_HAS(bytes, "standard error was not read, and lost 1");
-    EXPECT_HAS(bytes, "back\n");
+    EXPECT_FALSE(output.flush(std::chrono::steady_clock::now()));
+    unblock.set_value();
+    ASSERT_TRUE(output.flush(std::chrono::steady_clock::now() + patience));
+    ASSERT_EQ(written.size(), console::QueuedOutput::max_queued_lines + 2);
+    EXPECT_EQ(written[1], "lost 11");
+    EXPECT_EQ(written[2], "10");
 }
 
 TEST(ServiceNotifier, SaysReadyFeedsTheWatchdogFromTheLoopAndSaysStopping) {

@@ -1,8 +1,7 @@
 // The real program with imaginary cards, watched by hand, by Prometheus and by Chromium.
 #include "e2e/checks.hpp"
-#include "e2e/fixture_rig.hpp"
 #include "support/loopback_server.hpp"
-#include "watch/client.hpp"
+#include "watch/watched_rig.hpp"
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
@@ -18,42 +17,6 @@ namespace json = boost::json;
 namespace fs = std::filesystem;
 
 const fs::path source_folder = ADIT_SOURCE_DIR;
-const std::string token = "a-token-of-some-length";
-const std::string authorized = "Authorization: Bearer " + token + "\r\n";
-
-/// The number that follows the text in its log.
-std::uint16_t logged_port(const Process& server, const std::string& text) {
-    if (!server.wait_for_text(text)) {
-        throw std::runtime_error("it never logged " + text);
-    }
-    const std::string log = server.err();
-    return static_cast<std::uint16_t>(std::stoi(log.substr(log.find(text) + text.size())));
-}
-
-/// Two cards with sensors, and the API on a bare port.
-struct WatchedRig {
-    WatchedRig(const std::vector<std::string>& urls, const std::string& settings = "")
-        : miner(command(urls, settings)), port(logged_port(miner, "http://127.0.0.1:")) {}
-
-    static Command command(const std::vector<std::string>& urls, const std::string& settings) {
-        const FixtureRig rig{.native_cards = card_addresses(2),
-                             .rules = "- {match: {vendor: fixture}, options: {celsius_file: celsius}}\n",
-                             .settings = settings};
-        Command command = rig.command({"mine", "--algo", "ethash", "--api-bind", "0"});
-        for (const std::string& url : urls) {
-            command.arguments.insert(command.arguments.end(), {"-P", url});
-        }
-        command.files["celsius"] = "61 72";
-        return command;
-    }
-
-    [[nodiscard]] bool shows(const std::string& pointer, const json::value& value) const {
-        return eventually([&] { return get_json(port, "/api/v1/status").at_pointer(pointer) == value; });
-    }
-
-    Process miner;
-    std::uint16_t port;
-};
 
 /// As the kernel lists them: "0100007F:0FE3" for 127.0.0.1:4067.
 std::vector<std::string> listening_addresses(pid_t process) {
@@ -86,7 +49,7 @@ TEST(WatchedRig, ListensOnlyWhenAskedAndThenOnLoopbackReadOnly) {
     const auto addresses = listening_addresses(rig.miner.pid());
     ASSERT_EQ(addresses.size(), 1U);
     EXPECT_TRUE(addresses[0].starts_with("0100007F:")) << addresses[0];
-    EXPECT_EQ(ask(rig.port, "POST /api/v1/devices/gpu0/pause", authorized).status, 403);
+    EXPECT_EQ(ask(rig.port, "POST /api/v1/devices/gpu0/pause", authorization).status, 403);
     EXPECT_EQ(ask(rig.port, "GET /api/v1/status", "Host: other.example\r\n").status, 403);
 
     std::list<ApiConnection> nuisances;
@@ -104,11 +67,10 @@ TEST(WatchedRig, ObeysTheTokenAndShowsNoSecret) {
     const std::string password = "pool-password";
     const ScriptedPool first;
     const ScriptedPool second;
-    const WatchedRig rig({first.url("wallet.rig:" + password), second.url("wallet.rig:" + password)},
-                         "api: {token: " + token + "}\nlog: {level: debug, file: adit.log, format: json}");
-    const auto post = [&](const std::string& command) {
-        return ask(rig.port, "POST /api/v1/" + command, authorized).status;
-    };
+    const WatchedRig rig(
+        {first.url("wallet.rig:" + password), second.url("wallet.rig:" + password)},
+        "api: {token: " + api_token + "}\nlog: {level: debug, file: adit.log, format: json}");
+    const auto post = [&](const std::string& command) { return rig.post(command).status; };
     ASSERT_TRUE(first.wait_for_valid_shares(1));
     EXPECT_EQ(post("devices/gpu1/pause"), 200);
     EXPECT_TRUE(rig.shows("/devices/1/state", "paused") && rig.shows("/devices/0/state", "mining"));
@@ -120,8 +82,8 @@ TEST(WatchedRig, ObeysTheTokenAndShowsNoSecret) {
     EXPECT_EQ(post("groups/0/pools/2/prefer"), 400);
     EXPECT_EQ(post("groups/1/pools/0/prefer"), 400);
     EXPECT_EQ(post("reload"), 200);
-    rig.miner.folder().write("rig.yaml", "api: {token: [" + token);
-    const Answer broken = ask(rig.port, "POST /api/v1/reload", authorized);
+    rig.miner.folder().write("rig.yaml", "api: {token: [" + api_token);
+    const Answer broken = ask(rig.port, "POST /api/v1/reload", authorization);
     EXPECT_EQ(broken.status, 400);
     EXPECT_TRUE(second.wait_for_more_valid_shares());
 
@@ -135,7 +97,7 @@ TEST(WatchedRig, ObeysTheTokenAndShowsNoSecret) {
     EXPECT_HAS(log, R"("level":"info","message":"by request to the API: /api/v1/reload"})");
     shown += log + rig.miner.out() + rig.miner.err();
     EXPECT_LACKS(shown, password);
-    EXPECT_LACKS(shown, token);
+    EXPECT_LACKS(shown, api_token);
 }
 
 /// Empty if it is not on the PATH.
@@ -170,8 +132,8 @@ TEST_F(FullPrometheus, PassesTheRulesAndEachFiresForItsFaultAlone) {
 TEST_F(FullPrometheus, ScrapesTwoRigsAndAnswersEveryPanelOfTheGrafanaDashboard) {
     const ScriptedPool pool;
     const WatchedRig first({pool.url("wallet.%22%5C%7D:x"), pool.url()});
-    const WatchedRig second({pool.url()}, "api: {token: " + token + "}");
-    ASSERT_EQ(ask(second.port, "POST /api/v1/devices/gpu1/pause", authorized).status, 200);
+    const WatchedRig second({pool.url()}, "api: {token: " + api_token + "}");
+    ASSERT_EQ(ask(second.port, "POST /api/v1/devices/gpu1/pause", authorization).status, 200);
     ASSERT_TRUE(first.shows("/devices/1/sensors/core_celsius", 61) &&
                 first.shows("/devices/0/state", "mining"));
     const Outcome lint = run({.arguments = {"-c", "promtool check metrics < metrics"},
@@ -242,7 +204,7 @@ protected:
 TEST_F(FullChromium, DrawsTheRigAndShowsMarkupAsText) {
     ScriptedPool pool;
     pool.reject_shares("<img src=y onerror=alert(1)>");
-    const WatchedRig rig({pool.url("wallet.%3Cscript%3Ealert(2)%3C%2Fscript%3E:x")});
+    const WatchedRig rig({pool.url("`wallet`.%3Cscript%3Ealert(2)%3C%2Fscript%3E:x")});
     ASSERT_TRUE(rig.miner.wait_for_text("onerror"));
     ASSERT_TRUE(eventually(
         [&] { return count_occurrences(ask(rig.port, "GET /api/v1/history").body, "61,61]") == 2; }));
@@ -259,9 +221,9 @@ TEST_F(FullChromium, DrawsTheRigAndShowsMarkupAsText) {
 
 TEST_F(FullChromium, AnotherPageCanNeitherReadNorDriveTheRigEvenWithItsToken) {
     const ScriptedPool pool;
-    const WatchedRig rig({pool.url()}, "api: {token: " + token + "}");
+    const WatchedRig rig({pool.url()}, "api: {token: " + api_token + "}");
     const std::string script = "const api = 'http://127.0.0.1:" + std::to_string(rig.port) +
-                               "/api/v1/', headers = {Authorization: 'Bearer " + token + R"('};
+                               "/api/v1/', headers = {Authorization: 'Bearer " + api_token + R"('};
         Promise.allSettled([fetch(api + 'status'), fetch(api + 'devices/gpu0/pause', {method: 'POST', headers})])
             .then((tries) => { document.title = tries.map((each) => each.status); });)";
     LoopbackServer other_site(Loopback::ipv4, [&](Connection& browser) {

@@ -9,7 +9,7 @@
  *   shares: Shares, wrong_results: number, restarts: number, sensors: {core_celsius: Reading,
  *   memory_celsius: Reading, fan_percent: Reading, power_watts: Reading}}} Device
  * @typedef {{name: string, worker: string, live: boolean, shares: Shares}} Pool
- * @typedef {{algorithm: string, hashrate: Reading, epoch: Reading, pools: Pool[]}} Group
+ * @typedef {{algorithm: string, hashrate: Reading, epoch: Reading, problem: ?string, pools: Pool[]}} Group
  * @typedef {{time: number, level: string, text: string}} RigEvent
  * @typedef {{version: string, host: string, uptime_seconds: number, power_watts: Reading, devices: Device[],
  *   groups: Group[], events: RigEvent[]}} Status
@@ -18,7 +18,7 @@
  */
 
 const refreshMs = 3000;
-const failedStates = ["too_hot", "out_of_memory", "quarantined"];
+const failedStates = ["too_hot", "out_of_memory", "quarantined", "missing"];
 
 /** @type {(tag: string, className: string, ...children: (Node | string)[]) => HTMLElement} */
 function element(tag, className, ...children) {
@@ -116,7 +116,8 @@ function card(device, place) {
 function pools(group) {
   const spare = group.pools.some((pool) => pool.live) ? ["state", "standby"] : ["state error", "no work"];
   return group.pools.map(({ name, worker, live, shares }) => {
-    const [className, state] = live ? ["state good", "live"] : spare;
+    const inUse = group.problem ? ["state error", "does not pay"] : ["state good", "live"];
+    const [className, state] = live ? inUse : spare;
     const latency = shares.mean_latency_seconds;
     return element("li", "", element("span", className, state), name,
       element("small", "", dotted(group.algorithm, live && `epoch ${group.epoch}`, worker && `worker ${worker}`)),

@@ -123,19 +123,17 @@ TEST(ThermalGuard, HoldsFromThePauseLimitDownToTheResumeLimit) {
     ThermalGuard guard;
     for (const auto& [celsius, too_hot] :
          {std::pair{84, false}, {85, true}, {71, true}, {70, false}, {84, false}}) {
-        guard.record(celsius, 85, 70);
+        guard.record(celsius, 85, 70, {});
         EXPECT_EQ(guard.too_hot(), too_hot) << celsius;
     }
 }
 
 TEST(ThermalGuard, HoldsThroughAGapInTheReadingsButNotForEver) {
     ThermalGuard guard;
-    guard.record(90, 85, 70);
-    for (unsigned i = 0; i < ThermalGuard::longest_gap; ++i) {
-        guard.record(std::nullopt, 85, 70);
-        EXPECT_TRUE(guard.too_hot());
-    }
-    guard.record(std::nullopt, 85, 70);
+    guard.record(90, 85, 70, {});
+    guard.record(std::nullopt, 85, 70, Time{ThermalGuard::longest_gap});
+    EXPECT_TRUE(guard.too_hot());
+    guard.record(std::nullopt, 85, 70, Time{ThermalGuard::longest_gap + 1s});
     EXPECT_FALSE(guard.too_hot());
 }
 

@@ -1,5 +1,4 @@
 // The parts of the client that need no socket and no clock.
-#include "net/dialect_search.hpp"
 #include "net/epoch_gate.hpp"
 #include "net/reject_run.hpp"
 #include "net/share_ledger.hpp"
@@ -11,7 +10,6 @@ namespace adit::net {
 namespace {
 
 using namespace std::chrono_literals;
-using stratum::DialectKind;
 using stratum::Job;
 using stratum::RejectCause;
 using stratum::Time;
@@ -150,30 +148,6 @@ TEST(RejectRun, NamesTheCommonestCauseOfAnUnbrokenRun) {
     EXPECT_EQ(refuse(RejectCause::invalid), RejectCause::duplicate);
 }
 
-TEST(DialectSearch, TriesEachInTurnAndGivesEveryReason) {
-    using enum DialectKind;
-    DialectSearch search{stratum::Protocol::classic_first, pow::Algorithm::ethash};
-    std::vector tried{search.current()};
-    while (search.try_next("reason " + std::to_string(tried.size()))) {
-        tried.push_back(search.current());
-    }
-    EXPECT_EQ(tried, (std::vector{classic, ethereum_stratum_2, ethereum_stratum_1, eth_proxy}));
-    EXPECT_TRUE(holds(search.reasons(), "classic stratum (reason 1)"));
-    EXPECT_TRUE(holds(search.reasons(), "eth-proxy (reason 4)"));
-}
-
-TEST(DialectSearch, KeepsToWhatWorkedUntilThatHasFailedThreeTimes) {
-    DialectSearch search{stratum::Protocol::detect, pow::Algorithm::ethash};
-    ASSERT_TRUE(search.try_next(""));
-    search.confirm();
-    for (int attempt = 1; attempt <= 4; ++attempt) {
-        search.restart();
-        EXPECT_EQ(search.current(), DialectKind::ethereum_stratum_1);
-        EXPECT_EQ(search.try_next(""), attempt == 4);
-    }
-    EXPECT_EQ(search.current(), DialectKind::ethereum_stratum_2);
-}
-
 TEST(EpochGate, AllowsABurstAndThenOneChangeAnInterval) {
     EpochGate gate;
     const Time start{1h};
@@ -182,6 +156,7 @@ TEST(EpochGate, AllowsABurstAndThenOneChangeAnInterval) {
     }
     EXPECT_FALSE(gate.admit({100}, start));
     EXPECT_TRUE(gate.admit({EpochGate::burst}, start)) << "the epoch in use is no change";
+    EXPECT_TRUE(gate.admit({EpochGate::burst - 1}, start)) << "the one before is still at hand";
     EXPECT_EQ(gate.opens_at(), start + EpochGate::interval);
     EXPECT_TRUE(gate.admit({100}, start + EpochGate::interval));
     EXPECT_FALSE(gate.admit({101}, start + EpochGate::interval));

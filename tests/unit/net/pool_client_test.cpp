@@ -16,6 +16,8 @@ using namespace std::chrono_literals;
 using stratum::Verdict;
 using test::holds;
 
+void ignore(const std::string& /*failure*/) {}
+
 /// A pool of classic stratum that takes any share.
 class FakePool {
 public:
@@ -74,7 +76,7 @@ class Client : public testing::Test, private PoolObserver {
 protected:
     void start(std::vector<PoolSettings> pools) {
         PoolObserver& observer = *this;
-        client.emplace(loop, pow::Algorithm::ethash, std::move(pools), observer);
+        client.emplace(network, pow::Algorithm::ethash, std::move(pools), observer, 1);
     }
 
     [[nodiscard]] bool run_until(const std::function<bool()>& condition) {
@@ -100,6 +102,7 @@ protected:
     }
 
     EventLoop loop;
+    SocketNetwork network{loop};
     FakePool first{loop};
     FakePool second{loop};
     std::optional<PoolClient> client;
@@ -189,20 +192,20 @@ TEST_F(Client, MovesToANewlyPreferredPoolWithoutAGapOnceThatWorks) {
     second.login_error = "not yet";
     start({first.settings(), second.settings()});
     ASSERT_TRUE(mines_on(0));
-    EXPECT_THROW(client->prefer(2), std::out_of_range);
-    client->prefer(1);
-    ASSERT_TRUE(notices_say("not usable yet: no dialect worked"));
+    EXPECT_THROW(client->prefer(2, ignore), std::out_of_range);
+    client->prefer(1, ignore);
+    ASSERT_TRUE(notices_say("not usable yet: login refused: not yet"));
     EXPECT_EQ(history, "1");
     second.login_error.clear();
     ASSERT_TRUE(mines_on(1));
-    client->prefer(0);
+    client->prefer(0, ignore);
     ASSERT_TRUE(mines_on(0));
     EXPECT_EQ(history, "111");
 }
 
 TEST_F(Client, FailsOverFromANewlyPreferredPoolToTheTopOfTheListAndBack) {
     start({first.settings(), second.settings()});
-    client->prefer(1);
+    client->prefer(1, ignore);
     ASSERT_TRUE(mines_on(1));
     EXPECT_EQ(first.logins, 0);
     second.login_error = "closed for the night";

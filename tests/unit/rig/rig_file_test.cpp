@@ -213,6 +213,13 @@ TEST(RigFile, DescribesAStratumPathSoThatItReadsBackTheSame) {
     EXPECT_TRUE(load_rig_text(describe(rig)).pools == rig.pools) << describe(rig);
 }
 
+TEST(RigFile, DescribesAnEmptyUserSoThatItStaysAllowed) {
+    const ScratchFolder folder;
+    const std::string text = describe(load_rig_text(a_pool + "    user: ''\n"));
+    EXPECT_EQ(load_rig_file(folder.write("rig.yaml", text), rig::PoolsInUse::all).pools.at(0).url.user, "");
+    EXPECT_THROW(load_rig_file(folder.write("rig.yaml", a_pool), rig::PoolsInUse::all), rig::Error);
+}
+
 TEST(RigFile, MasksTheAccessKeyInANodesPath) {
     const std::string text = describe(load_rig_text("pools: ['https://node.example/v3/hunter2']"));
     EXPECT_NE(text.find("node.example:443/********"), std::string::npos) << text;

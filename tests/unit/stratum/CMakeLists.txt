@@ -1,3 +1,3 @@
 adit_add_test(stratum
-    SOURCES dialects_test.cpp dialogue.cpp untrusted_input_test.cpp url_test.cpp
+    SOURCES dialects_test.cpp dialogue.cpp secrets_test.cpp untrusted_input_test.cpp url_test.cpp wallet_test.cpp
     LIBRARIES adit_stratum)

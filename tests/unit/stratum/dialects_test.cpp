@@ -206,6 +206,30 @@ TEST(EthProxy, PollsUntilThePoolPushesAndThenOnlyToKeepAlive) {
     EXPECT_EQ(pool.take<Failure>().at(0).kind, Failure::Kind::silent);
 }
 
+TEST(EthProxy, AJobThatIsPushedAgainIsPassedOn) {
+    auto pool = Dialogue::mining(eth_proxy);
+    pool.hear("{'id':0,'result':['$header','$seed','$target']}");
+    pool.hear("{'id':0,'result':['$header','$seed','$target']}");
+    EXPECT_EQ(pool.take<Job>().size(), 2U);
+}
+
+TEST(EthProxy, WhileDetectedWaitsLongOnlyForAPoolThatSaysItHasNoWork) {
+    auto settings = test_settings();
+    settings.detecting = true;
+    for (const bool says_so : {true, false}) {
+        Dialogue pool{eth_proxy, settings};
+        pool.hear("{'id':1,'result':true}");
+        pool.hear(says_so ? "{'id':2,'error':{'code':0,'message':'Work not ready'}}" : job_line(classic));
+        for (int second = 0; second < 10; ++second) {
+            pool.wait(1s);
+            pool.hear("{'id':0}");
+        }
+        EXPECT_EQ(pool.take<NoWorkYet>().size(), says_so ? 1U : 0U);
+        EXPECT_EQ(pool.failed(), !says_so);
+        EXPECT_TRUE(pool.take<Job>().empty());
+    }
+}
+
 TEST(EthProxy, APoolThatOnlyPushesIsNotTakenForDead) {
     Dialogue pool{eth_proxy};
     pool.hear("{'id':1,'result':true}");
@@ -294,6 +318,21 @@ TEST(EthereumStratum2, EtchashEpochsMayBeCountedEitherWay) {
     }
 }
 
+TEST(EthereumStratum2, LeavesAnEpochThatTheHeightHasLeft) {
+    auto pool = Dialogue::mining(ethereum_stratum_2);
+    pool.hear("{'method':'mining.notify','params':['j2','175890','$other','1']}");
+    EXPECT_EQ(pool.job().work.epoch.number, 51U) << "it begins at block 1,530,000";
+
+    auto settings = test_settings();
+    settings.algorithm = pow::Algorithm::etchash;
+    for (const std::string epoch : {"14d", "29a", "29b"}) {
+        auto etchash = Dialogue::mining(ethereum_stratum_2, settings);
+        etchash.hear("{'method':'mining.set','params':{'epoch':'" + epoch + "'}}");
+        etchash.hear("{'method':'mining.notify','params':['j2','131c940','$other','1']}");
+        EXPECT_EQ(etchash.job().work.epoch, (pow::Epoch{.number = 334, .seed_count = 668})) << epoch;
+    }
+}
+
 TEST(EthereumStratum2, ErrorCodesHaveClasses) {
     auto pool = Dialogue::mining(ethereum_stratum_2);
     const auto answer = [&pool](const std::string& code) {
@@ -348,9 +387,10 @@ TEST(EthereumStratum2, RefusesGzipAndAnotherAlgorithm) {
     EXPECT_TRUE(holds(other.complaints(), "etchash: check --algo"));
 }
 
-TEST(KawPow, ServesEveryStratumScheme) {
+TEST(KawPow, ServesEveryStratumSchemeAfterAnyEthProxyThatItAsksFor) {
+    EXPECT_EQ(dialects_of(Protocol::eth_proxy, pow::Algorithm::kawpow), (std::vector{eth_proxy, kawpow}));
     using enum Protocol;
-    for (const auto protocol : {detect, classic_first, Protocol::eth_proxy, Protocol::ethereum_stratum_1}) {
+    for (const auto protocol : {detect, classic_first, Protocol::ethereum_stratum_1}) {
         EXPECT_EQ(dialects_of(protocol, pow::Algorithm::kawpow), std::vector{kawpow});
     }
 }
@@ -395,6 +435,12 @@ TEST(Replies, ErrorsComeInEveryShape) {
         {"'result':null,'error':{'code':22,'message':'Duplicate share'}", duplicate, "Duplicate share"},
         {"'error':{'code':25,'message':'Not subscribed'}", login, "Not subscribed"},
         {"'error':[21]", stale, "error 21"},
+        {"'error':['\\u0017','Invalid share']", invalid, "Invalid share"},
+        {"'error':[20,'Share rejected.']", invalid, "Share rejected."},
+        {"'error':[23,'Share is for an old job']", stale, "Share is for an old job"},
+        {"'error':[23,'Missing KYC/KYB']", other, "Missing KYC/KYB"},
+        {"'error':'Invalid wallet address'", other, "Invalid wallet address"},
+        {"'error':'Closed for maintenance'", other, "Closed for maintenance"},
     };
     auto pool = Dialogue::mining(classic);
     for (const auto& [members, cause, reason] : cases) {
@@ -446,8 +492,27 @@ TEST(Replies, IdsStayInSixteenBitsAndNeverRepeatWhileAwaited) {
 TEST(Replies, ARefusedHashrateIsOnlyNoted) {
     auto pool = Dialogue::mining(ethereum_stratum_1);
     pool.report_hashrate(1);
-    pool.hear("{'id':4,'error':[20,'Unknown method']}");
-    EXPECT_EQ(pool.events(), std::vector<Event>{HashrateRefused{}});
+    pool.hear("{'id':4,'error':['-3','Method not found']}");
+    EXPECT_EQ(pool.optional_requests().back(),
+              (OptionalRequest{.state = OptionalRequest::State::unknown_to_pool}));
+    pool.report_hashrate(1);
+    pool.hear("{'id':5,'error':[20,'Too often']}");
+    EXPECT_EQ(pool.optional_requests().back(), (OptionalRequest{.state = OptionalRequest::State::refused}));
+    EXPECT_TRUE(pool.events().empty());
+}
+
+TEST(Replies, ARefusalSaysWhetherItIsOfTheDialectOrOfTheLogin) {
+    using enum Failure::Refused;
+    for (const auto& [error, refused, reason] :
+         std::vector<std::tuple<std::string, Failure::Refused, std::string>>{
+             {"{'code':-3,'message':'Method not found'}", dialect, "greeting refused: Method not found"},
+             {"[20,'Unsupported request']", dialect, "greeting refused: Unsupported request"},
+             {"'Unknown user'", login, "login refused: Unknown user"},
+             {"['\\ufffd','Invalid login']", wallet, "login refused: Invalid login"}}) {
+        Dialogue pool{eth_proxy};
+        pool.hear("{'id':1,'error':" + error + "}");
+        EXPECT_EQ(pool.take<Failure>().at(0), (Failure{Failure::Kind::unfit, reason, refused}));
+    }
 }
 
 TEST(PoolRequests, AreAnswered) {

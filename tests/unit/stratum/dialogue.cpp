@@ -152,6 +152,10 @@ std::string Dialogue::complaints() {
 void Dialogue::collect() {
     output_ += dialect_->take_output();
     for (auto& event : dialect_->take_events()) {
+        if (const auto* request = std::get_if<OptionalRequest>(&event)) {
+            optional_requests_.push_back(*request);
+            continue;
+        }
         if (const auto* job = std::get_if<Job>(&event)) {
             job_ = *job;
         }

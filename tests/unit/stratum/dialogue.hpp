@@ -77,6 +77,8 @@ public:
     std::string complaints();
 
     const std::vector<Event>& events() const { return events_; }
+    /// These are kept apart from the other events.
+    const std::vector<OptionalRequest>& optional_requests() const { return optional_requests_; }
     const Job& job() const { return job_.value(); }
     bool failed() const { return failed_; }
     Dialect& dialect() { return *dialect_; }
@@ -87,6 +89,7 @@ private:
     std::unique_ptr<Dialect> dialect_;
     Time now_;
     std::vector<Event> events_;
+    std::vector<OptionalRequest> optional_requests_;
     std::string output_;
     std::optional<Job> job_;
     std::uint64_t last_ticket_ = 0;

@@ -2,7 +2,6 @@
 #include "pow/hex.hpp"
 #include "pow/target.hpp"
 #include "stratum/line_buffer.hpp"
-#include "stratum/quote.hpp"
 #include "unit/stratum/dialogue.hpp"
 #include "unit/stratum/expect_text.hpp"
 
@@ -193,12 +192,6 @@ TEST(UntrustedInput, AnEchoedPasswordIsMasked) {
     pool.hear("{'method':'client.show_message','params':['your password is secret']}");
     pool.hear("{'method':'secret'}");
     EXPECT_FALSE(holds(pool.complaints(), "secret"));
-
-    EXPECT_EQ(quote_pool("0x12 expired, password 'x'", "x"), "0x12 expired, password '***'");
-    EXPECT_EQ(quote_pool("user:SECRET1", "secret"), "user:***1");
-    EXPECT_EQ(quote_pool(R"(["a\"b\\c"])", R"(a"b\c)"), R"(["***"])");
-    EXPECT_EQ(quote_pool(std::string(197, '.') + "secret and more", "secret"),
-              std::string(197, '.') + "***...");
 }
 
 /// A session with good, bad and damaged lines, and the answers to the shares that the test submits.

@@ -1,6 +1,7 @@
 #include "stratum/url.hpp"
 
 #include <gtest/gtest.h>
+#include <rapidcheck.h>
 
 #include <tuple>
 
@@ -52,6 +53,57 @@ TEST(PoolUrl, BackticksAndPercentSignsEscapeDelimiters) {
     EXPECT_EQ(login_of("user:100%-%4"), std::tuple("user", "", "100%-%4"));
 }
 
+TEST(PoolUrl, APrefixStaysWithItsWallet) {
+    const std::string address = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed";
+    const std::string other_coin(34, 'T');
+    for (const auto& whole : {"ETC:" + address + ".rig1#abcd-1234", "solo:" + address, "kaspa:" + other_coin,
+                              "TRX:" + other_coin + ".rig1#abcd"}) {
+        EXPECT_EQ(login_of(whole), std::tuple(whole, "", ""));
+        EXPECT_EQ(login_of(whole + ":x"), std::tuple(whole, "", "x"));
+    }
+    EXPECT_EQ(login_of("solo:" + address + ".rig1:x"), std::tuple("solo:" + address, "rig1", "x"));
+    EXPECT_EQ(login_of("ETC:alias.rig1:x"), std::tuple("ETC:alias", "rig1", "x"));
+    EXPECT_EQ(login_of("BOB:secret"), std::tuple("BOB", "", "secret"));
+    EXPECT_EQ(login_of("bob:" + other_coin), std::tuple("bob", "", other_coin));
+    EXPECT_EQ(login_of("BOB:`" + address + "`"), std::tuple("BOB", "", address));
+    EXPECT_EQ(login_of("bob.rig1:" + address), std::tuple("bob", "rig1", address));
+}
+
+TEST(PoolUrl, AnEmailAddressIsNotCut) {
+    for (const std::string whole : {"me@mail.example", "first.last@mail.co.uk", "me@mail.corp.tech",
+                                    "first.last@solo", "wallet.rig1/me@mail.example", "wallet.rig1/code"}) {
+        EXPECT_EQ(login_of(whole), std::tuple(whole, "", ""));
+    }
+    EXPECT_EQ(login_of("me%40mail.example:x"), std::tuple("me@mail.example", "", "x"));
+    EXPECT_EQ(login_of("me%40mail.example.rig1"), std::tuple("me@mail.example", "rig1", ""));
+    EXPECT_EQ(login_of("me%40mail.com.shed"), std::tuple("me@mail.com", "shed", ""));
+    EXPECT_EQ(login_of("`me@mail.tech`.shed"), std::tuple("me@mail.tech", "shed", ""));
+    EXPECT_EQ(login_of("name%40solo.shed"), std::tuple("name@solo", "shed", ""));
+}
+
+TEST(PoolUrl, ThePasswordOfANodeOrProxyMayHoldColons) {
+    EXPECT_EQ(parse_pool_url("http://me:a:b@node").password, "a:b");
+    EXPECT_EQ(parse_proxy_address("ME:a.b:c@proxy:1").password, "a.b:c");
+}
+
+TEST(PoolUrl, XnsubDoesNotJoinTheLogin) {
+    for (const std::string ending : {"/#xnsub", "#xnsub", "/#XNSUB#skipcbcheck"}) {
+        EXPECT_EQ(parse_pool_url("stratum://me@pool:1" + ending), parse_pool_url("stratum://me@pool:1"));
+    }
+    EXPECT_EQ(parse_pool_url("stratum://me@pool:1/rig#code#xnsub").path, "/rig#code");
+}
+
+TEST(PoolUrlProperty, AfterAWorkerAPasswordIsWholeOrTheUrlIsRefused) {
+    EXPECT_TRUE(rc::check([] {
+        const auto password = *rc::gen::container<std::string>(rc::gen::elementOf(std::string{"aB1.:#/@"}));
+        if (password.find(':') == std::string::npos) {
+            RC_ASSERT(login_of("ETC.rig1:" + password) == std::tuple("ETC", "rig1", password));
+        } else {
+            RC_ASSERT_THROWS_AS(login_of("ETC.rig1:" + password), UrlError);
+        }
+    }));
+}
+
 TEST(PoolUrl, TakesIpv6InBrackets) {
     const auto url = parse_pool_url("stratum://user@[2001:DB8::1]:3333");
     EXPECT_EQ(url.host, "2001:db8::1");
@@ -87,6 +139,10 @@ TEST(PoolUrl, AnErrorNamesItsCauseAndQuotesNothing) {
         {"stratum://user:`secret@pool:1", "backtick"},
         {"stratum://user:secret%0a@pool:1", "control"},
         {"http://pool:8888/secret/me@mail.example", "%40"},
+        {"stratum://wallet.rig1:a:secret@pool:1", "several colons"},
+        {"stratum://BOB:secret:b@pool:1", "several colons"},
+        {"stratum://ETC:secret.rig1@pool:1", "could start a password"},
+        {"stratum://etc:0x5aaeb6053f3e94c9b9a09f33669435e7ef1beaed@pool:1", "could start a password"},
         {"http://pool/a secret", "%20"},
         {"stratum://secret" + std::string(3000, 'a') + "@pool:1", "longer"},
     };

@@ -1,5 +1,7 @@
 #include "supervisor/cards.hpp"
 
+#include "support/scratch_folder.hpp"
+
 #include <gtest/gtest.h>
 
 namespace adit::supervisor {
@@ -86,6 +88,19 @@ TEST(Cards, EachPluginGetsTheLatestValueOfItsOwnOptions) {
     EXPECT_EQ(card.routes[0].open.options[0].name, "hip_size");
     EXPECT_EQ(card.routes[0].open.options[0].value, "3");
     EXPECT_EQ(card.routes.at(1).open.options.at(0).value, "2");
+}
+
+TEST(Survey, AllowsForEachCardOnTheBusToStart) {
+    const test::ScratchFolder bus;
+    bus.write("0000:00:1f.0/class", "0x060100\n");
+    bus.write("0000:02:00.0/class", "0x030200\n");
+    bus.write("0000:01:00.0/class", "0x030000\n");
+    std::filesystem::create_symlink("../../drivers/nvidia", bus.path() / "0000:01:00.0/driver");
+    EXPECT_EQ(gpus_on_bus(bus.path()),
+              (std::vector<BusDevice>{{"0000:01:00.0", "nvidia"}, {"0000:02:00.0", ""}}));
+    EXPECT_TRUE(gpus_on_bus(bus.path() / "absent").empty());
+    // Two plugins each wake 12 cards, at 3 s a card.
+    EXPECT_GT(listing_time_limit(12, true), 2 * 12 * std::chrono::seconds(3));
 }
 
 }  // namespace

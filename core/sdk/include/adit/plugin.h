@@ -34,7 +34,7 @@ enum {
     ADIT_OK = 0,
     ADIT_INVALID_ARGUMENT = 1, /* reported to the user; nothing has changed */
     ADIT_UNSUPPORTED = 2,      /* the next plugin that sees the card is tried */
-    ADIT_OUT_OF_MEMORY = 3,    /* the device rests for this epoch; it stays usable */
+    ADIT_OUT_OF_MEMORY = 3,    /* tried again after a few seconds; the device stays usable */
     ADIT_CANCELLED = 4,        /* the host asked for it, and goes on */
     ADIT_DEVICE_LOST = 5       /* the process is restarted */
 };

@@ -1,0 +1,42 @@
+// What Adit has learnt about a pool, kept on disk so that a restart repeats nothing that the pool refused.
+#pragma once
+
+#include "stratum/dialect.hpp"
+
+#include <filesystem>
+#include <set>
+
+namespace adit::net {
+
+struct KnownDialects {
+    std::optional<stratum::DialectKind> working;
+    std::set<stratum::DialectKind> refused;
+
+    bool operator==(const KnownDialects&) const = default;
+};
+
+struct PoolMemory {
+    KnownDialects dialects;
+    std::set<stratum::OptionalMethod> refused_methods;
+
+    bool operator==(const PoolMemory&) const = default;
+};
+
+/// One pool's file. If it is damaged or cannot be written, the pool is only detected again.
+class PoolMemoryFile {
+public:
+    /// With an empty folder, nothing is read or written.
+    PoolMemoryFile(const std::filesystem::path& folder, const stratum::PoolUrl& url,
+                   pow::Algorithm algorithm);
+
+    const PoolMemory& memory() const { return memory_; }
+
+    /// Writes the file only if the memory has changed.
+    void save(const PoolMemory& memory);
+
+private:
+    std::filesystem::path path_;
+    PoolMemory memory_;
+};
+
+}  // namespace adit::net

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "simulation/simulated_pool.hpp"
+#include "supervisor/machine.hpp"
+
+#include <deque>
+#include <random>
+
+namespace adit::test {
+
+class SimulatedWorker;
+
+/// A card of 8 GiB that two plugins see, "cuda" and "opencl". The first fields are for a test to set.
+struct SimulatedCard {
+    static constexpr std::uint64_t memory_bytes = 8ULL << 30;
+
+    std::string address;
+    double hashrate = 60e6;
+    bool is_present = true;
+    std::uint64_t held_bytes = 0;  ///< by another process
+    bool hangs_in_builds = false;
+    bool crashes_in_batches = false;
+    std::optional<float> celsius = 60;  ///< as its sensor says; empty if that hangs
+
+    SimulatedWorker* worker = nullptr;
+    std::uint64_t starts = 0;
+    std::uint64_t builds = 0;
+    std::uint64_t hashes = 0;
+
+    /// The number of the pool whose job it hashes now.
+    std::optional<std::size_t> hashing_for() const;
+    /// Empty without a worker.
+    std::string backend() const;
+    bool is_hung() const;
+    bool is_building() const;
+    /// Its worker ends, as when a driver is reset.
+    void lose_device() const;
+};
+
+/// Cards, drivers and pools that behave as real ones do, and take about as long.
+class SimulatedMachine final : public supervisor::Machine, private net::Network {
+public:
+    SimulatedMachine(std::size_t card_count, std::size_t pool_count, std::uint64_t seed);
+
+    net::Network& network() override { return *this; }
+    SimulatedClock& clock() override { return clock_; }
+    std::uint64_t random_seed() override { return random(); }
+    std::unique_ptr<supervisor::WorkerLink> start_worker(const supervisor::Route& route,
+                                                         supervisor::WorkerLink::Handlers handlers) override;
+    void verify(std::function<std::function<void()>()> check) override;
+    void make_epoch(const supervisor::EpochOrder& order, std::uint64_t disk_limit_bytes, std::stop_token stop,
+                    EpochHandler handler) override;
+    void survey(const std::vector<std::filesystem::path>& named_folders, const supervisor::SurveyScope& scope,
+                SurveyHandler handler) override;
+    std::vector<supervisor::BusDevice> gpus_on_bus() override;
+    void run_healing_command(const std::vector<std::string>& command, std::string_view event,
+                             const supervisor::Card& card, const std::string& reason) override;
+
+    /// What a survey would find now.
+    std::vector<supervisor::Plugin> plugins() const;
+
+private:
+    std::unique_ptr<net::Channel> open_stream(net::Route route, net::ChannelHandlers handlers) override;
+
+    SimulatedClock clock_;
+
+public:
+    std::mt19937_64 random;
+    std::deque<SimulatedCard> cards;
+    std::deque<SimulatedPool> pools;  ///< at the ports 1, 2, ...
+    std::set<std::string> failing_drivers;
+    std::set<std::string> missing_plugin_files;
+    std::string light_cache_failure;
+
+    std::map<std::uint32_t, std::stop_token> light_caches_asked_for;  ///< the last for each epoch
+    std::uint64_t surveys = 0;
+    std::vector<std::string> healing_commands;  ///< "event label"
+};
+
+}  // namespace adit::test
