@@ -1,9 +1,6 @@
-# Builds the calling folder as adit_NAME. Its headers are included as "NAME/file.hpp".
-function(adit_add_library name)
-    add_library(adit_${name} STATIC ${ARGN})
-    target_include_directories(adit_${name} PUBLIC ${PROJECT_SOURCE_DIR}/core)
-endfunction()
+include(${PROJECT_SOURCE_DIR}/cmake/Folders.cmake)
 
-foreach(folder sdk pow stratum farm worker net rig console watch supervisor check app)
+# Each folder is one target, and can use only those before it. docs/architecture.md says what each is for.
+foreach(folder sdk base os algorithms net pools rig_file worker devices mining console monitor check app)
     add_subdirectory(${folder})
 endforeach()

@@ -5,7 +5,8 @@ include(GoogleTest)
 # Test code is not hot, and optimising it would double the time of a cold build.
 add_compile_options(-O0)
 
-# adit_add_test(NAME SOURCES ... LIBRARIES ... [LABEL label]) builds NAME_tests and registers its cases.
+# adit_add_test(NAME LIBRARIES ... [SOURCES ...] [LABEL label]) builds NAME_tests and registers its cases. By
+# default its sources are all those in the calling folder.
 # Cases whose suite name begins with "Full" take minutes: they get the label "full" instead, which only
 # `scripts/test --full` runs.
 function(adit_add_test name)
@@ -13,6 +14,9 @@ function(adit_add_test name)
     set(target ${name}_tests)
     if(NOT arg_LABEL)
         set(arg_LABEL unit)
+    endif()
+    if(NOT arg_SOURCES)
+        file(GLOB arg_SOURCES CONFIGURE_DEPENDS *.cpp)
     endif()
     add_executable(${target} ${arg_SOURCES})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -24,7 +28,7 @@ function(adit_add_test name)
         TEST_FILTER "Full*" PROPERTIES LABELS full TIMEOUT 3600)
 endfunction()
 
-foreach(folder support fixtures unit/pow unit/stratum unit/net unit/farm unit/worker unit/rig unit/supervisor
-        simulation conformance sdk plugins e2e pools watch output packaging fuzz benchmarks)
+foreach(folder support fixtures unit/base unit/os unit/algorithms unit/net unit/pools unit/rig_file unit/worker
+        unit/devices unit/mining simulation conformance sdk plugins e2e pools monitor output packaging fuzz benchmarks)
     add_subdirectory(${folder})
 endforeach()

@@ -1,16 +1,15 @@
+#include "app/benchmark.hpp"
 #include "app/commands.hpp"
 #include "app/measure.hpp"
 #include "app/settings.hpp"
-#include "console/text.hpp"
-#include "supervisor/benchmark.hpp"
+#include "base/format.hpp"
 
 #include <cmath>
 
 namespace adit::app {
 namespace {
 
-using console::hashrate_text;
-using supervisor::Benchmark;
+using mining::Benchmark;
 
 json::object fields_of(const Benchmark& result) {
     return {{"hashrate", result.hashrate()},
@@ -30,7 +29,7 @@ json::object fields_of(const Benchmark& result) {
 }
 
 std::string text_of(const Benchmark& result) {
-    return console::table(
+    return table_text(
         {{"  hashrate", fmt::format("{} over {:.1f} s", hashrate_text(result.hashrate()), result.seconds)},
          {"  verified",
           fmt::format("{} +/- {} ({} hits, {} recomputed, {} wrong){}",
@@ -52,17 +51,17 @@ std::string text_of(const Benchmark& result) {
 
 int bench(const Flags& flags) {
     if (!std::isfinite(flags.seconds) || flags.seconds < 0.1 || flags.seconds > 86400) {
-        throw rig::Error("--seconds takes a number from 0.1 to 86400");
+        throw rig_file::Error("--seconds takes a number from 0.1 to 86400");
     }
     const Trial trial(flags, SpareCpu::without_gpus);
-    console::info("building the datasets for epoch {}, then measuring for {} s", trial.epoch.number,
-                  flags.seconds);
+    log::info("building the datasets for epoch {}, then measuring for {} s", trial.epoch.number,
+              flags.seconds);
     const auto data = epoch_data_for(trial.rig, trial.block);
-    return trial.run([&](supervisor::DirectWorker& worker, const supervisor::Route& route) {
+    return trial.run([&](devices::DirectWorker& worker, const devices::Route& route) {
         const Benchmark result =
             run_benchmark(worker, *data, trial.block, std::chrono::duration<double>(flags.seconds));
         if (!result.agrees()) {
-            console::error(
+            log::error(
                 "{}: the counted and the verified rate disagree: it claims {}, and its hits bear out {}",
                 route.device.name, hashrate_text(result.hashrate()),
                 hashrate_text(result.verified_hashrate()));

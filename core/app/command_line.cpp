@@ -2,8 +2,8 @@
 
 #include "app/commands.hpp"
 #include "app/settings.hpp"
-#include "console/text.hpp"
-#include "stratum/text.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -87,9 +87,9 @@ public:
         } catch (const CLI::Success& help_or_version) {
             return app_.exit(help_or_version);
         } catch (const CLI::ExtrasError&) {
-            throw rig::Error(describe_unexpected({argv + 1, argv + argc}) + " (see --help)");
+            throw rig_file::Error(describe_unexpected({argv + 1, argv + argc}) + " (see --help)");
         } catch (const CLI::ParseError& mistake) {
-            throw rig::Error(std::string(mistake.what()) + " (see --help)");
+            throw rig_file::Error(std::string(mistake.what()) + " (see --help)");
         }
         if (command_ == nullptr) {
             std::cerr << app_.help();
@@ -108,7 +108,7 @@ private:
         std::erase(unexpected, "--");
         const std::string first = unexpected.empty() ? "" : unexpected.front();
         const auto place = std::ranges::find(arguments, first) - arguments.begin() + 1;
-        const auto in_name = [](char c) { return stratum::is_alphanumeric(c) || c == '-' || c == '_'; };
+        const auto in_name = [](char c) { return is_alphanumeric(c) || c == '-' || c == '_'; };
         const std::string name(first.begin(), std::ranges::find_if_not(first, in_name));
         if (first.starts_with('-')) {
             return fmt::format("the option {} was not expected",
@@ -140,7 +140,7 @@ private:
     }
 
     CLI::App& with_algorithm(CLI::App& command) {
-        command.add_option("--algo", flags_.algorithm, pow::algorithm_names())->type_name("NAME");
+        command.add_option("--algo", flags_.algorithm, algorithms::algorithm_names())->type_name("NAME");
         return command;
     }
 

@@ -1,22 +1,22 @@
 #include "app/commands.hpp"
 #include "app/hardware.hpp"
 #include "app/settings.hpp"
-#include "console/log.hpp"
-#include "rig/rig_file.hpp"
+#include "base/log.hpp"
+#include "rig_file/rig_file.hpp"
 
 namespace adit::app {
 
 int config_check(const Flags& flags) {
-    const rig::Rig rig = read_settings(flags);
+    const rig_file::Settings rig = read_settings(flags);
     set_log_level(rig);
     find_plugins(rig, {.devices = false});
     if (!rig.algorithm) {
-        console::warning("{} names no algorithm for the rig, so `adit mine` may need --algo", flags.rig_file);
+        log::warning("{} names no algorithm for the rig, so `adit mine` may need --algo", flags.rig_file);
     }
     if (rig.pools.empty()) {
-        console::warning("{} names no pool for the rig, so `adit mine` may need -P", flags.rig_file);
+        log::warning("{} names no pool for the rig, so `adit mine` may need -P", flags.rig_file);
     }
-    fmt::print("{}", rig::describe(rig));
+    fmt::print("{}", rig_file::describe(rig));
     return exit_success;
 }
 

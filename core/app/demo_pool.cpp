@@ -1,9 +1,9 @@
 #include "app/demo_pool.hpp"
 
-#include "farm/random.hpp"
-#include "pow/hex.hpp"
-#include "pow/proof.hpp"
-#include "pow/target.hpp"
+#include "algorithms/algorithm.hpp"
+#include "algorithms/target.hpp"
+#include "base/hash.hpp"
+#include "base/random.hpp"
 
 #include <boost/json/parse.hpp>
 
@@ -14,12 +14,12 @@ constexpr const char* extranonce = "ad17";
 
 }  // namespace
 
-DemoPool::DemoPool(std::shared_ptr<const supervisor::EpochData> data, std::uint64_t block,
+DemoPool::DemoPool(std::shared_ptr<const mining::EpochData> data, std::uint64_t block,
                    double hashes_per_share)
     : data_(std::move(data)),
-      is_kawpow_(data_->algorithm == pow::Algorithm::kawpow),
+      is_kawpow_(data_->hash_function.depends_on_height()),
       difficulty_(hashes_per_share * 0x1p-32),
-      work_{farm::random_header(), data_->epoch, block, pow::target_for_stratum_difficulty(difficulty_)},
+      work_{random_header(), data_->epoch, block, algorithms::target_for_stratum_difficulty(difficulty_)},
       server_(loop_, [this](std::string_view line) { answer(line); }),
       thread_([this] { loop_.run(); }) {}
 
@@ -27,8 +27,8 @@ DemoPool::~DemoPool() {
     loop_.post([this] { loop_.stop(); });
 }
 
-stratum::PoolUrl DemoPool::url() const {
-    return stratum::parse_pool_url(fmt::format("stratum2+tcp://demo@127.0.0.1:{}", server_.port()));
+pools::PoolUrl DemoPool::url() const {
+    return pools::parse_pool_url(fmt::format("stratum2+tcp://demo@127.0.0.1:{}", server_.port()));
 }
 
 void DemoPool::answer(std::string_view line) {
@@ -63,10 +63,10 @@ void DemoPool::send_job() {
     const auto notify = [this](const char* method, const json::array& params) {
         send({{"id", nullptr}, {"method", method}, {"params", params}});
     };
-    const std::string header = pow::to_hex(work_.header);
-    const std::string seed = pow::to_hex(pow::seed_of(work_.epoch));
+    const std::string header = to_hex(work_.header);
+    const std::string seed = to_hex(algorithms::seed_of(work_.epoch));
     if (is_kawpow_) {
-        notify("mining.notify", {"1", header, seed, pow::to_hex(work_.target), true, work_.height});
+        notify("mining.notify", {"1", header, seed, to_hex(work_.target), true, work_.height});
     } else {
         notify("mining.set_difficulty", json::array(1, difficulty_));
         notify("mining.notify", {"1", seed, header, true});
@@ -74,13 +74,13 @@ void DemoPool::send_job() {
 }
 
 std::string DemoPool::fault_of(std::string_view nonce_digits) {
-    const auto nonce = pow::parse_hex_number((is_kawpow_ ? "" : extranonce) + std::string(nonce_digits));
+    const auto nonce = parse_hex_number((is_kawpow_ ? "" : extranonce) + std::string(nonce_digits));
     if (!nonce) {
         return "malformed nonce";
     }
-    const pow::HashResult result =
-        pow::hash(data_->algorithm, data_->dataset, work_.header, work_.height, *nonce);
-    if (!pow::meets(result.final_hash, work_.target)) {
+    const algorithms::HashResult result =
+        data_->hash_function.hash(data_->dataset, {work_.header, work_.height, *nonce});
+    if (!algorithms::meets(result.final_hash, work_.target)) {
         return "low difficulty";
     }
     return seen_.insert(*nonce).second ? "" : "duplicate share";

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "algorithms/work.hpp"
 #include "app/json.hpp"
+#include "mining/epoch_data.hpp"
 #include "net/line_server.hpp"
-#include "pow/work.hpp"
-#include "stratum/url.hpp"
-#include "supervisor/epoch_data.hpp"
+#include "pools/url.hpp"
 
 #include <set>
 #include <thread>
@@ -15,10 +15,10 @@ namespace adit::app {
 /// EthereumStratum/1.0.0, or KawPow's stratum.
 class DemoPool {
 public:
-    DemoPool(std::shared_ptr<const supervisor::EpochData> data, std::uint64_t block, double hashes_per_share);
+    DemoPool(std::shared_ptr<const mining::EpochData> data, std::uint64_t block, double hashes_per_share);
     ~DemoPool();
 
-    stratum::PoolUrl url() const;
+    pools::PoolUrl url() const;
 
 private:
     void answer(std::string_view line);
@@ -27,10 +27,10 @@ private:
     void send_job();
     void send(const json::object& message);
 
-    std::shared_ptr<const supervisor::EpochData> data_;
+    std::shared_ptr<const mining::EpochData> data_;
     bool is_kawpow_;
     double difficulty_;
-    pow::Work work_;
+    algorithms::Work work_;
     std::set<std::uint64_t> seen_;
     net::EventLoop loop_;
     net::LineServer server_;

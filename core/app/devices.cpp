@@ -2,13 +2,14 @@
 #include "app/hardware.hpp"
 #include "app/json.hpp"
 #include "app/settings.hpp"
-#include "console/text.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
 
 namespace adit::app {
 namespace {
 
-using supervisor::Card;
-using supervisor::Plugin;
+using devices::Card;
+using devices::Plugin;
 
 std::string reason_of(const Card& card) {
     if (card.routes.empty()) {
@@ -54,9 +55,9 @@ json::object fields_of(const Card& card) {
 
 std::string text_of(const Card& card) {
     const worker::DeviceInfo& device = card.device;
-    std::vector<console::Row> rows{
-        {"  hardware", fmt::format("{}, {}, {} compute units", device.vendor,
-                                   console::bytes_text(device.memory_bytes), device.compute_units)},
+    std::vector<TableRow> rows{
+        {"  hardware", fmt::format("{}, {}, {} compute units", device.vendor, bytes_text(device.memory_bytes),
+                                   device.compute_units)},
         {"  pci", device.pci},
         {"  uuid", device.uuid}};
     if (!card.routes.empty()) {
@@ -64,12 +65,12 @@ std::string text_of(const Card& card) {
                                                 device.kernel, device.priority)});
     }
     rows.push_back({card.mines() ? "  because" : "  not mining", reason_of(card)});
-    rows.push_back({"  fallback", console::joined(fallbacks_of(card))});
+    rows.push_back({"  fallback", joined(fallbacks_of(card))});
     for (const std::string& why : card.passed_over) {
         rows.push_back({"  passed over", why});
     }
-    std::erase_if(rows, [](const console::Row& row) { return row.back().empty(); });
-    return fmt::format("{}  {}\n{}\n", card.label, device.name, console::table(rows));
+    std::erase_if(rows, [](const TableRow& row) { return row.back().empty(); });
+    return fmt::format("{}  {}\n{}\n", card.label, device.name, table_text(rows));
 }
 
 }  // namespace
@@ -85,7 +86,7 @@ int devices(const Flags& flags) {
     json::array unusable;
     for (const Plugin& plugin : hardware.plugins) {
         if (!plugin.problem.empty()) {
-            const std::string path = console::printable(plugin.path.string());
+            const std::string path = printable(plugin.path.string());
             unusable.push_back(
                 json::object{{"name", plugin.info.name}, {"path", path}, {"reason", plugin.problem}});
             text += fmt::format("Plugin {} is unusable: {}\n", plugin.loaded() ? plugin.info.name : path,

@@ -1,17 +1,17 @@
 #include "app/hardware.hpp"
 
-#include "console/log.hpp"
-#include "console/text.hpp"
-#include "supervisor/folders.hpp"
-#include "supervisor/rule_check.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "devices/folders.hpp"
+#include "devices/rule_check.hpp"
 
 #include <algorithm>
 
 namespace adit::app {
 namespace {
 
-using supervisor::Card;
-using supervisor::Plugin;
+using devices::Card;
+using devices::Plugin;
 
 std::string why_no_card(const Hardware& hardware) {
     std::vector<std::string> reasons;
@@ -23,13 +23,13 @@ std::string why_no_card(const Hardware& hardware) {
     for (const Card& card : hardware.cards) {
         if (card.routes.empty()) {
             reasons.push_back(
-                fmt::format("{} ({}): {}", card.label, card.device.name, console::joined(card.passed_over)));
+                fmt::format("{} ({}): {}", card.label, card.device.name, joined(card.passed_over)));
         }
     }
     if (std::ranges::none_of(hardware.plugins, &Plugin::loaded)) {
-        reasons.push_back("there is no plugin in " + supervisor::installed_plugin_folder().string());
+        reasons.push_back("there is no plugin in " + devices::installed_plugin_folder().string());
     }
-    return reasons.empty() ? "no plugin sees one" : console::joined(reasons, "; ");
+    return reasons.empty() ? "no plugin sees one" : joined(reasons, "; ");
 }
 
 }  // namespace
@@ -37,25 +37,25 @@ std::string why_no_card(const Hardware& hardware) {
 void warn_of_unusable_files(const std::vector<Plugin>& plugins) {
     for (const Plugin& plugin : plugins) {
         if (!plugin.loaded()) {
-            console::warning("ignoring {}: {}", plugin.path.string(), plugin.problem);
+            log::warning("ignoring {}: {}", plugin.path.string(), plugin.problem);
         }
     }
 }
 
-std::vector<Plugin> find_plugins(const rig::Rig& rig, const supervisor::SurveyScope& scope) {
-    auto plugins = supervisor::survey_plugins(rig.plugin_dirs, scope);
+std::vector<Plugin> find_plugins(const rig_file::Settings& rig, const devices::SurveyScope& scope) {
+    auto plugins = devices::survey_plugins(rig.plugin_dirs, scope);
     warn_of_unusable_files(plugins);
-    supervisor::check_rules(rig.devices, plugins);
+    devices::check_rules(rig.devices, plugins);
     return plugins;
 }
 
-Hardware find_hardware(const rig::Rig& rig, const Flags& flags) {
+Hardware find_hardware(const rig_file::Settings& rig, const Flags& flags) {
     Hardware hardware{find_plugins(rig, {.only_backend = flags.backend})};
-    hardware.cards = supervisor::plan_cards(hardware.plugins, rig);
-    for (const rig::DeviceRule& rule : rig.devices) {
+    hardware.cards = devices::plan_cards(hardware.plugins, rig);
+    for (const rig_file::DeviceRule& rule : rig.devices) {
         // No mistake in a file that serves a whole farm, but worth a line when it is one.
-        if (flags.backend.empty() && !supervisor::matches_any_device(rule, hardware.plugins)) {
-            console::info("the rule from {} matches no device here", rule.origin);
+        if (flags.backend.empty() && !devices::matches_any_device(rule, hardware.plugins)) {
+            log::info("the rule from {} matches no device here", rule.origin);
         }
     }
     return hardware;
@@ -74,12 +74,12 @@ std::vector<Card> choose_cards(const Hardware& hardware, SpareCpu spare_cpu) {
     }
     for (const Card& card : hardware.cards) {
         if (card.unserved && !card.device.is_cpu) {
-            console::warning("no plugin can serve {} ({}): {}", card.label, card.device.name,
-                             console::joined(card.passed_over, "; "));
+            log::warning("no plugin can serve {} ({}): {}", card.label, card.device.name,
+                         joined(card.passed_over, "; "));
         }
     }
     if (chosen.empty()) {
-        console::info("no usable GPU ({}), so using the CPU", why_no_card(hardware));
+        log::info("no usable GPU ({}), so using the CPU", why_no_card(hardware));
     }
     const bool has_cpu = std::ranges::any_of(chosen, [](const Card& card) { return card.device.is_cpu; });
     if (chosen.empty() || (spare_cpu == SpareCpu::always && has_spare && !has_cpu)) {

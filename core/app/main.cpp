@@ -1,8 +1,9 @@
 #include "app/command_line.hpp"
 #include "app/commands.hpp"
-#include "app/init_process.hpp"
+#include "base/log.hpp"
 #include "console/log.hpp"
-#include "rig/rig.hpp"
+#include "os/init_process.hpp"
+#include "rig_file/settings.hpp"
 #include "worker/worker_main.hpp"
 
 #include <csignal>
@@ -13,17 +14,17 @@ using namespace adit;
 
 int run(int argc, char** argv) {
     try {
-        app::serve_as_init_if_pid_1();
+        os::serve_as_init_if_pid_1();
         const int exit_code = app::run_command_line(argc, argv);
         if (std::fflush(stdout) != 0) {
             throw std::system_error(errno, std::generic_category(), "write the results");
         }
         return exit_code;
-    } catch (const rig::Error& mistake) {
-        console::log_text(console::Level::error, mistake.what());
+    } catch (const rig_file::Error& mistake) {
+        log::write(log::Level::error, mistake.what());
         return app::exit_usage;
     } catch (const std::exception& failure) {
-        console::log_text(console::Level::error, failure.what());
+        log::write(log::Level::error, failure.what());
         return app::exit_failure;
     }
 }
@@ -39,6 +40,7 @@ int main(int argc, char** argv) {
     if (argc == 2 && std::string_view(argv[1]) == worker::worker_argument) {
         worker::worker_main();
     }
+    console::take_over_log();
     const int exit_code = run(argc, argv);
     if (!console::flush_output()) {
         std::_Exit(exit_code);

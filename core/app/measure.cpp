@@ -2,16 +2,16 @@
 
 #include "app/commands.hpp"
 #include "app/settings.hpp"
-#include "console/text.hpp"
+#include "base/format.hpp"
 
 #include <future>
 
 namespace adit::app {
 namespace {
 
-using supervisor::Card;
-using supervisor::DirectWorker;
-using supervisor::Route;
+using devices::Card;
+using devices::DirectWorker;
+using devices::Route;
 
 Measured measure_card(const Card& card, const std::function<Measured(DirectWorker&, const Route&)>& measure) {
     Measured result{.fields = {{"label", card.label}, {"name", card.device.name}},
@@ -47,9 +47,8 @@ int Trial::run(const std::function<Measured(DirectWorker&, const Route&)>& measu
         running.push_back(std::async(std::launch::async, [&] { return measure_card(card, measure); }));
     }
     json::array devices;
-    std::string text =
-        fmt::format("{} at block {}: epoch {}, a dataset of {}\n", pow::name_of(*rig.algorithm), block,
-                    epoch.number, console::bytes_text(pow::dataset_bytes(epoch)));
+    std::string text = fmt::format("{} at block {}: epoch {}, a dataset of {}\n", rig.algorithm->name(),
+                                   block, epoch.number, bytes_text(algorithms::dataset_bytes(epoch)));
     bool passed = true;
     for (auto& future : running) {
         const Measured result = future.get();
@@ -58,10 +57,10 @@ int Trial::run(const std::function<Measured(DirectWorker&, const Route&)>& measu
         passed = passed && result.passed;
     }
     if (as_json) {
-        print_json({{"algorithm", pow::name_of(*rig.algorithm)},
+        print_json({{"algorithm", rig.algorithm->name()},
                     {"block", block},
                     {"epoch", epoch.number},
-                    {"dataset_bytes", pow::dataset_bytes(epoch)},
+                    {"dataset_bytes", algorithms::dataset_bytes(epoch)},
                     {"devices", devices}});
     } else {
         fmt::print("{}", text);

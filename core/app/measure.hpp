@@ -1,10 +1,10 @@
 // What bench and probe have in common.
 #pragma once
 
+#include "algorithms/epoch.hpp"
+#include "app/direct_worker.hpp"
 #include "app/hardware.hpp"
 #include "app/json.hpp"
-#include "pow/epoch.hpp"
-#include "supervisor/direct_worker.hpp"
 
 namespace adit::app {
 
@@ -20,14 +20,13 @@ struct Trial {
     Trial(const Flags& flags, SpareCpu spare_cpu);
 
     /// Measures all cards at once, as they would mine, prints the results and returns the exit code.
-    int run(
-        const std::function<Measured(supervisor::DirectWorker&, const supervisor::Route&)>& measure) const;
+    int run(const std::function<Measured(devices::DirectWorker&, const devices::Route&)>& measure) const;
 
     bool as_json;
-    rig::Rig rig;
+    rig_file::Settings rig;
     std::uint64_t block;
-    pow::Epoch epoch;
-    std::vector<supervisor::Card> cards;
+    algorithms::Epoch epoch;
+    std::vector<devices::Card> cards;
 };
 
 }  // namespace adit::app

@@ -1,7 +1,8 @@
 #include "app/commands.hpp"
-#include "app/hang_up.hpp"
 #include "app/running_rig.hpp"
+#include "base/log.hpp"
 #include "console/log.hpp"
+#include "os/hang_up.hpp"
 
 #include <csignal>
 #include <cstdlib>
@@ -14,7 +15,7 @@ int mine(const Flags& flags) {
         std::signal(signal, [](int /*signal*/) { std::_Exit(exit_success); });
     }
     console::stop_waiting_for_output();
-    stop_at_hang_up();
+    os::stop_at_hang_up();
     const bool survived = RunningRig(flags).run();
     // The event loop has restored the default actions, by which a second signal would cut off the totals.
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {

@@ -1,11 +1,11 @@
 #include "app/commands.hpp"
 #include "app/json.hpp"
 #include "app/settings.hpp"
+#include "base/text.hpp"
 #include "check/runner.hpp"
-#include "console/text.hpp"
-#include "supervisor/cards.hpp"
-#include "supervisor/folders.hpp"
-#include "supervisor/rule_check.hpp"
+#include "devices/cards.hpp"
+#include "devices/folders.hpp"
+#include "devices/rule_check.hpp"
 
 #include <fnmatch.h>
 #include <algorithm>
@@ -16,7 +16,6 @@ namespace {
 
 using check::Result;
 using check::Verdict;
-using console::printable;
 
 constexpr std::array verdict_names{"passed", "skipped", "failed"};
 
@@ -29,7 +28,7 @@ std::vector<check::Case> chosen_cases(const Flags& flags) {
     for (const auto* patterns : {&flags.cases, &flags.skipped_cases}) {
         for (const std::string& pattern : *patterns) {
             if (std::ranges::none_of(cases, std::bind_front(matches, pattern))) {
-                throw rig::Error(
+                throw rig_file::Error(
                     fmt::format("no case matches \"{}\"; a run without --case names them all", pattern));
             }
         }
@@ -40,20 +39,20 @@ std::vector<check::Case> chosen_cases(const Flags& flags) {
                std::ranges::any_of(flags.skipped_cases, names_it);
     });
     if (cases.empty()) {
-        throw rig::Error("--skip leaves no case");
+        throw rig_file::Error("--skip leaves no case");
     }
     return cases;
 }
 
 /// The plugin's devices with the options that the flags and the rig file give them, whatever they would mine.
-std::vector<supervisor::Card> cards_of(const check::Listing& listing, Flags flags) {
+std::vector<devices::Card> cards_of(const check::Listing& listing, Flags flags) {
     flags.backend = listing.plugin.name;
-    rig::Rig rig = load_offline_settings(flags);
+    rig_file::Settings rig = load_offline_settings(flags);
     rig.algorithm.reset();
-    const std::vector<supervisor::Plugin> plugins{{flags.plugin_file, listing.plugin, listing.devices}};
+    const std::vector<devices::Plugin> plugins{{flags.plugin_file, listing.plugin, listing.devices}};
     // The file's rules may be about other plugins.
-    supervisor::check_rules({rig.devices.back()}, plugins);
-    return supervisor::plan_cards(plugins, rig);
+    devices::check_rules({rig.devices.back()}, plugins);
+    return devices::plan_cards(plugins, rig);
 }
 
 /// Prints each result as it comes, or all of them at the end as JSON.
@@ -124,7 +123,7 @@ private:
 };
 
 /// Returns whether it got through all cases.
-bool check_device(const check::Runner& runner, const supervisor::Route& route,
+bool check_device(const check::Runner& runner, const devices::Route& route,
                   const std::vector<check::Case>& cases, Report& report) {
     check::Options options;
     for (const worker::Option& option : route.open.options) {
@@ -146,10 +145,10 @@ int plugin_check(const Flags& flags) {
     const std::vector<check::Case> cases = chosen_cases(flags);
     load_settings(flags);  // for its mistakes and its log level
     if (std::error_code failure; !std::filesystem::is_regular_file(flags.plugin_file, failure)) {
-        throw rig::Error(
+        throw rig_file::Error(
             fmt::format("{}: {}", flags.plugin_file, failure ? failure.message() : "not a file"));
     }
-    if (const std::string refusal = supervisor::why_refused(flags.plugin_file); !refusal.empty()) {
+    if (const std::string refusal = devices::why_refused(flags.plugin_file); !refusal.empty()) {
         throw std::runtime_error(fmt::format("{}: {}", flags.plugin_file, refusal));
     }
 
@@ -158,7 +157,7 @@ int plugin_check(const Flags& flags) {
         flags.in_process ? std::nullopt : std::optional(std::chrono::seconds(flags.deadline_seconds)));
     const check::Listing listing = runner.list();
     const bool loaded = listing.result.verdict == Verdict::passed;
-    const auto cards = loaded ? cards_of(listing, flags) : std::vector<supervisor::Card>{};
+    const auto cards = loaded ? cards_of(listing, flags) : std::vector<devices::Card>{};
     Report report(flags.json);
     report.say(loaded ? listing.plugin.name + " " + listing.plugin.version : flags.plugin_file);
     report.add(listing.result, nullptr);
@@ -169,11 +168,11 @@ int plugin_check(const Flags& flags) {
                                                           : listing.result.finding);
     }
     std::set<std::string> models;
-    for (const supervisor::Card& card : cards) {
+    for (const devices::Card& card : cards) {
         const std::string model = fmt::format("{} ({})", card.device.name, card.device.kernel);
         if (card.routes.empty()) {
             untested.push_back(
-                fmt::format("{}, {}: {}", card.label, card.device.name, console::joined(card.passed_over)));
+                fmt::format("{}, {}: {}", card.label, card.device.name, joined(card.passed_over)));
         } else if (flags.in_process && report.has_failed()) {
             untested.push_back(card.label + ", since the plugin has failed in this process");
         } else if (!models.insert(model).second) {

@@ -2,41 +2,42 @@
 #include "app/hardware.hpp"
 #include "app/json.hpp"
 #include "app/settings.hpp"
-#include "console/text.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
 
 namespace adit::app {
 namespace {
 
-using supervisor::Plugin;
+using devices::Plugin;
 
 json::object fields_of(const Plugin& plugin) {
     json::array options;
     for (const worker::OptionInfo& option : plugin.info.options) {
-        options.push_back(json::object{{"name", console::printable(option.name)},
-                                       {"description", console::printable(option.description)}});
+        options.push_back(
+            json::object{{"name", printable(option.name)}, {"description", printable(option.description)}});
     }
     return {{"name", plugin.info.name},
             {"version", plugin.info.version},
-            {"path", console::printable(plugin.path.string())},
+            {"path", printable(plugin.path.string())},
             {"algorithms", json_texts(plugin.info.algorithms)},
             {"architectures", json_texts(plugin.info.architectures)},
             {"options", options}};
 }
 
 std::string text_of(const Plugin& plugin) {
-    std::vector<console::Row> rows{{"  path", plugin.path},
-                                   {"  algorithms", console::joined(plugin.info.algorithms)},
-                                   {"  architectures", console::joined(plugin.info.architectures)}};
+    std::vector<TableRow> rows{{"  path", plugin.path},
+                               {"  algorithms", joined(plugin.info.algorithms)},
+                               {"  architectures", joined(plugin.info.architectures)}};
     for (const worker::OptionInfo& option : plugin.info.options) {
         rows.push_back({"  option " + option.name, option.description});
     }
-    return fmt::format("{} {}\n{}\n", plugin.info.name, plugin.info.version, console::table(rows));
+    return fmt::format("{} {}\n{}\n", plugin.info.name, plugin.info.version, table_text(rows));
 }
 
 }  // namespace
 
 int plugin_list(const Flags& flags) {
-    rig::Rig rig = load_settings(flags);
+    rig_file::Settings rig = load_settings(flags);
     rig.devices.clear();  // this is how a user finds out why a rule fits no plugin
     json::array listed;
     std::string text;

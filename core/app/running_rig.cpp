@@ -1,10 +1,11 @@
 #include "app/running_rig.hpp"
 
-#include "app/hang_up.hpp"
 #include "app/settings.hpp"
+#include "base/log.hpp"
 #include "console/log.hpp"
-#include "watch/service_notifier.hpp"
-#include "watch/status_text.hpp"
+#include "monitor/service_notifier.hpp"
+#include "monitor/status_text.hpp"
+#include "os/hang_up.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -13,21 +14,22 @@
 namespace adit::app {
 namespace {
 
-rig::Rig read_mining_settings(const Flags& flags) {
-    rig::Rig rig = read_settings(flags);
-    if (std::ranges::all_of(rig.devices, [](const rig::DeviceRule& rule) { return rule.pools.empty(); })) {
-        supervisor::require_work(!rig.pools.empty(), rig.algorithm.has_value(), "");
+rig_file::Settings read_mining_settings(const Flags& flags) {
+    rig_file::Settings rig = read_settings(flags);
+    if (std::ranges::all_of(rig.devices,
+                            [](const rig_file::DeviceRule& rule) { return rule.pools.empty(); })) {
+        mining::require_work(!rig.pools.empty(), rig.algorithm.has_value(), "");
     }
     return rig;
 }
 
-void set_up_log(const rig::Rig& rig) {
+void set_up_log(const rig_file::Settings& rig) {
     set_log_level(rig);
     console::set_log_outputs(rig.log_file, rig.log_json, rig.log_max_bytes, rig.log_max_files);
 }
 
 void log_refusal(const std::string& cause) {
-    console::error("not reloaded, so the rig runs on as it was: {}", cause);
+    log::error("not reloaded, so the rig runs on as it was: {}", cause);
 }
 
 }  // namespace
@@ -43,7 +45,7 @@ RunningRig::RunningRig(Flags flags)
     mining_.connect_early(settings_);
     std::packaged_task survey([this] { return find_hardware(settings_, flags_); });
     auto surveyed = survey.get_future();
-    supervisor::Background surveyor(loop_, 1);
+    net::Background surveyor(loop_, 1);
     surveyor.run([&] {
         survey();
         return [this] { loop_.stop(); };
@@ -61,22 +63,22 @@ RunningRig::RunningRig(Flags flags)
 bool RunningRig::run() {
     loop_.on_signal(SIGHUP, [this] {
         try {
-            if (!is_hang_up()) {
+            if (!os::is_hang_up()) {
                 reload();
             }
         } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch): it is in the log
         }
     });
-    watch::ServiceNotifier notifier(loop_);
+    monitor::ServiceNotifier notifier(loop_);
     const bool survived = mining_.run(loop_);
     display_.reset();
-    console::print_totals(watch::summary(mining_.snapshot()));
+    console::print_totals(monitor::summary(mining_.snapshot()));
     return survived;
 }
 
 void RunningRig::reload() {
     try {
-        const rig::Rig settings = read_mining_settings(flags_);
+        const rig_file::Settings settings = read_mining_settings(flags_);
         ++reloads_;
         if (settings.plugin_dirs == settings_.plugin_dirs) {
             change_to(settings, std::nullopt);
@@ -89,23 +91,24 @@ void RunningRig::reload() {
     }
 }
 
-void RunningRig::reload_plugins(const rig::Rig& settings) {
-    machine_.survey(settings.plugin_dirs, {.only_backend = flags_.backend},
-                    [this, settings, reload = reloads_](auto plugins, const std::string& failure) {
-                        try {
-                            if (!failure.empty()) {
-                                log_refusal(failure);
-                            } else if (reload == reloads_) {
-                                warn_of_unusable_files(plugins);
-                                change_to(settings, std::move(plugins));
-                            }
-                        } catch (const rig::Error& mistake) {
-                            log_refusal(mistake.what());
-                        }
-                    });
+void RunningRig::reload_plugins(const rig_file::Settings& settings) {
+    machine_.host().survey(settings.plugin_dirs, {.only_backend = flags_.backend},
+                           [this, settings, reload = reloads_](auto plugins, const std::string& failure) {
+                               try {
+                                   if (!failure.empty()) {
+                                       log_refusal(failure);
+                                   } else if (reload == reloads_) {
+                                       warn_of_unusable_files(plugins);
+                                       change_to(settings, std::move(plugins));
+                                   }
+                               } catch (const rig_file::Error& mistake) {
+                                   log_refusal(mistake.what());
+                               }
+                           });
 }
 
-void RunningRig::change_to(const rig::Rig& settings, std::optional<std::vector<supervisor::Plugin>> plugins) {
+void RunningRig::change_to(const rig_file::Settings& settings,
+                           std::optional<std::vector<devices::Plugin>> plugins) {
     const std::size_t cards = finder_.configure(settings, std::move(plugins));
     set_up_log(settings);
     if (settings.status_interval != settings_.status_interval) {
@@ -114,17 +117,17 @@ void RunningRig::change_to(const rig::Rig& settings, std::optional<std::vector<s
     // The request for this reload may be the API's own.
     loop_.post([this] { move_api(settings_.api); });
     settings_ = settings;
-    console::info("reloaded: {} devices mine", cards);
+    log::info("reloaded: {} devices mine", cards);
 }
 
-void RunningRig::move_api(const rig::Api& wanted) {
+void RunningRig::move_api(const rig_file::Api& wanted) {
     if (wanted == api_settings_) {
         return;
     }
     // If the new address is taken, the old one keeps its place, under the new token.
-    rig::Api fallback = wanted;
+    rig_file::Api fallback = wanted;
     fallback.bind = api_settings_.bind;
-    for (const rig::Api& settings : {wanted, fallback}) {
+    for (const rig_file::Api& settings : {wanted, fallback}) {
         api_.reset();
         api_settings_ = {};
         try {
@@ -134,7 +137,7 @@ void RunningRig::move_api(const rig::Api& wanted) {
             api_settings_ = settings;
             return;
         } catch (const std::runtime_error& failure) {
-            console::log_text(console::Level::error, failure.what());
+            log::write(log::Level::error, failure.what());
         }
     }
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/hardware.hpp"
-#include "supervisor/card_finder.hpp"
-#include "supervisor/real_machine.hpp"
-#include "watch/api_server.hpp"
-#include "watch/display.hpp"
+#include "mining/card_finder.hpp"
+#include "mining/real_machine.hpp"
+#include "monitor/api_server.hpp"
+#include "monitor/display.hpp"
 
 namespace adit::app {
 
@@ -19,19 +19,19 @@ public:
 
 private:
     void reload();
-    void reload_plugins(const rig::Rig& settings);
-    void change_to(const rig::Rig& settings, std::optional<std::vector<supervisor::Plugin>> plugins);
-    void move_api(const rig::Api& wanted);
+    void reload_plugins(const rig_file::Settings& settings);
+    void change_to(const rig_file::Settings& settings, std::optional<std::vector<devices::Plugin>> plugins);
+    void move_api(const rig_file::Api& wanted);
 
     const Flags flags_;
-    rig::Rig settings_;
+    rig_file::Settings settings_;
     net::EventLoop loop_;
-    supervisor::RealMachine machine_;
-    supervisor::Mining mining_;
-    supervisor::CardFinder finder_;
-    std::optional<watch::Display> display_;
-    rig::Api api_settings_;
-    std::optional<watch::ApiServer> api_;
+    mining::RealMachine machine_;
+    mining::Rig mining_;
+    mining::CardFinder finder_;
+    std::optional<monitor::Display> display_;
+    rig_file::Api api_settings_;
+    std::optional<monitor::ApiServer> api_;
     std::uint64_t reloads_ = 0;
 };
 

@@ -1,28 +1,29 @@
 // From flags to settings. A mistake is thrown as rig::Error.
 #pragma once
 
+#include "algorithms/algorithm.hpp"
+#include "algorithms/epoch.hpp"
 #include "app/flags.hpp"
-#include "pow/epoch.hpp"
-#include "rig/rig.hpp"
-#include "supervisor/epoch_data.hpp"
+#include "mining/epoch_data.hpp"
+#include "rig_file/settings.hpp"
 
 namespace adit::app {
 
 /// The rig file, if there is one, with the flags laid over it, for mining: each login must be able to pay.
-rig::Rig read_settings(const Flags& flags);
+rig_file::Settings read_settings(const Flags& flags);
 
-void set_log_level(const rig::Rig& rig);
+void set_log_level(const rig_file::Settings& rig);
 
 /// For commands that use no pool, so that any login will do. It sets the log level too.
-rig::Rig load_settings(const Flags& flags);
+rig_file::Settings load_settings(const Flags& flags);
 
 /// For commands that bring their own work: every device gets one algorithm, Ethash by default, and no pool.
-rig::Rig load_offline_settings(const Flags& flags);
+rig_file::Settings load_offline_settings(const Flags& flags);
 
 std::uint64_t block_of(const Flags& flags);
-pow::Epoch epoch_of(pow::Algorithm algorithm, std::uint64_t block);
+algorithms::Epoch epoch_of(algorithms::Algorithm algorithm, std::uint64_t block);
 
 /// The epoch of a block, through the light caches on disk.
-std::shared_ptr<const supervisor::EpochData> epoch_data_for(const rig::Rig& rig, std::uint64_t block);
+std::shared_ptr<const mining::EpochData> epoch_data_for(const rig_file::Settings& rig, std::uint64_t block);
 
 }  // namespace adit::app

@@ -86,8 +86,8 @@ void survives_a_dataset_too_large(Session& session) {
 }
 
 void reaches_past_8_gib(Session& session) {
-    session.expect_no_offset_wraps(
-        session.prepare_large({.pages = pow::dataset_pages({.number = 897})}, std::chrono::seconds(5)));
+    session.expect_no_offset_wraps(session.prepare_large(
+        {.pages = algorithms::dataset_pages({.number = 897})}, std::chrono::seconds(5)));
 }
 
 Dataset& begin(Session& session, const Shape& shape) {

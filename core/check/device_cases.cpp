@@ -1,7 +1,7 @@
 // Devices, struct sizes, and the extensions that measure.
 #include "check/cases.hpp"
 #include "check/session.hpp"
-#include "worker/descriptor.hpp"
+#include "os/descriptor.hpp"
 
 #include <fmt/core.h>
 #include <fnmatch.h>
@@ -89,7 +89,7 @@ public:
     Fenced(const Struct& value, std::size_t size)
         : memory_(
               static_cast<char*>(mmap(nullptr, 2 * room, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
-        worker::checked(mprotect(memory_, room, PROT_READ | PROT_WRITE), "map memory");
+        os::checked(mprotect(memory_, room, PROT_READ | PROT_WRITE), "map memory");
         const std::size_t spare = -size % alignof(Struct);
         copy_ = static_cast<Struct*>(
             std::memcpy(memory_ + room - spare - size, &value, std::min(size, sizeof value)));

@@ -1,8 +1,8 @@
 // What a plugin's results are compared with.
 #pragma once
 
-#include "pow/epoch.hpp"
-#include "pow/proof.hpp"
+#include "algorithms/algorithm.hpp"
+#include "algorithms/epoch.hpp"
 
 #include <adit/plugin.h>
 
@@ -20,11 +20,11 @@ struct Shape {
     std::uint32_t light_cache_items = 61;
     std::uint32_t pages = 257;
     std::uint32_t parents = 16;
-    pow::Hash256 seed{};
-    std::optional<pow::Algorithm> algorithm;  ///< a Session fills in one that its plugin has
+    Hash256 seed{};
+    std::optional<algorithms::Algorithm> algorithm;  ///< a Session fills in one that its plugin has
 };
 
-Shape shape_of(const pow::Epoch& epoch, std::optional<pow::Algorithm> algorithm = {});
+Shape shape_of(const algorithms::Epoch& epoch, std::optional<algorithms::Algorithm> algorithm = {});
 
 class Reference {
 public:
@@ -33,23 +33,23 @@ public:
     /// All but the progress callback.
     adit_dataset_spec spec() const;
     std::uint32_t item_count() const { return 2 * shape_.pages; }
-    pow::Hash512 item(std::uint32_t index) const;
-    pow::HashResult hash(const adit_batch& batch, std::uint64_t nonce) const;
+    Hash512 item(std::uint32_t index) const;
+    algorithms::HashResult hash(const adit_batch& batch, std::uint64_t nonce) const;
     Hits hits(const adit_batch& batch) const;
-    pow::Reads reads(const adit_batch& batch, std::uint64_t nonce) const;
+    algorithms::Reads reads(const adit_batch& batch, std::uint64_t nonce) const;
 
 private:
     struct alignas(ADIT_ITEM_BYTES) AlignedItem {
-        pow::Hash512 bytes;
+        Hash512 bytes;
     };
 
-    pow::LightDataset light() const;
+    algorithms::LightDataset light() const;
 
     Shape shape_;
-    pow::Algorithm algorithm_;
+    algorithms::Algorithm algorithm_;
     std::vector<AlignedItem> light_cache_;
     /// All of a small dataset, whose hashes are then cheap; else its table.
-    std::vector<pow::Hash512> items_;
+    std::vector<Hash512> items_;
 };
 
 }  // namespace adit::check

@@ -1,8 +1,9 @@
 #include "check/runner.hpp"
 
-#include "console/log.hpp"
-#include "supervisor/folders.hpp"
-#include "supervisor/spawn.hpp"
+#include "base/log.hpp"
+#include "devices/folders.hpp"
+#include "os/paths.hpp"
+#include "os/process.hpp"
 #include "worker/plugin_library.hpp"
 #include "worker/survey.hpp"
 
@@ -22,10 +23,10 @@ struct Notes {
 };
 
 const adit_host& host() {
-    static const std::string cache_folder = supervisor::cache_folder();
+    static const std::string cache_folder = os::cache_folder();
     // Every case opens the device anew, so what a plugin says about that is only a detail.
     const auto log = [](void*, std::int32_t level, const char* text) {
-        console::log_text(level >= ADIT_LOG_WARNING ? console::Level::warning : console::Level::debug, text);
+        log::write(level >= ADIT_LOG_WARNING ? log::Level::warning : log::Level::debug, text);
     };
     static const adit_host services{
         .struct_size = sizeof(adit_host), .log = log, .cache_folder = cache_folder.c_str()};
@@ -60,13 +61,13 @@ void take_notes(Notes& notes, const std::function<void(const Trace&)>& body) {
 Result Runner::attempt(const char* name, const char* rule, const Body& body) const {
     void* const memory =
         mmap(nullptr, sizeof(Notes), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    worker::checked(memory == MAP_FAILED ? -1 : 0, "map memory");
+    os::checked(memory == MAP_FAILED ? -1 : 0, "map memory");
     const std::shared_ptr<Notes> notes(new (memory) Notes{}, [](Notes* held) { munmap(held, sizeof *held); });
 
     const auto start = worker::Clock::now();
     std::optional<int> wait_status = 0;
     if (deadline_) {
-        wait_status = supervisor::run_forked([&] { take_notes(*notes, body); }, *deadline_);
+        wait_status = os::run_forked([&] { take_notes(*notes, body); }, *deadline_);
     } else {
         take_notes(*notes, body);
     }
@@ -75,7 +76,7 @@ Result Runner::attempt(const char* name, const char* rule, const Body& body) con
     if (!notes->finished) {
         result.verdict = Verdict::failed;
         result.finding = wait_status
-                             ? fmt::format("it {} {}", supervisor::ending_text(*wait_status), notes->place)
+                             ? fmt::format("it {} {}", os::ending_text(*wait_status), notes->place)
                              : fmt::format("it was still {} after {} s", notes->place, deadline_->count());
     }
     // Each further hang would cost a deadline, and in this process the plugin is left in an unknown state.

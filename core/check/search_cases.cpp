@@ -1,8 +1,9 @@
 // Hashing batches, and cancelling them.
+#include "algorithms/algorithm.hpp"
+#include "algorithms/target.hpp"
+#include "base/hash.hpp"
 #include "check/cases.hpp"
 #include "check/session.hpp"
-#include "pow/hex.hpp"
-#include "pow/target.hpp"
 #include "worker/device.hpp"
 
 #include <algorithm>
@@ -12,18 +13,18 @@
 namespace adit::check {
 namespace {
 
-using pow::Algorithm;
+using algorithms::Algorithm;
 
 constexpr std::chrono::milliseconds time_to_start(30);
 
-pow::Hash256 hash_of(const char* hex) {
-    return pow::parse_hash(hex).value();
+Hash256 hash_of(const char* hex) {
+    return parse_hash(hex).value();
 }
 
 // The inputs and the mix hash are those of go-ethereum's TestHashimoto.
 void knows_the_tiny_ethash(Session& session) {
     const Dataset& dataset = session.build(
-        {.light_cache_items = 16, .pages = 256, .parents = 256, .algorithm = Algorithm::ethash});
+        {.light_cache_items = 16, .pages = 256, .parents = 256, .algorithm = Algorithm("ethash")});
     adit_batch batch = batch_of(dataset, 0, 1);
     std::ranges::copy(hash_of("c9149cc0386e689d789a1c2f3d5d169a61a6218ed30e74414dc736e442ef3d1f"),
                       batch.header);
@@ -34,7 +35,7 @@ void knows_the_tiny_ethash(Session& session) {
 
 void knows_ethash(Session& session) {
     session.expect_known_hash(
-        Algorithm::ethash,
+        Algorithm("ethash"),
         {hash_of("ce20d4fe6c65649281d93c465c15489ff18b1047c80a4d9e5100535dd1f67a04"), 0, 0x641a60932176464d},
         {hash_of("ab2e8f131954188afc7c9a68272fe7226d2ec17cbe181ccee3d773229ef4ff27"),
          hash_of("47d713f824861c319a5371705590f1d801d1dfa428e25e4570fe0b6dd4bcdf19")});
@@ -42,7 +43,7 @@ void knows_ethash(Session& session) {
 
 void knows_kawpow(Session& session) {
     session.expect_known_hash(
-        Algorithm::kawpow,
+        Algorithm("kawpow"),
         {hash_of("abf58dc39aa940a7b9a35dfbfb384a952d740dc3b23e0ab640cce1799c6662fc"), 0, 0xe47c06c0462b0af8},
         {hash_of("4856acbc4b133407327e48b12eeb16985efb7aa3f71deb6871b5887945fd7ace"),
          hash_of("5ee75190c55431a0126a415f7b8130d227f2e3c10f69815c62b4087001e07ae3")});
@@ -56,7 +57,7 @@ void finds_exactly_the_hits(Session& session) {
 void includes_the_boundary(Session& session) {
     const Dataset& dataset = session.build();
     adit_batch batch = batch_of(dataset, 77, 1);
-    batch.boundary = pow::boundary_of(dataset.reference.hash(batch, 77).final_hash);
+    batch.boundary = algorithms::boundary_of(dataset.reference.hash(batch, 77).final_hash);
     session.expect_search(dataset, batch);
     --batch.boundary;
     session.expect_search(dataset, batch);
@@ -112,7 +113,7 @@ void ends_at_a_share(Session& session) {
     if (session.limits.longest_batch_microseconds == 0) {
         throw Skipped{"the device allows no long batches"};
     }
-    for (const Algorithm algorithm : {Algorithm::ethash, Algorithm::kawpow}) {
+    for (const Algorithm algorithm : {Algorithm("ethash"), Algorithm("kawpow")}) {
         if (session.implements(algorithm)) {
             session.expect_share_ends_batch(session.build({.algorithm = algorithm}));
         }
@@ -185,7 +186,7 @@ void hashes_random_periods(Session& session) {
 }
 
 void follows_the_height(Session& session) {
-    const Dataset& dataset = session.build({.algorithm = Algorithm::kawpow});
+    const Dataset& dataset = session.build({.algorithm = Algorithm("kawpow")});
     std::vector<adit_batch> batches;
     for (const std::uint64_t height : {0, 2, 3, 1, 5, 4'700'001, 4}) {
         batches.emplace_back(batch_of(dataset, height << 20, 40)).height = height;
@@ -195,12 +196,12 @@ void follows_the_height(Session& session) {
 
 void reads_whole_rows(Session& session) {
     for (const std::uint32_t pages : {128, 129, 130, 131, 512, 4099}) {
-        session.expect_device_works({.pages = pages, .algorithm = Algorithm::kawpow});
+        session.expect_device_works({.pages = pages, .algorithm = Algorithm("kawpow")});
     }
 }
 
 void finds_kawpow_hits(Session& session) {
-    const Dataset& dataset = session.build({.algorithm = Algorithm::kawpow});
+    const Dataset& dataset = session.build({.algorithm = Algorithm("kawpow")});
     for (const std::uint32_t count : {1, 15, 17, 129, ADIT_MAX_HITS + 9}) {
         session.expect_search(dataset, batch_of(dataset, (1UL << 32) - count / 2, count));
     }
@@ -208,7 +209,7 @@ void finds_kawpow_hits(Session& session) {
 }
 
 void cancels_kawpow(Session& session) {
-    const Dataset& dataset = session.build({.algorithm = Algorithm::kawpow});
+    const Dataset& dataset = session.build({.algorithm = Algorithm("kawpow")});
     const adit_batch batch = session.endless_batch(dataset, 0);
     session.submit(batch);
     std::this_thread::sleep_for(time_to_start);
@@ -217,8 +218,8 @@ void cancels_kawpow(Session& session) {
 }
 
 void shares_a_device(Session& session) {
-    const Dataset& kawpow = session.build({.algorithm = Algorithm::kawpow});
-    const Dataset& ethash = session.build({.algorithm = Algorithm::ethash});
+    const Dataset& kawpow = session.build({.algorithm = Algorithm("kawpow")});
+    const Dataset& ethash = session.build({.algorithm = Algorithm("ethash")});
     for (const Dataset* dataset : {&kawpow, &ethash, &kawpow}) {
         session.expect_search(*dataset, batch_of(*dataset, 0, 40));
     }
@@ -247,7 +248,7 @@ void expect_variants_agree(Session& session, const adit_variants_extension& tabl
 
 void has_equal_variants(Session& session) {
     const auto& table = session.extension<adit_variants_extension>(ADIT_EXTENSION_VARIANTS);
-    for (const Algorithm algorithm : {Algorithm::ethash, Algorithm::kawpow}) {
+    for (const Algorithm algorithm : {Algorithm("ethash"), Algorithm("kawpow")}) {
         if (session.implements(algorithm)) {
             expect_variants_agree(session, table, session.build({.algorithm = algorithm}));
         }

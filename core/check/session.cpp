@@ -1,9 +1,10 @@
 #include "check/session.hpp"
 
-#include "pow/hex.hpp"
-#include "pow/kawpow_chain.hpp"
-#include "pow/keccak.hpp"
-#include "pow/target.hpp"
+#include "algorithms/algorithm.hpp"
+#include "algorithms/keccak.hpp"
+#include "algorithms/progpow/progpow.hpp"
+#include "algorithms/target.hpp"
+#include "base/hash.hpp"
 #include "worker/device.hpp"
 
 #include <fmt/core.h>
@@ -46,15 +47,15 @@ void expect_true_hits(const Dataset& dataset, const adit_batch& batch, const Hit
         if (const auto found = known.find(nonce); found != known.end() && found->second == mix_hash) {
             continue;
         }
-        const pow::HashResult expected = dataset.reference.hash(batch, nonce);
+        const algorithms::HashResult expected = dataset.reference.hash(batch, nonce);
         if (nonce - batch.first_nonce >= batch.count) {
             fail_batch(dataset, batch, fmt::format("the hit {:#x} lies outside its batch", nonce));
         }
-        if (const std::string right = pow::to_hex(expected.mix_hash); mix_hash != right) {
+        if (const std::string right = to_hex(expected.mix_hash); mix_hash != right) {
             fail_batch(dataset, batch,
                        fmt::format("the mix hash of nonce {:#x} is {}, not {}", nonce, mix_hash, right));
         }
-        if (pow::boundary_of(expected.final_hash) > batch.boundary) {
+        if (algorithms::boundary_of(expected.final_hash) > batch.boundary) {
             fail_batch(dataset, batch, fmt::format("the hit {:#x} is above the boundary", nonce));
         }
     }
@@ -131,7 +132,7 @@ adit_batch batch_of(const Dataset& dataset, std::uint64_t first_nonce, std::uint
                      .boundary = boundary,
                      .dataset = dataset.handle};
     const std::array<std::uint64_t, 4> fields{first_nonce, count, boundary, dataset.reference.item_count()};
-    std::ranges::copy(pow::keccak256(std::bit_cast<pow::Hash256>(fields)), batch.header);
+    std::ranges::copy(algorithms::keccak256(std::bit_cast<Hash256>(fields)), batch.header);
     return batch;
 }
 
@@ -247,9 +248,9 @@ void Session::close() {
     }
 }
 
-bool Session::implements(pow::Algorithm algorithm) const {
+bool Session::implements(algorithms::Algorithm algorithm) const {
     const char* const* name = plugin.algorithms;
-    while (*name != nullptr && *name != pow::hash_function_of(algorithm)) {
+    while (*name != nullptr && *name != algorithm.hash_function().name()) {
         ++name;
     }
     return *name != nullptr;
@@ -272,18 +273,18 @@ const void* Session::find_extension(const char* name) {
 }
 
 Dataset& Session::plan(Shape shape, BuildRule rule) {
-    if (!shape.algorithm && implements(pow::Algorithm::ethash)) {
-        shape.algorithm = pow::Algorithm::ethash;
+    if (!shape.algorithm && implements(algorithms::Algorithm("ethash"))) {
+        shape.algorithm = algorithms::Algorithm("ethash");
     } else if (!shape.algorithm) {
-        if (!implements(pow::Algorithm::kawpow)) {
+        if (!implements(algorithms::Algorithm("kawpow"))) {
             throw Broken{"it claims neither \"ethash\" nor \"kawpow\"", known_algorithm_rule};
         }
-        constexpr std::uint32_t table_pages = pow::kawpow_table_items / 2;
-        shape.algorithm = pow::Algorithm::kawpow;
+        constexpr std::uint32_t table_pages = algorithms::kawpow_table_items / 2;
+        shape.algorithm = algorithms::Algorithm("kawpow");
         shape.pages += shape.pages < table_pages ? table_pages : 0;
     }
     if (!implements(*shape.algorithm)) {
-        throw Skipped{fmt::format("the plugin does not claim {}", pow::hash_function_of(*shape.algorithm))};
+        throw Skipped{fmt::format("the plugin does not claim {}", shape.algorithm->hash_function().name())};
     }
     return *datasets_.emplace_back(std::make_unique<Dataset>(shape, std::move(rule)));
 }
@@ -350,9 +351,8 @@ void Session::release(const Dataset& dataset) {
     datasets_.erase(std::ranges::find(datasets_, &dataset, &std::unique_ptr<Dataset>::get));
 }
 
-std::vector<pow::Hash512> Session::read_items(const Dataset& dataset, std::uint32_t first,
-                                              std::uint32_t count) {
-    std::vector<pow::Hash512> items(count);
+std::vector<Hash512> Session::read_items(const Dataset& dataset, std::uint32_t first, std::uint32_t count) {
+    std::vector<Hash512> items(count);
     expect_status(ADIT_OK, "read_items", plugin.read_items, device, dataset.handle, first, count,
                   items.front().data());
     return items;
@@ -375,7 +375,7 @@ Outcome Session::collect_into(adit_batch_result& result) {
     Outcome outcome{status, result.hashes, result.overflow};
     for (const adit_hit& hit :
          std::span(result.hits, std::min<std::size_t>(result.hit_count, ADIT_MAX_HITS))) {
-        outcome.hits[hit.nonce] = pow::to_hex(hit.mix_hash);
+        outcome.hits[hit.nonce] = to_hex(hit.mix_hash);
     }
     if (outcome.hits.size() != result.hit_count) {
         throw Broken{fmt::format("hit_count is {}, but the result holds {} distinct nonces", result.hit_count,
@@ -407,7 +407,7 @@ adit_batch Session::endless_batch(const Dataset& dataset, std::uint64_t generati
 }
 
 void Session::expect_items(const Dataset& dataset, std::uint32_t first, std::uint32_t count) {
-    const std::vector<pow::Hash512> items = read_items(dataset, first, count);
+    const std::vector<Hash512> items = read_items(dataset, first, count);
     for (std::uint32_t offset = 0; offset < count; ++offset) {
         if (items[offset] != dataset.reference.item(first + offset)) {
             const adit_dataset_spec spec = dataset.reference.spec();
@@ -472,7 +472,7 @@ void Session::expect_no_offset_wraps(const Dataset& dataset) {
 }
 
 void Session::expect_random_periods(int count, std::uint32_t seed) {
-    const Dataset& dataset = build({.parents = 512, .algorithm = pow::Algorithm::kawpow});
+    const Dataset& dataset = build({.parents = 512, .algorithm = algorithms::Algorithm("kawpow")});
     std::mt19937 random(seed);
     for (int i = 0; i < count; ++i) {
         adit_batch batch = batch_of(dataset, random(), 40);
@@ -481,15 +481,16 @@ void Session::expect_random_periods(int count, std::uint32_t seed) {
     }
 }
 
-void Session::expect_known_hash(pow::Algorithm algorithm, const pow::Attempt& attempt,
-                                const pow::HashResult& result) {
+void Session::expect_known_hash(algorithms::Algorithm algorithm, const algorithms::Attempt& attempt,
+                                const algorithms::HashResult& result) {
     const Dataset& dataset = prepare_large(
-        shape_of(pow::epoch_of_block(algorithm, attempt.height).value(), algorithm), std::chrono::seconds(5));
-    adit_batch batch = batch_of(dataset, attempt.nonce, 1, pow::boundary_of(result.final_hash));
+        shape_of(algorithms::epoch_of_block(algorithm.epochs(), attempt.height).value(), algorithm),
+        std::chrono::seconds(5));
+    adit_batch batch = batch_of(dataset, attempt.nonce, 1, algorithms::boundary_of(result.final_hash));
     batch.height = attempt.height;
     std::ranges::copy(attempt.header, batch.header);
-    expect(search(batch).hits == Hits{{attempt.nonce, pow::to_hex(result.mix_hash)}},
-           fmt::format("the known hash of {} block {} is wrong", pow::name_of(algorithm), attempt.height));
+    expect(search(batch).hits == Hits{{attempt.nonce, to_hex(result.mix_hash)}},
+           fmt::format("the known hash of {} block {} is wrong", algorithm.name(), attempt.height));
     release(dataset);
 }
 

@@ -117,7 +117,7 @@ public:
     adit_status try_open_with(const adit_host& services, adit_device_limits& filled, Options options = {});
     void close();
 
-    bool implements(pow::Algorithm algorithm) const;
+    bool implements(algorithms::Algorithm algorithm) const;
     const adit_option_info* find_option(std::string_view name) const;
 
     /// Skips the case if the plugin lacks it.
@@ -143,7 +143,7 @@ public:
     Dataset& build_large(const Shape& shape, std::chrono::seconds budget);
     void release(const Dataset& dataset);
 
-    std::vector<pow::Hash512> read_items(const Dataset& dataset, std::uint32_t first, std::uint32_t count);
+    std::vector<Hash512> read_items(const Dataset& dataset, std::uint32_t first, std::uint32_t count);
     void submit(const adit_batch& batch);
     Outcome collect();
     Outcome collect_into(adit_batch_result& result);
@@ -166,8 +166,8 @@ public:
     void expect_share_ends_batch(const Dataset& dataset);
     void expect_random_periods(int count, std::uint32_t seed);
     /// Checks one hash over the real dataset of its block.
-    void expect_known_hash(pow::Algorithm algorithm, const pow::Attempt& attempt,
-                           const pow::HashResult& result);
+    void expect_known_hash(algorithms::Algorithm algorithm, const algorithms::Attempt& attempt,
+                           const algorithms::HashResult& result);
 
     const adit_plugin& plugin;
     const adit_host& host;

@@ -1,3 +1,2 @@
-adit_add_library(console build_progress.cpp child_output.cpp events.cpp log.cpp log_file.cpp queued_output.cpp
-    screen.cpp standard_streams.cpp text.cpp)
-target_link_libraries(adit_console PUBLIC spdlog::spdlog PRIVATE adit_json Threads::Threads)
+adit_add_folder(USES base os)
+target_link_libraries(adit_console PRIVATE adit_json spdlog::spdlog Threads::Threads)

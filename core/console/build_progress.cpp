@@ -1,6 +1,6 @@
 #include "console/build_progress.hpp"
 
-#include "console/text.hpp"
+#include "base/format.hpp"
 
 namespace adit::console {
 

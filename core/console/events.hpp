@@ -1,6 +1,6 @@
 #pragma once
 
-#include "console/log.hpp"
+#include "base/log.hpp"
 
 #include <chrono>
 #include <deque>
@@ -10,7 +10,7 @@ namespace adit::console {
 
 struct Event {
     std::chrono::system_clock::time_point time;
-    Level level = Level::info;
+    log::Level level = log::Level::info;
     std::string text;  ///< printable
 };
 
@@ -20,7 +20,7 @@ public:
     static constexpr std::size_t max_of_each_kind = 40;
     static constexpr std::size_t max_text_bytes = 500;
 
-    void add(Level level, std::string_view text);
+    void add(log::Level level, std::string_view text);
 
     /// Newest first.
     std::vector<Event> events() const { return {events_.begin(), events_.end()}; }

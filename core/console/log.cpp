@@ -1,17 +1,16 @@
 #include "console/log.hpp"
 
-#include "console/child_output.hpp"
+#include "base/text.hpp"
 #include "console/events.hpp"
 #include "console/log_file.hpp"
 #include "console/screen.hpp"
-#include "console/text.hpp"
+#include "os/child_output.hpp"
 
 #include <spdlog/details/log_msg.h>
 #include <spdlog/pattern_formatter.h>
 #include <boost/json/serialize.hpp>
 
 #include <array>
-#include <atomic>
 #include <future>
 #include <mutex>
 #include <sstream>
@@ -28,17 +27,11 @@ constexpr auto exit_patience = 800ms;
 constexpr auto stuck_file_time = 5s;
 constexpr std::size_t max_stuck_files = 8;
 
-enum class Kind { event, routine, status };
+using log::Kind;
 
 /// Its lock is never held while it waits for a queue, since the queues' threads take that lock too.
 class Log {
 public:
-    void set_level(Level lowest) { lowest_ = lowest; }
-
-    bool wants(Level level, Kind kind) const {
-        return level >= lowest_ || (kind == Kind::event && level >= Level::info);
-    }
-
     void set_outputs(const LogFileSettings& settings, bool json) {
         const std::scoped_lock lock(mutex_);
         json_ = json;
@@ -58,7 +51,7 @@ public:
                 log_file_writer(settings, std::bind_front(&Log::warn_of_file, this)),
                 [this](std::uint32_t lost) {
                     const std::scoped_lock notice_lock(mutex_);
-                    return file_line(Level::warning, loss_text("the log file", lost));
+                    return file_line(log::Level::warning, loss_text("the log file", lost));
                 });
         }
     }
@@ -66,19 +59,16 @@ public:
     void start_screen_queue() {
         queue_screen_output([this](std::uint32_t lost) {
             const std::scoped_lock lock(mutex_);
-            return screen_line(Level::warning, loss_text("standard error", lost));
+            return screen_line(log::Level::warning, loss_text("standard error", lost));
         });
     }
 
-    void write(Level level, Kind kind, std::string_view text) {
-        if (!wants(level, kind)) {
-            return;
-        }
+    void write(log::Level level, Kind kind, std::string_view text) {
         const std::scoped_lock lock(mutex_);
         add(level, kind, text);
         const bool is_stuck = is_file_stuck();
         if (!std::exchange(was_file_stuck_, is_stuck) && is_stuck) {
-            add(Level::warning, Kind::event,
+            add(log::Level::warning, Kind::event,
                 file_warning(file_settings_.path.string() + " does not respond"));
         }
     }
@@ -88,12 +78,12 @@ public:
         exit_deadline_ = Clock::now() + exit_patience;
         std::istringstream rest{std::string(lines)};
         for (std::string text; file_ && std::getline(rest, text);) {
-            file_->write(file_line(Level::info, "total: " + text));
+            file_->write(file_line(log::Level::info, "total: " + text));
         }
         standard_output_ = std::make_shared<QueuedOutput>([](std::string_view text) {
             // Both streams may go to one terminal, where erasing the live table would erase the totals too.
             flush_screen(Clock::now() + exit_patience / 2);
-            return write_all(Stream::out, text);
+            return os::write_all(os::Stream::out, text);
         });
         standard_output_->write(lines);
     }
@@ -130,48 +120,49 @@ private:
         return fmt::format("going on without the log file until it can be written: {}", reason);
     }
 
-    void warn_of_file(std::string_view reason) { write(Level::warning, Kind::event, file_warning(reason)); }
+    void warn_of_file(std::string_view reason) {
+        write(log::Level::warning, Kind::event, file_warning(reason));
+    }
 
     bool is_file_stuck() const { return file_ && file_->busy_time() > stuck_file_time; }
 
-    void add(Level level, Kind kind, std::string_view text) {
-        if (kind == Kind::event && level >= Level::info) {
+    void add(log::Level level, Kind kind, std::string_view text) {
+        if (kind == Kind::event && level >= log::Level::info) {
             ring_.add(level, text);
         }
-        if (level < lowest_) {
+        if (level < log::lowest_level()) {
             return;
         }
         if (file_) {
             file_->write(file_line(level, text));
         }
-        if (kind != Kind::status || !terminal_size()) {
+        if (kind != Kind::status || !os::terminal_size()) {
             write_to_screen(screen_line(level, text));
         }
     }
 
-    std::string file_line(Level level, std::string_view text) {
-        return line(level, name_of(level), text, json_);
+    std::string file_line(log::Level level, std::string_view text) {
+        return line(level, log::name_of(level), text, json_);
     }
 
-    std::string screen_line(Level level, std::string_view text) {
+    std::string screen_line(log::Level level, std::string_view text) {
         constexpr std::array colours{Colour::plain, Colour::green, Colour::yellow, Colour::red};
-        const std::string label = coloured(name_of(level), colours.at(static_cast<std::size_t>(level)));
-        return line(level, label, text, json_ && !terminal_size());
+        const std::string label = coloured(log::name_of(level), colours.at(static_cast<std::size_t>(level)));
+        return line(level, label, text, json_ && !os::terminal_size());
     }
 
-    std::string line(Level level, std::string_view label, std::string_view text, bool json) {
+    std::string line(log::Level level, std::string_view label, std::string_view text, bool json) {
         constexpr std::size_t label_width = 8;
         const std::string plain = printable(text);
         const std::string rest =
             json ? fmt::format(R"("level":"{}","message":{})", label,
                                boost::json::serialize(boost::json::string_view(plain)))
-                 : fmt::format("{}{:{}}{}", label, "", label_width - name_of(level).size(), plain);
+                 : fmt::format("{}{:{}}{}", label, "", label_width - log::name_of(level).size(), plain);
         spdlog::memory_buf_t bytes;
         (json ? json_format_ : text_format_).format({"", spdlog::level::info, rest}, bytes);
         return {bytes.data(), bytes.size()};
     }
 
-    std::atomic<Level> lowest_ = Level::info;
     std::mutex mutex_;
     bool json_ = false;
     spdlog::pattern_formatter text_format_{"%Y-%m-%d %H:%M:%S.%e %v", spdlog::pattern_time_type::local};
@@ -188,23 +179,15 @@ private:
 
 /// It is never destroyed, since that would wait for an output that is stuck.
 Log& the_log() {
-    static auto* const log = new Log;
-    return *log;
+    static auto* const instance = new Log;
+    return *instance;
 }
 
 }  // namespace
 
-std::string_view name_of(Level level) {
-    constexpr std::array names{"debug", "info", "warning", "error", "off"};
-    return names.at(static_cast<std::size_t>(level));
-}
-
-void set_log_level(Level lowest) {
-    the_log().set_level(lowest);
-}
-
-bool is_logged(Level level) {
-    return the_log().wants(level, Kind::event);
+void take_over_log() {
+    log::set_sink(
+        [](log::Level level, Kind kind, std::string_view text) { the_log().write(level, kind, text); });
 }
 
 void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t max_bytes,
@@ -212,24 +195,12 @@ void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t
     the_log().set_outputs({file, max_bytes, max_files}, json);
 }
 
-void log_text(Level level, std::string_view text) {
-    the_log().write(level, Kind::event, text);
-}
-
-void log_routine(std::string_view text) {
-    the_log().write(Level::info, Kind::routine, text);
-}
-
-void log_status(std::string_view text) {
-    the_log().write(Level::info, Kind::status, text);
-}
-
 void stop_waiting_for_output() {
-    prepare_standard_streams();
+    os::prepare_standard_streams();
     the_log().start_screen_queue();
     // These lines are no events, since anyone may read those, and a command may print a secret.
-    collect_child_output([](std::string_view line) {
-        the_log().write(Level::warning, Kind::routine, fmt::format("a driver or command printed: {}", line));
+    os::collect_child_output([](std::string_view line) {
+        log::write(log::Level::warning, fmt::format("a driver or command printed: {}", line), Kind::routine);
     });
 }
 
@@ -238,7 +209,7 @@ void print_totals(std::string_view lines) {
 }
 
 bool flush_output() {
-    flush_child_output();
+    os::flush_child_output();
     return the_log().flush();
 }
 

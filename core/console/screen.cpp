@@ -1,6 +1,6 @@
 #include "console/screen.hpp"
 
-#include "console/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -22,7 +22,7 @@ std::string first_characters(std::string text, std::size_t count) {
 
 /// The cursor goes back to the empty line above the footer, so that erasing it needs no count of its lines,
 /// which a resized window would change.
-std::string drawing_of(const std::vector<Line>& lines, TerminalSize size) {
+std::string drawing_of(const std::vector<Line>& lines, os::TerminalSize size) {
     const std::size_t count = std::min(lines.size(), size.rows - 1);
     if (count == 0) {
         return "";
@@ -72,11 +72,11 @@ private:
         }
         const std::string bytes = std::string(drawn_.empty() ? "" : erase_below).append(line).append(footer);
         drawn_ = footer;
-        return write_all(Stream::err, bytes);
+        return os::write_all(os::Stream::err, bytes);
     }
 
     std::string footer_drawing() {
-        const auto size = terminal_size();
+        const auto size = os::terminal_size();
         const std::scoped_lock lock(footers_mutex_);
         const auto shown = std::ranges::find_if(footers_, [](const auto* each) { return !each->empty(); });
         return size && shown != footers_.end() ? drawing_of(**shown, *size) : "";
@@ -99,7 +99,7 @@ Screen& screen() {
 
 std::string coloured(std::string_view text, Colour colour) {
     constexpr std::array codes{"", "\033[1m", "\033[32m", "\033[33m", "\033[31m"};
-    if (colour == Colour::plain || !terminal_size() || std::getenv("NO_COLOR") != nullptr) {
+    if (colour == Colour::plain || !os::terminal_size() || std::getenv("NO_COLOR") != nullptr) {
         return std::string(text);
     }
     return std::string(codes.at(static_cast<std::size_t>(colour))).append(text).append("\033[m");

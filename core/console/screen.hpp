@@ -2,7 +2,7 @@
 #pragma once
 
 #include "console/queued_output.hpp"
-#include "console/standard_streams.hpp"
+#include "os/standard_streams.hpp"
 
 #include <string>
 #include <string_view>

@@ -2,16 +2,26 @@
 #pragma once
 
 #include "net/event_loop.hpp"
-#include "net/pool_settings.hpp"
+#include "pools/url.hpp"
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace adit::net {
 
 class TlsTrust;
+
+struct Socks5Proxy {
+    std::string host;
+    std::uint16_t port = 0;
+    std::string user;
+    std::string password;
+
+    bool operator==(const Socks5Proxy&) const = default;
+};
 
 struct Route {
     std::string host;
@@ -61,7 +71,7 @@ private:
 };
 
 /// Posts each line that is sent to the URL's path, one at a time, and gives each response's body as a line.
-std::unique_ptr<Channel> open_http(Network& network, Route route, const stratum::PoolUrl& url,
+std::unique_ptr<Channel> open_http(Network& network, Route route, const pools::PoolUrl& url,
                                    ChannelHandlers handlers);
 
 }  // namespace adit::net

@@ -12,7 +12,7 @@ namespace {
 /// Each path calls a handler last, since that may destroy the channel.
 class HttpChannel final : public Channel {
 public:
-    HttpChannel(Network& network, Route route, stratum::PoolUrl url, ChannelHandlers handlers)
+    HttpChannel(Network& network, Route route, pools::PoolUrl url, ChannelHandlers handlers)
         : network_{network}, route_{std::move(route)}, url_{std::move(url)}, handlers_{std::move(handlers)} {
         connect();
     }
@@ -122,7 +122,7 @@ private:
 
     Network& network_;
     Route route_;
-    stratum::PoolUrl url_;
+    pools::PoolUrl url_;
     ChannelHandlers handlers_;
     std::unique_ptr<Channel> stream_;
     std::deque<std::string> requests_;
@@ -134,7 +134,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Channel> open_http(Network& network, Route route, const stratum::PoolUrl& url,
+std::unique_ptr<Channel> open_http(Network& network, Route route, const pools::PoolUrl& url,
                                    ChannelHandlers handlers) {
     return std::make_unique<HttpChannel>(network, std::move(route), url, std::move(handlers));
 }

@@ -1,8 +1,8 @@
 #include "net/http_codec.hpp"
 
-#include "stratum/dialect.hpp"
-#include "stratum/line_buffer.hpp"
-#include "stratum/secrets.hpp"
+#include "net/line_buffer.hpp"
+#include "pools/dialects/dialect.hpp"
+#include "pools/secrets.hpp"
 
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
@@ -20,13 +20,13 @@ constexpr std::size_t max_response_bytes = 64 * 1024;
 
 }  // namespace
 
-std::string http_post(const stratum::PoolUrl& url, std::string_view body) {
+std::string http_post(const pools::PoolUrl& url, std::string_view body) {
     http::request<http::string_body> request{http::verb::post, url.path.empty() ? "/" : url.path, 11, body};
-    request.set(http::field::host, stratum::authority(url.host, url.port));
-    request.set(http::field::user_agent, std::string{stratum::user_agent});
+    request.set(http::field::host, pools::authority(url.host, url.port));
+    request.set(http::field::user_agent, std::string{pools::user_agent});
     request.set(http::field::content_type, "application/json");
     if (!url.password.empty()) {
-        request.set(http::field::authorization, "Basic " + stratum::basic_credentials(url));
+        request.set(http::field::authorization, "Basic " + pools::basic_credentials(url));
     }
     request.prepare_payload();
     std::ostringstream bytes;
@@ -53,7 +53,7 @@ struct HttpResponseReader::Impl {
 };
 
 HttpResponseReader::HttpResponseReader() : impl_{std::make_unique<Impl>()} {
-    impl_->parser.body_limit(stratum::LineBuffer::max_line_bytes);
+    impl_->parser.body_limit(LineBuffer::max_line_bytes);
 }
 
 HttpResponseReader::~HttpResponseReader() = default;

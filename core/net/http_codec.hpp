@@ -1,7 +1,7 @@
 // JSON-RPC over HTTP/1.1 as bytes, without Beast in the header.
 #pragma once
 
-#include "stratum/url.hpp"
+#include "pools/url.hpp"
 
 #include <memory>
 #include <optional>
@@ -12,7 +12,7 @@
 namespace adit::net {
 
 /// The URL's user and password go along as basic authentication, if it has a password.
-std::string http_post(const stratum::PoolUrl& url, std::string_view body);
+std::string http_post(const pools::PoolUrl& url, std::string_view body);
 
 struct HttpResponse {
     unsigned status = 0;

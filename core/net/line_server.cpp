@@ -1,6 +1,6 @@
 #include "net/line_server.hpp"
 
-#include "stratum/line_buffer.hpp"
+#include "net/line_buffer.hpp"
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -80,7 +80,7 @@ private:
     tcp::socket socket_;
     std::function<void(std::string_view)> on_line_;
     std::array<char, 4096> input_{};
-    stratum::LineBuffer lines_;
+    LineBuffer lines_;
     std::string writing_;
     std::string queued_;
 };

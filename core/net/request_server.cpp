@@ -1,7 +1,7 @@
 #include "net/request_server.hpp"
 
-#include "stratum/text.hpp"
-#include "stratum/url.hpp"
+#include "base/text.hpp"
+#include "pools/url.hpp"
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -44,7 +44,7 @@ HttpRequest request_of(const http::request<http::string_body>& message) {
     const std::string target{message.target()};
     HttpRequest request{std::string{message.method_string()}, target.substr(0, target.find('?'))};
     for (const auto& field : message) {
-        const auto [entry, is_new] = request.headers.try_emplace(stratum::lower_case(field.name_string()));
+        const auto [entry, is_new] = request.headers.try_emplace(lower_case(field.name_string()));
         entry->second += (is_new ? "" : ", ") + std::string{field.value()};
     }
     return request;
@@ -247,7 +247,7 @@ tcp::acceptor listen_on(asio::io_context& context, const std::string& host, std:
         const auto found = tcp::resolver{context}.resolve(host, std::to_string(port), tcp::resolver::passive);
         return {context, found.begin()->endpoint()};
     } catch (const boost::system::system_error& failure) {
-        throw std::runtime_error{"cannot listen on " + stratum::authority(host, port) + ": " +
+        throw std::runtime_error{"cannot listen on " + pools::authority(host, port) + ": " +
                                  failure.code().message()};
     }
 }

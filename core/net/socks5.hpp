@@ -1,7 +1,7 @@
 // The client's side of a SOCKS5 handshake (RFC 1928 and 1929), without a socket.
 #pragma once
 
-#include "net/pool_settings.hpp"
+#include "net/channel.hpp"
 
 #include <stdexcept>
 #include <string>

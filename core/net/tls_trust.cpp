@@ -19,10 +19,10 @@ void require(bool succeeded, const std::string& problem) {
 }
 
 int check_fingerprint(X509_STORE_CTX* store, void* expected) {
-    pow::Hash256 digest{};
+    Hash256 digest{};
     const bool matches =
         X509_digest(X509_STORE_CTX_get0_cert(store), EVP_sha256(), digest.data(), nullptr) == 1 &&
-        digest == *static_cast<const pow::Hash256*>(expected);
+        digest == *static_cast<const Hash256*>(expected);
     X509_STORE_CTX_set_error(store, matches ? X509_V_OK : X509_V_ERR_APPLICATION_VERIFICATION);
     return matches ? 1 : 0;
 }
@@ -61,7 +61,7 @@ void load_system_store(SSL_CTX* context) {
 
 }  // namespace
 
-TlsTrust::TlsTrust(std::string ca_file, std::optional<pow::Hash256> fingerprint)
+TlsTrust::TlsTrust(std::string ca_file, std::optional<Hash256> fingerprint)
     : ca_file_{std::move(ca_file)}, fingerprint_{fingerprint}, context_{nullptr, SSL_CTX_free} {}
 
 TlsTrust::Context TlsTrust::make_context() {

@@ -1,7 +1,7 @@
 // Which certificates a pool may present.
 #pragma once
 
-#include "pow/hash.hpp"
+#include "base/hash.hpp"
 
 #include <openssl/types.h>
 
@@ -15,7 +15,7 @@ class TlsTrust {
 public:
     /// A fingerprint alone decides if there is one. Otherwise the chain must lead to ca_file, or to the
     /// system's store if that is empty, and the certificate must name the host.
-    TlsTrust(std::string ca_file, std::optional<pow::Hash256> fingerprint);
+    TlsTrust(std::string ca_file, std::optional<Hash256> fingerprint);
 
     TlsTrust(const TlsTrust&) = delete;
     TlsTrust& operator=(const TlsTrust&) = delete;
@@ -33,7 +33,7 @@ private:
     Context make_context();
 
     std::string ca_file_;
-    std::optional<pow::Hash256> fingerprint_;
+    std::optional<Hash256> fingerprint_;
     Context context_;  ///< made on first use and kept, since the system's store is slow to load
 };
 

@@ -24,8 +24,8 @@ struct Envelope {
 
 std::pair<Channel, Channel> Channel::make_pair() {
     int ends[2];
-    checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "create a socket for a worker");
-    return {Channel(Descriptor(ends[0])), Channel(Descriptor(ends[1]))};
+    os::checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "create a socket for a worker");
+    return {Channel(os::Descriptor(ends[0])), Channel(os::Descriptor(ends[1]))};
 }
 
 bool Channel::try_send(const Command& command) const {
@@ -53,7 +53,7 @@ bool Channel::send_packet(Packet packet, int flags) const {
     }
     const auto sent = TEMP_FAILURE_RETRY(sendmsg(descriptor(), &envelope.header, flags | MSG_NOSIGNAL));
     if (sent < 0 && errno != EAGAIN && errno != EPIPE && errno != ECONNRESET) {
-        checked(sent, "send between Adit's processes");
+        os::checked(sent, "send between Adit's processes");
     }
     return sent >= 0 || errno != EAGAIN;
 }
@@ -69,8 +69,8 @@ bool Channel::wait_for_any(const std::vector<const Channel*>& channels, std::chr
         requests.push_back({.fd = channel->descriptor(), .events = POLLIN});
     }
     const int milliseconds = static_cast<int>(std::max<std::int64_t>(timeout.count(), 0));
-    return checked(TEMP_FAILURE_RETRY(poll(requests.data(), requests.size(), milliseconds)),
-                   "wait for a worker") > 0;
+    return os::checked(TEMP_FAILURE_RETRY(poll(requests.data(), requests.size(), milliseconds)),
+                       "wait for a worker") > 0;
 }
 
 std::optional<Packet> Channel::receive_packet() {
@@ -81,14 +81,14 @@ std::optional<Packet> Channel::receive_packet() {
     do {
         size = recvmsg(descriptor(), &envelope.header, MSG_CMSG_CLOEXEC);
     } while (size < 0 && (errno == EINTR || errno == ECONNRESET));
-    if (checked(size, "receive between Adit's processes") == 0) {
+    if (os::checked(size, "receive between Adit's processes") == 0) {
         return std::nullopt;
     }
     Packet packet{buffer_.substr(0, static_cast<std::size_t>(size))};
     if (const cmsghdr* control = CMSG_FIRSTHDR(&envelope.header)) {
         int memory = -1;
         std::memcpy(&memory, CMSG_DATA(control), sizeof memory);
-        packet.memory = std::make_shared<const SharedMemory>(Descriptor(memory));
+        packet.memory = std::make_shared<const os::SharedMemory>(os::Descriptor(memory));
     }
     return packet;
 }

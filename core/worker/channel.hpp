@@ -1,5 +1,6 @@
 #pragma once
 
+#include "os/process.hpp"
 #include "worker/packet.hpp"
 
 #include <optional>
@@ -10,11 +11,11 @@ namespace adit::worker {
 class Channel {
 public:
     /// Where a worker finds its end.
-    static constexpr int worker_descriptor = 3;
+    static constexpr int worker_descriptor = os::channel_descriptor;
 
     static std::pair<Channel, Channel> make_pair();
 
-    explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+    explicit Channel(os::Descriptor socket) : socket_(std::move(socket)) {}
 
     /// Never waits: returns false if the socket is full. What is sent to a worker that has gone is dropped.
     bool try_send(const Command& command) const;
@@ -43,7 +44,7 @@ private:
     bool send_packet(Packet packet, int flags) const;
     std::optional<Packet> receive_packet();
 
-    Descriptor socket_;
+    os::Descriptor socket_;
     std::string buffer_;
 };
 

@@ -49,6 +49,9 @@ void DeviceLoop::handle(const Request& request) {
     if constexpr (requires { searcher_.handle(request); }) {
         searcher_.handle(request);
     } else if constexpr (requires { device_.measure(request); }) {
+        if (!device_.can_probe()) {
+            return;
+        }
         pause_search();
         if (const auto shortage = unless_out_of_memory([&] { channel_.send(device_.measure(request)); })) {
             channel_.send(OutOfMemory{.text = *shortage});

@@ -1,7 +1,7 @@
 // What the supervisor and a worker say to each other. Both are one executable, so nothing is versioned.
 #pragma once
 
-#include "worker/shared_memory.hpp"
+#include "os/shared_memory.hpp"
 
 #include <adit/plugin.h>
 
@@ -68,7 +68,7 @@ struct Open {
 struct Prepare {
     std::uint64_t dataset = 0;  ///< names its content
     std::string algorithm;
-    std::shared_ptr<const SharedMemory> light_cache;
+    std::shared_ptr<const os::SharedMemory> light_cache;
     std::uint32_t pages = 0;
     std::uint32_t parents = 0;
     KnownAnswers known;
@@ -110,7 +110,8 @@ struct AllowHits {
     std::uint64_t total = 0;
 };
 
-// Each of these is answered by a Measurement, in the order of adit_probe_extension's results.
+// Each of these is answered by a Measurement, in the order of adit_probe_extension's results. A plugin
+// with no probe gives no answer.
 struct ProbeReads {
     std::uint64_t span_bytes = 0;
     std::uint32_t read_bytes = 0;

@@ -9,7 +9,7 @@
 namespace adit::worker {
 namespace {
 
-using Memory = std::shared_ptr<const SharedMemory>;
+using Memory = std::shared_ptr<const os::SharedMemory>;
 
 template <class Value>
 concept Sequence = requires(Value value) { value.resize(0); };

@@ -7,7 +7,7 @@ namespace adit::worker {
 
 struct Packet {
     std::string bytes;
-    std::shared_ptr<const SharedMemory> memory;  ///< travels as a descriptor
+    std::shared_ptr<const os::SharedMemory> memory;  ///< travels as a descriptor
 };
 
 Packet encode(const Command& command);

@@ -18,7 +18,7 @@ constexpr std::size_t max_log_bytes = 4096;
 class Worker {
 public:
     void serve() {
-        checked(fcntl(channel_.descriptor(), F_SETFD, FD_CLOEXEC), "find the supervisor");
+        os::checked(fcntl(channel_.descriptor(), F_SETFD, FD_CLOEXEC), "find the supervisor");
         const auto command = channel_.receive<Command>();
         if (!command) {
             return;
@@ -47,7 +47,7 @@ private:
         static_cast<Worker*>(self)->channel_.send(Log{level, {text, strnlen(text, max_log_bytes)}});
     }
 
-    Channel channel_{Descriptor(Channel::worker_descriptor)};
+    Channel channel_{os::Descriptor(Channel::worker_descriptor)};
     std::string cache_folder_;
     adit_host host_{};
     std::optional<Device> device_;

@@ -1,6 +1,6 @@
 adit_add_plugin(cpu crew.cpp dataset.cpp device.cpp huge_memory.cpp kernel.cpp machine.cpp plugin.cpp probe.cpp
     search.cpp)
-target_link_libraries(adit-cpu PRIVATE adit_pow Threads::Threads)
+target_link_libraries(adit-cpu PRIVATE adit_algorithms Threads::Threads)
 
 # Unoptimised, the kernels are not inlined into the functions that choose their instruction set.
 set_source_files_properties(kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -1,6 +1,7 @@
 #include "dataset.hpp"
 
-#include "pow/kawpow_chain.hpp"
+#include "algorithms/algorithm.hpp"
+#include "algorithms/progpow/progpow.hpp"
 
 namespace adit::cpu {
 namespace {
@@ -9,7 +10,7 @@ constexpr std::uint64_t progress_reports = 1000;
 
 std::uint32_t table_pages(const adit_dataset_spec& spec) {
     const std::uint32_t pages =
-        spec.algorithm == pow::name_of(pow::Algorithm::kawpow) ? pow::kawpow_table_items / 2 : 0;
+        spec.algorithm == algorithms::Algorithm("kawpow").name() ? algorithms::kawpow_table_items / 2 : 0;
     if (spec.pages < pages) {
         throw sdk::Error(ADIT_INVALID_ARGUMENT,
                          "a KawPow dataset has at least " + std::to_string(pages) + " pages");

@@ -8,26 +8,26 @@ namespace {
 
 // Function attributes set the instruction set, not compiler flags: with flags, the linker could pick a
 // copy of some inline library function that other processors cannot run.
-#define ADIT_DEFINE_KERNEL(Name, vector_bytes, ...)                                                   \
-    struct Name {                                                                                     \
-        using Lanes [[gnu::vector_size(vector_bytes)]] = std::uint64_t;                               \
-        using Words [[gnu::vector_size(vector_bytes)]] = std::uint32_t;                               \
-        using Code = VectorEthash<Lanes, Words>;                                                      \
-        [[__VA_ARGS__]] static void compute_pages(const DatasetView& dataset, std::uint32_t first,    \
-                                                  std::span<Page> pages) noexcept {                   \
-            Code::compute_pages(dataset, first, pages);                                               \
-        }                                                                                             \
-        [[__VA_ARGS__]] static void hash_group(const DatasetView& dataset, const pow::Attempt& first, \
-                                               std::span<Hashed> results) noexcept {                  \
-            if (dataset.kawpow_table == nullptr) {                                                    \
-                Code::hash_group(dataset, first, results);                                            \
-            } else {                                                                                  \
-                hash_kawpow_group<Code>(dataset, first, results);                                     \
-            }                                                                                         \
-        }                                                                                             \
-        [[__VA_ARGS__]] static void spin(std::span<Page, 2> state, std::uint64_t rounds) noexcept {   \
-            Code::spin(state, rounds);                                                                \
-        }                                                                                             \
+#define ADIT_DEFINE_KERNEL(Name, vector_bytes, ...)                                                          \
+    struct Name {                                                                                            \
+        using Lanes [[gnu::vector_size(vector_bytes)]] = std::uint64_t;                                      \
+        using Words [[gnu::vector_size(vector_bytes)]] = std::uint32_t;                                      \
+        using Code = VectorEthash<Lanes, Words>;                                                             \
+        [[__VA_ARGS__]] static void compute_pages(const DatasetView& dataset, std::uint32_t first,           \
+                                                  std::span<Page> pages) noexcept {                          \
+            Code::compute_pages(dataset, first, pages);                                                      \
+        }                                                                                                    \
+        [[__VA_ARGS__]] static void hash_group(const DatasetView& dataset, const algorithms::Attempt& first, \
+                                               std::span<Hashed> results) noexcept {                         \
+            if (dataset.kawpow_table == nullptr) {                                                           \
+                Code::hash_group(dataset, first, results);                                                   \
+            } else {                                                                                         \
+                hash_kawpow_group<Code>(dataset, first, results);                                            \
+            }                                                                                                \
+        }                                                                                                    \
+        [[__VA_ARGS__]] static void spin(std::span<Page, 2> state, std::uint64_t rounds) noexcept {          \
+            Code::spin(state, rounds);                                                                       \
+        }                                                                                                    \
     }
 
 template <class Compiled>

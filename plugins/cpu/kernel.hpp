@@ -1,8 +1,8 @@
 // The hashing code, as compiled for each instruction set.
 #pragma once
 
-#include "pow/proof.hpp"
-#include "pow/words.hpp"
+#include "algorithms/hash_function.hpp"
+#include "algorithms/words.hpp"
 
 #include <array>
 #include <atomic>
@@ -18,7 +18,7 @@ inline constexpr std::uint32_t group_size = 32;
 inline constexpr std::uint32_t chunk_pages = 2048;
 
 struct alignas(64) Item {
-    pow::ItemWords words;
+    algorithms::ItemWords words;
 };
 
 using Page = std::array<Item, 2>;
@@ -47,7 +47,7 @@ struct DatasetView {
 
 struct Hashed {
     std::uint64_t leading_bits;  ///< of the final hash, to compare with a boundary
-    pow::Hash256 mix_hash;
+    Hash256 mix_hash;
 };
 
 struct Kernel {
@@ -57,7 +57,7 @@ struct Kernel {
     /// Computes consecutive pages from the light cache.
     void (*compute_pages)(const DatasetView& dataset, std::uint32_t first, std::span<Page> pages) noexcept;
     /// Hashes up to group_size consecutive nonces, computing the pages that the dataset does not hold yet.
-    void (*hash_group)(const DatasetView& dataset, const pow::Attempt& first,
+    void (*hash_group)(const DatasetView& dataset, const algorithms::Attempt& first,
                        std::span<Hashed> results) noexcept;
     /// Takes one multiply-and-xor step on each word for each of the rounds.
     void (*spin)(std::span<Page, 2> state, std::uint64_t rounds) noexcept;

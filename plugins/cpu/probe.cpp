@@ -98,7 +98,7 @@ double measure_one_thread() {
     return steps / least_seconds([] {
                std::uint32_t state = 1;
                for (std::uint32_t step = 0; step < steps; ++step) {
-                   state = pow::fnv(state, step);
+                   state = algorithms::fnv(state, step);
                }
                keep(state);
            });

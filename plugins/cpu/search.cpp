@@ -19,8 +19,8 @@ bool Search::step() noexcept {
     const std::uint64_t first_nonce = batch_.first_nonce + offset;
     std::array<Hashed, group_size> group;
     const auto results = std::span(group).first(std::min(group_size, batch_.count - offset));
-    kernel_.hash_group(dataset_.view(),
-                       {std::bit_cast<pow::Hash256>(batch_.header), batch_.height, first_nonce}, results);
+    kernel_.hash_group(dataset_.view(), {std::bit_cast<Hash256>(batch_.header), batch_.height, first_nonce},
+                       results);
 
     for (std::size_t i = 0; i < results.size(); ++i) {
         if (results[i].leading_bits > batch_.boundary) {

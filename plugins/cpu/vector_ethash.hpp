@@ -1,8 +1,8 @@
 // Ethash on the compiler's vector types. A wrapper in kernel.cpp inlines all of it for one instruction set.
 #pragma once
 
+#include "algorithms/keccak_rounds.hpp"
 #include "kernel.hpp"
-#include "pow/keccak_rounds.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -29,7 +29,7 @@ public:
         }
     }
 
-    static void hash_group(const DatasetView& dataset, const pow::Attempt& first,
+    static void hash_group(const DatasetView& dataset, const algorithms::Attempt& first,
                            std::span<Hashed> results) noexcept {
         // Each message is the opening hash, and then the mix hash.
         Group messages{};
@@ -37,7 +37,7 @@ public:
             std::memcpy(&messages[i], first.header.data(), first.header.size());
             set_lane(messages[i], 4, first.nonce + i);
         }
-        hash_each(messages, results.size(), 5, pow::keccak512_rate_lanes);
+        hash_each(messages, results.size(), 5, algorithms::keccak512_rate_lanes);
 
         Group mixes;
         for (std::size_t i = 0; i < results.size(); ++i) {
@@ -51,11 +51,11 @@ public:
 
         for (std::size_t i = 0; i < results.size(); ++i) {
             fold(mixes[i], messages[i][1]);
-            std::memcpy(results[i].mix_hash.data(), &messages[i][1], sizeof(pow::Hash256));
+            std::memcpy(results[i].mix_hash.data(), &messages[i][1], sizeof(Hash256));
         }
-        hash_each(messages, results.size(), 12, pow::keccak256_rate_lanes);
+        hash_each(messages, results.size(), 12, algorithms::keccak256_rate_lanes);
         for (std::size_t i = 0; i < results.size(); ++i) {
-            results[i].leading_bits = __builtin_bswap64(pow::read<std::uint64_t>(&messages[i], 0));
+            results[i].leading_bits = __builtin_bswap64(algorithms::read<std::uint64_t>(&messages[i], 0));
         }
     }
 
@@ -65,7 +65,7 @@ public:
         for (std::uint64_t round = 0; round < rounds; ++round) {
 #pragma GCC unroll 16
             for (Words& words : registers) {
-                words = (words * pow::fnv_prime) ^ static_cast<std::uint32_t>(round);
+                words = (words * algorithms::fnv_prime) ^ static_cast<std::uint32_t>(round);
             }
         }
         std::memcpy(state.data(), &registers, sizeof registers);
@@ -98,7 +98,7 @@ public:
 
 private:
     static constexpr std::size_t width = sizeof(Lanes) / sizeof(std::uint64_t);
-    static constexpr std::size_t item_words = std::tuple_size_v<pow::ItemWords>;
+    static constexpr std::size_t item_words = std::tuple_size_v<algorithms::ItemWords>;
     static constexpr std::size_t item_lanes = sizeof(Item) / sizeof(std::uint64_t);
     static_assert(group_size % width == 0);
 
@@ -114,17 +114,17 @@ private:
     static void hash_each(auto& messages, std::size_t count, std::size_t message_lanes,
                           std::size_t rate_lanes) noexcept {
         for (std::size_t first = 0; first < count; first += width) {
-            pow::KeccakState<Lanes> state{};
+            algorithms::KeccakState<Lanes> state{};
             for (std::size_t index = 0; index < message_lanes; ++index) {
                 Lanes gathered{};
 #pragma GCC unroll 8
                 for (std::size_t i = 0; i < width; ++i) {
-                    gathered[i] = pow::read<std::uint64_t>(&messages[first + i], index);
+                    gathered[i] = algorithms::read<std::uint64_t>(&messages[first + i], index);
                 }
                 state[index] = gathered;
             }
-            pow::keccak_pad(state, message_lanes, rate_lanes);
-            pow::keccak_permute(state);
+            algorithms::keccak_pad(state, message_lanes, rate_lanes);
+            algorithms::keccak_permute(state);
             for (std::size_t index = 0; index < item_lanes; ++index) {
 #pragma GCC unroll 8
                 for (std::size_t i = 0; i < width; ++i) {
@@ -141,7 +141,7 @@ private:
             Words inputs;
             std::memcpy(&words, &state.words[at], sizeof words);
             std::memcpy(&inputs, &input.words[at], sizeof inputs);
-            words = (words * pow::fnv_prime) ^ inputs;
+            words = (words * algorithms::fnv_prime) ^ inputs;
             std::memcpy(&state.words[at], &words, sizeof words);
         }
     }
@@ -154,12 +154,13 @@ private:
     /// The entry that a chain reads in a step. Items and hashes are both such chains.
     static std::uint32_t pick(std::uint32_t salt, std::uint32_t step, const Page& state,
                               std::size_t entries) noexcept {
-        return pow::fnv(salt ^ step, word(state, step)) % static_cast<std::uint32_t>(entries);
+        return algorithms::fnv(salt ^ step, word(state, step)) % static_cast<std::uint32_t>(entries);
     }
 
     static std::uint32_t pick(std::uint32_t salt, std::uint32_t step, const Item& state,
                               std::size_t entries) noexcept {
-        return pow::fnv(salt ^ step, state.words[step % item_words]) % static_cast<std::uint32_t>(entries);
+        return algorithms::fnv(salt ^ step, state.words[step % item_words]) %
+               static_cast<std::uint32_t>(entries);
     }
 
     /// Advances the chains in turn. Each asks for its next entry, which arrives while the others advance.
@@ -198,9 +199,9 @@ private:
             items[i] = dataset.light_cache[indices[i] % dataset.light_cache.size()];
             items[i].words[0] ^= indices[i];
         }
-        hash_each(items, count, item_lanes, pow::keccak512_rate_lanes);
+        hash_each(items, count, item_lanes, algorithms::keccak512_rate_lanes);
         walk<Item>(dataset.light_cache, std::span(items).first(count), indices.data(), dataset.parents);
-        hash_each(items, count, item_lanes, pow::keccak512_rate_lanes);
+        hash_each(items, count, item_lanes, algorithms::keccak512_rate_lanes);
         std::memcpy(&pages, &items, count * sizeof(Item));
     }
 
@@ -211,7 +212,7 @@ private:
     }
 
     static void mix_from_memory(const DatasetView& dataset, std::span<Page> mixes) noexcept {
-        walk<Page>(dataset.pages, mixes, salts_of(mixes).data(), pow::rounds_per_hash);
+        walk<Page>(dataset.pages, mixes, salts_of(mixes).data(), algorithms::rounds_per_hash);
     }
 
     static void mix_while_filling(const DatasetView& dataset, std::span<Page> mixes) noexcept {
@@ -219,7 +220,7 @@ private:
         std::array<const Page*, group_size> inputs;
         std::array<std::uint32_t, group_size> numbers;
         Group spare;
-        for (std::uint32_t round = 0; round < pow::rounds_per_hash; ++round) {
+        for (std::uint32_t round = 0; round < algorithms::rounds_per_hash; ++round) {
             for (std::size_t i = 0; i < mixes.size(); ++i) {
                 numbers[i] = pick(salts[i], round, mixes[i], dataset.pages.size());
             }
@@ -234,7 +235,8 @@ private:
 #pragma GCC unroll 8
         for (std::size_t k = 0; k < 8; ++k) {
             const std::uint32_t* const four = &mix[k / 4].words[4 * k % item_words];
-            folded.words[k] = pow::fnv(pow::fnv(pow::fnv(four[0], four[1]), four[2]), four[3]);
+            folded.words[k] =
+                algorithms::fnv(algorithms::fnv(algorithms::fnv(four[0], four[1]), four[2]), four[3]);
         }
     }
 };

@@ -1,26 +1,26 @@
 // KawPow over a dataset in memory. A wrapper in kernel.cpp inlines all of it for one instruction set.
 #pragma once
 
+#include "algorithms/progpow/progpow.hpp"
+#include "algorithms/target.hpp"
 #include "kernel.hpp"
-#include "pow/kawpow_chain.hpp"
-#include "pow/target.hpp"
 
 namespace adit::cpu {
 
-inline constexpr std::uint32_t pages_per_row = pow::KawPowChain::items_per_read / 2;
+inline constexpr std::uint32_t pages_per_row = algorithms::KawPowChain::items_per_read / 2;
 static_assert(chunk_pages % pages_per_row == 0, "a row lies in one chunk");
 
 /// Ethash is the VectorEthash that supplies the pages.
 template <class Ethash>
-void hash_kawpow_group(const DatasetView& dataset, const pow::Attempt& first,
+void hash_kawpow_group(const DatasetView& dataset, const algorithms::Attempt& first,
                        std::span<Hashed> results) noexcept {
     // A few hashes hide the wait for a row and still fit the first-level cache. Computing rows takes many.
     constexpr std::size_t most_chains = group_size / pages_per_row;
     const std::size_t side_by_side = dataset.chunk_filled == nullptr ? 4 : most_chains;
     const auto rows = static_cast<std::uint32_t>(dataset.pages.size() / pages_per_row);
-    const pow::KawPowProgram program = pow::kawpow_program(first.height);
+    const algorithms::KawPowProgram program = algorithms::kawpow_program(first.height);
 
-    std::array<pow::KawPowChain, most_chains> chains;
+    std::array<algorithms::KawPowChain, most_chains> chains;
     std::array<std::uint32_t, group_size> numbers;
     std::array<const Page*, group_size> pages;
     typename Ethash::Group spare;
@@ -29,7 +29,7 @@ void hash_kawpow_group(const DatasetView& dataset, const pow::Attempt& first,
         for (std::size_t i = 0; i < count; ++i) {
             chains[i].start(program, dataset.kawpow_table, first.header, first.nonce + done + i);
         }
-        for (std::uint32_t round = 0; round < pow::rounds_per_hash; ++round) {
+        for (std::uint32_t round = 0; round < algorithms::rounds_per_hash; ++round) {
             for (std::size_t i = 0; i < count; ++i) {
                 numbers[pages_per_row * i] = pages_per_row * chains[i].next_read(round, rows);
                 numbers[pages_per_row * i + 1] = numbers[pages_per_row * i] + 1;
@@ -40,8 +40,8 @@ void hash_kawpow_group(const DatasetView& dataset, const pow::Attempt& first,
             }
         }
         for (std::size_t i = 0; i < count; ++i) {
-            const pow::HashResult result = chains[i].finish();
-            results[done + i] = {pow::boundary_of(result.final_hash), result.mix_hash};
+            const algorithms::HashResult result = chains[i].finish();
+            results[done + i] = {algorithms::boundary_of(result.final_hash), result.mix_hash};
         }
     }
 }

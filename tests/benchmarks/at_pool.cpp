@@ -2,8 +2,8 @@
 #include "benchmarks/groups.hpp"
 #include "benchmarks/host_load.hpp"
 #include "e2e/fixture_rig.hpp"
+#include "monitor/client.hpp"
 #include "support/ledger.hpp"
-#include "watch/client.hpp"
 
 #include <csignal>
 
@@ -38,8 +38,9 @@ public:
           pool_(
               {.block = ethash_block, .hashes_per_share = plan.hashes_per_share, .recomputes_later = true}) {
         // The pool's own light cache must not be part of the miner's time.
-        test::shared_dataset(pow::Algorithm::ethash,
-                             pow::epoch_of_block(pow::Algorithm::ethash, next_epoch_block).value());
+        test::shared_dataset(
+            algorithms::Algorithm("ethash"),
+            algorithms::epoch_of_block(algorithms::Algorithm("ethash").epochs(), next_epoch_block).value());
     }
 
     void measure() {

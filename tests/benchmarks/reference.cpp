@@ -1,40 +1,41 @@
 // The supervisor's own hashing, on one core.
+#include "algorithms/algorithm.hpp"
+#include "algorithms/epoch.hpp"
 #include "benchmarks/groups.hpp"
-#include "pow/epoch.hpp"
-#include "pow/proof.hpp"
-#include "worker/shared_memory.hpp"
+#include "os/shared_memory.hpp"
 
 namespace adit::benchmark {
 
 void measure_reference(const Plan& plan, Table& table) {
-    const pow::Epoch epoch = pow::epoch_of_block(pow::Algorithm::ethash, ethash_block).value();
-    const std::size_t items = pow::light_cache_items(epoch);
-    std::shared_ptr<const worker::SharedMemory> memory;
+    const algorithms::Epoch epoch =
+        algorithms::epoch_of_block(algorithms::Algorithm("ethash").epochs(), ethash_block).value();
+    const std::size_t items = algorithms::light_cache_items(epoch);
+    std::shared_ptr<const os::SharedMemory> memory;
     std::vector<double> builds(plan.repeats);
     for (double& seconds : builds) {
         seconds = seconds_for([&] {
-            memory = worker::SharedMemory::create(
-                items * sizeof(pow::Hash512), [&](std::span<std::uint8_t> bytes) {
-                    pow::build_light_cache({reinterpret_cast<pow::Hash512*>(bytes.data()), items},
-                                           pow::seed_of(epoch));
-                });
+            memory = os::SharedMemory::create(items * sizeof(Hash512), [&](std::span<std::uint8_t> bytes) {
+                algorithms::build_light_cache({reinterpret_cast<Hash512*>(bytes.data()), items},
+                                              algorithms::seed_of(epoch));
+            });
         });
     }
     table.add("light cache", "epoch 430", "s", builds);
 
-    const pow::LightDataset dataset{{reinterpret_cast<const pow::Hash512*>(memory->bytes().data()), items},
-                                    pow::dataset_pages(epoch),
-                                    epoch.parents};
+    const algorithms::LightDataset dataset{{reinterpret_cast<const Hash512*>(memory->bytes().data()), items},
+                                           algorithms::dataset_pages(epoch),
+                                           epoch.parents};
     std::uint64_t nonce = 0;
-    for (const std::size_t at_once : {std::size_t{1}, pow::attempts_at_once}) {
+    for (const std::size_t at_once : {std::size_t{1}, algorithms::attempts_at_once}) {
         std::vector<double> milliseconds(21);
         for (double& each : milliseconds) {
-            std::vector<pow::Attempt> attempts(at_once);
-            for (pow::Attempt& attempt : attempts) {
+            std::vector<algorithms::Attempt> attempts(at_once);
+            for (algorithms::Attempt& attempt : attempts) {
                 attempt.nonce = ++nonce;
             }
-            each = 1e3 / static_cast<double>(at_once) *
-                   seconds_for([&] { pow::hash_many(pow::Algorithm::ethash, dataset, attempts); });
+            each = 1e3 / static_cast<double>(at_once) * seconds_for([&] {
+                       algorithms::Algorithm("ethash").hash_function().hash_many(dataset, attempts);
+                   });
         }
         table.add("verifying a share", "epoch 430, " + std::to_string(at_once) + " at once", "ms",
                   milliseconds);
@@ -42,9 +43,10 @@ void measure_reference(const Plan& plan, Table& table) {
 
     // Far more hints are made than are used, so that the processor's caches have lost what the first ones
     // read.
-    std::vector<pow::Reads> hints(200);
+    std::vector<algorithms::Reads> hints(200);
     const auto verify = [&](std::size_t i) {
-        pow::hash_with_hint(pow::Algorithm::ethash, dataset, {.header = {1}, .nonce = i}, hints[i]);
+        algorithms::Algorithm("ethash").hash_function().hash_with_hint(dataset, {.header = {1}, .nonce = i},
+                                                                       hints[i]);
     };
     for (std::size_t i = 0; i < hints.size(); ++i) {
         verify(i);

@@ -1,9 +1,10 @@
 // What Adit's own plugins owe beyond `adit plugin check`: their options, their care with calls that no host
 // should make, and datasets of gigabytes. A CPU device skips what it cannot build in time.
+#include "algorithms/algorithm.hpp"
+#include "algorithms/target.hpp"
+#include "base/hash.hpp"
 #include "conformance/shipped.hpp"
-#include "pow/hex.hpp"
-#include "pow/target.hpp"
-#include "unit/pow/vectors.hpp"
+#include "unit/algorithms/vectors.hpp"
 
 #include <ranges>
 
@@ -11,7 +12,7 @@ namespace adit::check {
 namespace {
 
 using namespace std::chrono_literals;
-using pow::Algorithm;
+using algorithms::Algorithm;
 
 constexpr std::uint32_t pages_per_gib = (1U << 30) / (2 * ADIT_ITEM_BYTES);
 
@@ -64,7 +65,7 @@ TEST_P(Shipped, GivesTheSameKawPowResultsInASplitDataset) {
         session.open({{option_of(session, "dataset_chunks").name, "3"}});
         // In the first, the table spans chunks. In the second, an even split would cut a row in two.
         for (const std::uint32_t pages : {131, 1029}) {
-            session.expect_device_works({.pages = pages, .algorithm = Algorithm::kawpow});
+            session.expect_device_works({.pages = pages, .algorithm = Algorithm("kawpow")});
         }
     });
 }
@@ -79,7 +80,7 @@ TEST_P(Shipped, GivesTheSameResultsWithEveryInstructionSet) {
                 continue;
             }
             session.compare_status(ADIT_OK, "open", status);
-            for (const Algorithm algorithm : {Algorithm::ethash, Algorithm::kawpow}) {
+            for (const Algorithm algorithm : {Algorithm("ethash"), Algorithm("kawpow")}) {
                 session.expect_device_works({.pages = 1031, .parents = 256, .algorithm = algorithm});
                 Dataset& unfinished =
                     session.prepare({.pages = 1U << 20, .algorithm = algorithm},
@@ -112,7 +113,7 @@ TEST_P(Shipped, EndsALongBatchAtItsFirstShare) {
     run([](Session& session) {
         session.open({{option_of(session, "longest_batch_ms").name, "100"}});
         EXPECT_EQ(session.limits.longest_batch_microseconds, 100'000U);
-        for (const Algorithm algorithm : {Algorithm::ethash, Algorithm::kawpow}) {
+        for (const Algorithm algorithm : {Algorithm("ethash"), Algorithm("kawpow")}) {
             session.expect_share_ends_batch(session.build({.algorithm = algorithm}));
         }
     });
@@ -124,7 +125,7 @@ TEST_P(Shipped, HintsAtAShareThatComesAfterManyHits) {
         const Dataset& dataset = session.build();
         adit_batch batch = batch_of(dataset, 0, 200);
         const auto top = [&](std::uint64_t nonce) {
-            return pow::boundary_of(dataset.reference.hash(batch, nonce).final_hash);
+            return algorithms::boundary_of(dataset.reference.hash(batch, nonce).final_hash);
         };
         const std::uint64_t share = std::ranges::min(std::views::iota(0U, batch.count), {}, top);
         ASSERT_GE(share, ADIT_MAX_HINTS);
@@ -153,7 +154,7 @@ TEST_P(Shipped, RefusesCallsThatNoHostShouldMake) {
         unknown.status = session.plugin.prepare(session.device, &spec, &unknown.handle, &session.message);
         EXPECT_EQ(unknown.status, ADIT_UNSUPPORTED);
 
-        const Shape smaller_than_its_table{.pages = 127, .algorithm = Algorithm::kawpow};
+        const Shape smaller_than_its_table{.pages = 127, .algorithm = Algorithm("kawpow")};
         EXPECT_EQ(session.prepare(smaller_than_its_table).status, ADIT_INVALID_ARGUMENT);
 
         double rate = 0;
@@ -214,16 +215,16 @@ TEST_P(FullShipped, WrapsNoOffsetOfAWholeDatasetPast4GiB) {
 TEST_P(FullShipped, WrapsNoOffsetOfAKawPowDatasetPast8GiB) {
     run([](Session& session) {
         session.expect_no_offset_wraps(session.prepare_large(
-            {.pages = 17 * (pages_per_gib / 2) + 1, .algorithm = Algorithm::kawpow}, 30s));
+            {.pages = 17 * (pages_per_gib / 2) + 1, .algorithm = Algorithm("kawpow")}, 30s));
     });
 }
 
-pow::Hash256 sha256_of(Session& session, const Dataset& dataset, const test::PublishedFiles& files) {
-    std::vector<pow::Hash512> piece;
+Hash256 sha256_of(Session& session, const Dataset& dataset, const test::PublishedFiles& files) {
+    std::vector<Hash512> piece;
     std::uint32_t next = 0;
     return test::file_sha256(files, [&] {
         const std::uint32_t count = std::min(dataset.reference.item_count() - next, pages_per_gib / 32);
-        piece = count > 0 ? session.read_items(dataset, next, count) : std::vector<pow::Hash512>{};
+        piece = count > 0 ? session.read_items(dataset, next, count) : std::vector<Hash512>{};
         next += count;
         return std::span(piece);
     });
@@ -236,7 +237,7 @@ TEST_P(FullShipped, BuildsThePublishedFiles) {
     run([](Session& session) {
         for (const test::PublishedFiles& files : test::published_files()) {
             const Dataset& dataset = session.build_large(shape_of(files.epoch), 15min);
-            EXPECT_EQ(pow::to_hex(sha256_of(session, dataset, files)), pow::to_hex(files.dataset_sha256))
+            EXPECT_EQ(to_hex(sha256_of(session, dataset, files)), to_hex(files.dataset_sha256))
                 << "epoch " << files.epoch.number;
             session.release(dataset);
         }

@@ -1,6 +1,6 @@
+#include "base/hash.hpp"
 #include "e2e/fixture_rig.hpp"
-#include "pow/hex.hpp"
-#include "unit/pow/vectors.hpp"
+#include "unit/algorithms/vectors.hpp"
 
 #include <gtest/gtest.h>
 #include <boost/json/parse.hpp>
@@ -23,13 +23,13 @@ json::object entry(const std::string& output, const char* list, const char* key,
 
 TEST(Hash, PrintsTheKnownAnswer) {
     const HashVector known = known_answers().front();
-    const Outcome outcome = run({{"hash", "--algo", std::string(pow::name_of(known.algorithm)), "--block",
-                                  std::to_string(known.block), "--header", "0x" + pow::to_hex(known.header),
-                                  "--nonce", pow::nonce_to_hex(known.nonce), "--json"}});
+    const Outcome outcome =
+        run({{"hash", "--algo", std::string(known.algorithm.name()), "--block", std::to_string(known.block),
+              "--header", "0x" + to_hex(known.header), "--nonce", nonce_to_hex(known.nonce), "--json"}});
     ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
     const json::value printed = json::parse(outcome.out);
-    EXPECT_EQ(printed.at("mix_hash").as_string().c_str(), pow::to_hex(known.result.mix_hash));
-    EXPECT_EQ(printed.at("final_hash").as_string().c_str(), pow::to_hex(known.result.final_hash));
+    EXPECT_EQ(printed.at("mix_hash").as_string().c_str(), to_hex(known.result.mix_hash));
+    EXPECT_EQ(printed.at("final_hash").as_string().c_str(), to_hex(known.result.final_hash));
 }
 
 TEST(Usage, EachMistakeIsNamedAndExitsWithTwo) {

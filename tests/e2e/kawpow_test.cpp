@@ -16,7 +16,7 @@ TEST(FullKawPowMining, AGpuMinesThroughTwentyProgramsAnEpochChangeAndAStepBack) 
     constexpr std::uint64_t program_blocks = 3;
     constexpr std::uint64_t next_epoch_height = 4'702'500;
     ScriptedPool pool(
-        {.algorithm = pow::Algorithm::kawpow, .block = first_height, .hashes_per_share = 0x1p23});
+        {.algorithm = algorithms::Algorithm("kawpow"), .block = first_height, .hashes_per_share = 0x1p23});
     const Process miner({.arguments = {"mine", "-c", "rig.yaml"},
                          .files = {{"rig.yaml", "algorithm: kawpow\npools:\n- url: " + pool.url() + "\n"}}});
     ASSERT_TRUE(pool.wait_for_valid_shares(1));

@@ -165,8 +165,9 @@ TEST(Mining, ACardThatIsTooSmallOrUnservedIsNamedWhileTheRestMine) {
 
 TEST(Mining, ARuleSendsItsCardsToAnotherChainAndPool) {
     const ScriptedPool main_pool;
-    const ScriptedPool other_pool(
-        {.dialect = Dialect::eth_proxy, .algorithm = pow::Algorithm::etchash_mordor, .block = 2'520'000});
+    const ScriptedPool other_pool({.dialect = Dialect::eth_proxy,
+                                   .algorithm = algorithms::Algorithm("etchash-mordor"),
+                                   .block = 2'520'000});
     const FixtureRig rig{.native_cards = "0000:01:00.0 0000:02:00.0",
                          .rules = "- {match: {name: '*02:00*'}, algorithm: etchash-mordor, pools: [{url: '" +
                                   other_pool.url() + "'}]}\n"};
@@ -183,7 +184,8 @@ TEST(FullMining, AGpuMinesEtchashForAMinuteAcrossAnEpochChange) {
         GTEST_SKIP() << "no GPU";
     }
     constexpr std::uint64_t block = 25'830'001;
-    ScriptedPool pool({.algorithm = pow::Algorithm::etchash, .block = block, .hashes_per_share = 0x1p24});
+    ScriptedPool pool(
+        {.algorithm = algorithms::Algorithm("etchash"), .block = block, .hashes_per_share = 0x1p24});
     const Process miner({.arguments = {"mine", "-c", "rig.yaml"},
                          .files = {{"rig.yaml", "algorithm: etchash\npools:\n- url: " + pool.url() + "\n"}}});
     ASSERT_TRUE(pool.wait_for_valid_shares(1));

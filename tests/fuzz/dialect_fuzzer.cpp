@@ -2,27 +2,28 @@
 // letter stand for what happens on our side:
 //   !t  time passes to the next deadline    !s  a share is found     !h  the hashrate is reported
 //   !r  a new connection, resuming if it can                         !e  the same, mining Etchash
-#include "pow/target.hpp"
+#include "algorithms/algorithm.hpp"
+#include "algorithms/target.hpp"
+#include "pools/dialects/dialect.hpp"
 #include "require.hpp"
-#include "stratum/dialect.hpp"
 
 #include <set>
 
 namespace {
 
 using namespace adit;
-using namespace adit::stratum;
+using namespace adit::pools;
 using adit::fuzz::require;
 
 constexpr auto kind = DialectKind::ADIT_FUZZ_DIALECT;
 constexpr auto usual_algorithm =
-    kind == DialectKind::kawpow ? pow::Algorithm::kawpow : pow::Algorithm::ethash;
+    kind == DialectKind::kawpow ? algorithms::Algorithm("kawpow") : algorithms::Algorithm("ethash");
 constexpr std::string_view password = "hunter22";
 
 /// Two copies of the dialect get the same bytes, cut differently, and must do the same.
 class Session {
 public:
-    Session(pow::Algorithm algorithm, std::optional<Resumption> resumption) {
+    Session(algorithms::Algorithm algorithm, std::optional<Resumption> resumption) {
         const DialectSettings settings{.algorithm = algorithm,
                                        .url = {.user = "wallet",
                                                .worker = "rig",
@@ -104,9 +105,9 @@ private:
     void check(const Job& job) {
         const auto& [header, epoch, height, target, extranonce] = job.work;
         require(logged_in_ && !job.id.empty(), "a job follows the login, and has an id");
-        require(epoch.number <= pow::max_epoch && epoch.seed_count <= 2 * pow::max_epoch,
+        require(epoch.number <= algorithms::max_epoch && epoch.seed_count <= 2 * algorithms::max_epoch,
                 "the epoch is bounded");
-        require(target != pow::Hash256{} && pow::hashes_per_share(target) > 15, "the target is sensible");
+        require(target != Hash256{} && algorithms::hashes_per_share(target) > 15, "the target is sensible");
         require(extranonce.bits < 64 && (extranonce.value & (UINT64_MAX >> extranonce.bits)) == 0,
                 "the extranonce leaves nonces to search");
         job_ = std::make_shared<const Job>(job);
@@ -164,7 +165,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
                 session = Session{usual_algorithm, session.resumption()};
                 break;
             case 'e':
-                session = Session{pow::Algorithm::etchash, std::nullopt};
+                session = Session{algorithms::Algorithm("etchash"), std::nullopt};
                 break;
             default:
                 session.receive(input.substr(mark, 2));

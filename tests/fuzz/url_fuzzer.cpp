@@ -1,10 +1,10 @@
 // Any text is either refused without being quoted, or gives an address that is safe to use and to show.
+#include "base/text.hpp"
+#include "pools/url.hpp"
+#include "pools/wallet.hpp"
 #include "require.hpp"
-#include "stratum/text.hpp"
-#include "stratum/url.hpp"
-#include "stratum/wallet.hpp"
 
-using namespace adit::stratum;
+using namespace adit::pools;
 using adit::fuzz::require;
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

@@ -80,7 +80,7 @@ TEST(Dialects, AllTakeTheirBytesOneAtATime) {
 }
 
 TEST(KawPow, IsMinedAcrossProgramsAnExtranonceChangeAndADrop) {
-    ScriptedPool pool({.algorithm = pow::Algorithm::kawpow, .block = 2, .hashes_per_share = 16});
+    ScriptedPool pool({.algorithm = algorithms::Algorithm("kawpow"), .block = 2, .hashes_per_share = 16});
     Command command = mine_command(pool_entry(pool.url()));
     command.arguments.insert(command.arguments.end(), {"--algo", "kawpow"});
     const Process miner(command);

@@ -95,8 +95,8 @@ TEST(KawPow, UsesEthProxyWhenTheSchemeAsksForIt) {
     std::deque<ScriptedPool> pools;
     std::string entries;
     for (const Dialect dialect : {Dialect::eth_proxy, Dialect::classic}) {
-        pools.emplace_back(
-            PoolOptions{.dialect = dialect, .algorithm = pow::Algorithm::kawpow, .hashes_per_share = 16});
+        pools.emplace_back(PoolOptions{
+            .dialect = dialect, .algorithm = algorithms::Algorithm("kawpow"), .hashes_per_share = 16});
         entries += pool_entry(with_scheme("stratum1+tcp", pools.back().url()));
     }
     Command command = mine_command(entries);

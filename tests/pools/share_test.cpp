@@ -53,7 +53,7 @@ TEST(Shares, FollowAnExtranonceOfAnyLengthAndADifficultyFromTheNextJobOn) {
 TEST(Shares, ThatAreAllRejectedPointToTheAlgorithm) {
     // From this block on, a seed means one dataset to Ethash and another to this chain.
     const ScriptedPool pool(
-        {.algorithm = pow::Algorithm::etchash_mordor, .block = 2'520'000, .hashes_per_share = 64});
+        {.algorithm = algorithms::Algorithm("etchash-mordor"), .block = 2'520'000, .hashes_per_share = 64});
     const Process miner(mine_command(pool_entry(pool.url())));
     ASSERT_TRUE(miner.wait_for_text("the pool probably mines another algorithm, so check --algo"));
     expect_clean_stop(miner);

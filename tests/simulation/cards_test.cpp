@@ -7,7 +7,7 @@ namespace adit::test {
 namespace {
 
 using namespace std::chrono_literals;
-using watch::State;
+using mining::CardState;
 
 class TroubledCard : public testing::Test {
 protected:
@@ -16,7 +16,7 @@ protected:
         ASSERT_TRUE(rig.card_mines(0, 30s));
     }
 
-    [[nodiscard]] bool shows(State state, Duration within) {
+    [[nodiscard]] bool shows(CardState state, Duration within) {
         return rig.run_until([&] { return rig.status_of(1).state == state; }, within);
     }
 
@@ -40,7 +40,7 @@ TEST_F(TroubledCard, MinesSoonAfterItsMemoryIsFreed) {
         for (const Duration time : {Duration(8s), Duration(1h)}) {
             card.held_bytes = held;
             card.lose_device();
-            ASSERT_TRUE(shows(State::out_of_memory, 8s));
+            ASSERT_TRUE(shows(CardState::out_of_memory, 8s));
             EXPECT_FALSE(
                 rig.run_until([&] { return rig.health() != "200 degraded\ngpu1: out of memory\n"; }, time))
                 << rig.health();
@@ -82,7 +82,7 @@ TEST_F(TroubledCard, ThatHasGoneIsShownAsMissingAndFoundAgainUnderItsLabel) {
     start();
     card.is_present = false;
     card.lose_device();
-    ASSERT_TRUE(shows(State::missing, 15s));
+    ASSERT_TRUE(shows(CardState::missing, 15s));
     rig.run_for(2h);
     EXPECT_EQ(rig.health(), "200 degraded\ngpu1: missing\n");
     EXPECT_EQ(rig.status_of(2).label, "gpu2");
@@ -172,7 +172,7 @@ TEST_F(TroubledCard, IsQuarantinedForLongerEachTimeUnlessItsOwnerEndsThat) {
     start();
     std::vector<std::int64_t> waits;
     while (waits.size() < 7) {
-        ASSERT_TRUE(shows(State::quarantined, 2min));
+        ASSERT_TRUE(shows(CardState::quarantined, 2min));
         const Time began = rig.machine.clock().now();
         ASSERT_TRUE(rig.run_until([&] { return card.worker != nullptr; }, 11min));
         waits.push_back(std::chrono::round<std::chrono::seconds>(rig.machine.clock().now() - began).count());
@@ -185,7 +185,7 @@ TEST_F(TroubledCard, IsQuarantinedForLongerEachTimeUnlessItsOwnerEndsThat) {
                                                       [&] { rig.reload(); }};
     for (const auto& remedy : remedies) {
         card.crashes_in_batches = true;
-        ASSERT_TRUE(shows(State::quarantined, 2min));
+        ASSERT_TRUE(shows(CardState::quarantined, 2min));
         card.crashes_in_batches = false;
         remedy();
         EXPECT_TRUE(mines_through("cuda", 6s));
@@ -201,7 +201,7 @@ TEST_F(TroubledCard, IsNeitherPausedNorResumedByAnImpossibleTemperature) {
         EXPECT_EQ(rig.status_of(1).sensors.core_celsius, std::nullopt);
 
         card.celsius = 95;
-        ASSERT_TRUE(shows(State::too_hot, 3s));
+        ASSERT_TRUE(shows(CardState::too_hot, 3s));
         card.celsius = celsius;
         EXPECT_EQ(rig.run_and_measure(50s, 0, 1), 0);
         card.celsius = 60;
@@ -212,7 +212,7 @@ TEST_F(TroubledCard, IsNeitherPausedNorResumedByAnImpossibleTemperature) {
 TEST_F(TroubledCard, IsNotPausedForEverByASensorThatHangs) {
     card.celsius = 95;
     start();
-    ASSERT_TRUE(shows(State::too_hot, 3s));
+    ASSERT_TRUE(shows(CardState::too_hot, 3s));
     card.celsius.reset();
     EXPECT_TRUE(rig.card_mines(1, 80s));
 }

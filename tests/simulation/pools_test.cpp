@@ -166,11 +166,11 @@ TEST(Simulation, ALightCacheThatNobodyNeedsIsGivenUpAndHoldsUpNoOther) {
     SimulatedRig rig(1, 2);
     rig.machine.pools[0].set_fault(last_epoch);
     rig.start();
-    ASSERT_TRUE(
-        rig.run_until([&] { return rig.machine.light_caches_asked_for.contains(pow::max_epoch); }, 1s));
+    ASSERT_TRUE(rig.run_until(
+        [&] { return rig.machine.light_caches_asked_for.contains(algorithms::max_epoch); }, 1s));
     rig.machine.pools[0].set_fault(down);
     EXPECT_TRUE(rig.all_cards_mine_for(1, 12s)) << "its own light cache and dataset take 10 s";
-    EXPECT_TRUE(rig.machine.light_caches_asked_for[pow::max_epoch].stop_requested());
+    EXPECT_TRUE(rig.machine.light_caches_asked_for[algorithms::max_epoch].stop_requested());
 }
 
 TEST(Simulation, OneStrayJobOfAnotherEpochCostsNothingAfterIt) {
@@ -206,7 +206,7 @@ TEST(Simulation, ANarrowExtranonceIsSharedAndSurvivesReconnects) {
     for (const SimulatedCard& card : rig.machine.cards) {
         EXPECT_GT(card.hashes, 0.8 * 65'536 / 4);
     }
-    EXPECT_EQ(rig.status_of(0).state, watch::State::idle);
+    EXPECT_EQ(rig.status_of(0).state, mining::CardState::idle);
     EXPECT_EQ(rig.machine.pools[0].duplicates, 0U);
 }
 

@@ -17,11 +17,13 @@ constexpr auto report_interval = 2s;
 constexpr int build_steps = 4;  ///< of a second each
 
 /// Takes every hit for a share.
-struct TrustingEpoch final : supervisor::EpochData {
-    pow::Hash256 closing_hash(const pow::Work& /*work*/, const adit_hit& /*hit*/) const override {
+struct TrustingEpoch final : mining::EpochData {
+    using EpochData::EpochData;
+
+    Hash256 closing_hash(const algorithms::Work& /*work*/, const adit_hit& /*hit*/) const override {
         return {};
     }
-    std::vector<bool> are_right(std::span<const supervisor::Claim> claims) const override {
+    std::vector<bool> are_right(std::span<const mining::Claim> claims) const override {
         std::vector<bool> verdicts(claims.size(), true);
         return verdicts;
     }
@@ -30,7 +32,7 @@ struct TrustingEpoch final : supervisor::EpochData {
 }  // namespace
 
 /// Answers the supervisor's commands as a worker process does.
-class SimulatedWorker final : public supervisor::WorkerLink {
+class SimulatedWorker final : public devices::WorkerLink {
 public:
     SimulatedWorker(SimulatedMachine& machine, SimulatedCard& card, std::string plugin, Handlers handlers)
         : backend(std::move(plugin)),
@@ -297,8 +299,8 @@ std::unique_ptr<net::Channel> SimulatedMachine::open_stream(net::Route route, ne
     return pools.at(route.port - 1U).connect(std::move(handlers));
 }
 
-std::unique_ptr<supervisor::WorkerLink> SimulatedMachine::start_worker(
-    const supervisor::Route& route, supervisor::WorkerLink::Handlers handlers) {
+std::unique_ptr<devices::WorkerLink> SimulatedMachine::start_worker(const devices::Route& route,
+                                                                    devices::WorkerLink::Handlers handlers) {
     SimulatedCard& card = *std::ranges::find(cards, route.open.device_id, &SimulatedCard::address);
     if (card.worker != nullptr) {
         throw std::logic_error("a card has got a second worker");
@@ -310,13 +312,11 @@ void SimulatedMachine::verify(std::function<std::function<void()>()> check) {
     clock_.after(1ms, check());
 }
 
-void SimulatedMachine::make_epoch(const supervisor::EpochOrder& order, std::uint64_t /*disk_limit_bytes*/,
+void SimulatedMachine::make_epoch(const mining::EpochOrder& order, std::uint64_t /*disk_limit_bytes*/,
                                   std::stop_token stop, EpochHandler handler) {
     light_caches_asked_for[order.epoch.number] = stop;
-    const auto data = std::make_shared<TrustingEpoch>();
-    data->algorithm = order.algorithm;
-    data->epoch = order.epoch;
-    data->prepare = {.dataset = order.epoch.number + 1, .pages = pow::dataset_pages(order.epoch)};
+    const auto data = std::make_shared<TrustingEpoch>(order);
+    data->prepare = {.dataset = order.epoch.number + 1, .pages = algorithms::dataset_pages(order.epoch)};
     clock_.after(light_cache_failure.empty() ? 2s + order.epoch.number * 12ms : 1ms,
                  [stop, handler, data, failure = light_cache_failure] {
                      if (!stop.stop_requested()) {
@@ -325,15 +325,15 @@ void SimulatedMachine::make_epoch(const supervisor::EpochOrder& order, std::uint
                  });
 }
 
-std::vector<supervisor::Plugin> SimulatedMachine::plugins() const {
-    std::vector<supervisor::Plugin> found;
+std::vector<devices::Plugin> SimulatedMachine::plugins() const {
+    std::vector<devices::Plugin> found;
     for (const auto& [name, priority] :
          {std::pair{"cuda", ADIT_PRIORITY_NATIVE}, {"opencl", ADIT_PRIORITY_PORTABLE}}) {
         if (missing_plugin_files.contains(name)) {
             continue;
         }
-        supervisor::Plugin& plugin =
-            found.emplace_back(supervisor::Plugin{name, {.name = name, .algorithms = {"ethash"}}});
+        devices::Plugin& plugin =
+            found.emplace_back(devices::Plugin{name, {.name = name, .algorithms = {"ethash"}}});
         plugin.problem = failing_drivers.contains(name) ? "the driver does not start" : "";
         for (const SimulatedCard& card : cards) {
             if (card.is_present && plugin.problem.empty()) {
@@ -349,13 +349,13 @@ std::vector<supervisor::Plugin> SimulatedMachine::plugins() const {
 }
 
 void SimulatedMachine::survey(const std::vector<std::filesystem::path>& /*named_folders*/,
-                              const supervisor::SurveyScope& /*scope*/, SurveyHandler handler) {
+                              const devices::SurveyScope& /*scope*/, SurveyHandler handler) {
     ++surveys;
     clock_.after(3s, [handler, found = plugins()] { handler(found, ""); });
 }
 
-std::vector<supervisor::BusDevice> SimulatedMachine::gpus_on_bus() {
-    std::vector<supervisor::BusDevice> gpus;
+std::vector<devices::BusDevice> SimulatedMachine::gpus_on_bus() {
+    std::vector<devices::BusDevice> gpus;
     for (const SimulatedCard& card : cards) {
         if (card.is_present) {
             gpus.push_back({card.address, "nvidia"});
@@ -365,7 +365,7 @@ std::vector<supervisor::BusDevice> SimulatedMachine::gpus_on_bus() {
 }
 
 void SimulatedMachine::run_healing_command(const std::vector<std::string>& /*command*/,
-                                           std::string_view event, const supervisor::Card& card,
+                                           std::string_view event, const devices::Card& card,
                                            const std::string& /*reason*/) {
     healing_commands.push_back(fmt::format("{} {}", event, card.label));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "mining/machine.hpp"
 #include "simulation/simulated_pool.hpp"
-#include "supervisor/machine.hpp"
 
 #include <deque>
 #include <random>
@@ -38,26 +38,27 @@ struct SimulatedCard {
 };
 
 /// Cards, drivers and pools that behave as real ones do, and take about as long.
-class SimulatedMachine final : public supervisor::Machine, private net::Network {
+class SimulatedMachine final : public mining::Machine, private devices::Host, private net::Network {
 public:
     SimulatedMachine(std::size_t card_count, std::size_t pool_count, std::uint64_t seed);
 
+    devices::Host& host() override { return *this; }
     net::Network& network() override { return *this; }
     SimulatedClock& clock() override { return clock_; }
     std::uint64_t random_seed() override { return random(); }
-    std::unique_ptr<supervisor::WorkerLink> start_worker(const supervisor::Route& route,
-                                                         supervisor::WorkerLink::Handlers handlers) override;
+    std::unique_ptr<devices::WorkerLink> start_worker(const devices::Route& route,
+                                                      devices::WorkerLink::Handlers handlers) override;
     void verify(std::function<std::function<void()>()> check) override;
-    void make_epoch(const supervisor::EpochOrder& order, std::uint64_t disk_limit_bytes, std::stop_token stop,
+    void make_epoch(const mining::EpochOrder& order, std::uint64_t disk_limit_bytes, std::stop_token stop,
                     EpochHandler handler) override;
-    void survey(const std::vector<std::filesystem::path>& named_folders, const supervisor::SurveyScope& scope,
+    void survey(const std::vector<std::filesystem::path>& named_folders, const devices::SurveyScope& scope,
                 SurveyHandler handler) override;
-    std::vector<supervisor::BusDevice> gpus_on_bus() override;
+    std::vector<devices::BusDevice> gpus_on_bus() override;
     void run_healing_command(const std::vector<std::string>& command, std::string_view event,
-                             const supervisor::Card& card, const std::string& reason) override;
+                             const devices::Card& card, const std::string& reason) override;
 
     /// What a survey would find now.
-    std::vector<supervisor::Plugin> plugins() const;
+    std::vector<devices::Plugin> plugins() const;
 
 private:
     std::unique_ptr<net::Channel> open_stream(net::Route route, net::ChannelHandlers handlers) override;

@@ -1,7 +1,7 @@
 #include "simulation/simulated_pool.hpp"
 
-#include "pow/epoch.hpp"
-#include "pow/hex.hpp"
+#include "algorithms/epoch.hpp"
+#include "base/hash.hpp"
 
 #include <fmt/core.h>
 #include <boost/json/parse.hpp>
@@ -22,7 +22,7 @@ const std::string& seed_text(std::uint32_t epoch) {
     static std::map<std::uint32_t, std::string> known;
     std::string& text = known[epoch];
     if (text.empty()) {
-        text = pow::to_hex(pow::seed_of({.number = epoch, .seed_count = epoch}));
+        text = to_hex(algorithms::seed_of({.number = epoch, .seed_count = epoch}));
     }
     return text;
 }
@@ -181,10 +181,10 @@ void SimulatedPool::send_job(Connection& connection) {
     }
     const std::map<PoolFault, std::uint32_t> epochs{{epoch_beyond_memory, 1200},
                                                     {epoch_beyond_free_memory, 880},
-                                                    {last_epoch, pow::max_epoch},
+                                                    {last_epoch, algorithms::max_epoch},
                                                     {alternates_epochs, epoch_ + job_ % 2}};
-    pow::Hash256 header{number_,
-                        static_cast<std::uint8_t>(makes_header_for_each_connection ? connection.login : 0)};
+    Hash256 header{number_,
+                   static_cast<std::uint8_t>(makes_header_for_each_connection ? connection.login : 0)};
     std::memcpy(&header[8], &job_, sizeof job_);
     send(connection,
          fmt::format(R"({{"method":"mining.set_extranonce","params":["{}"]}})"
@@ -193,7 +193,7 @@ void SimulatedPool::send_job(Connection& connection) {
                      "\n"
                      R"({{"method":"mining.notify","params":["{}","{}","{}",true]}})",
                      fault_ == narrow_extranonce ? "ab0000000000" : "ab", difficulty, job_,
-                     seed_text(epochs.contains(fault_) ? epochs.at(fault_) : epoch_), pow::to_hex(header)));
+                     seed_text(epochs.contains(fault_) ? epochs.at(fault_) : epoch_), to_hex(header)));
 }
 
 void SimulatedPool::send(Connection& connection, std::string line) {

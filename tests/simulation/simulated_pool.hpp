@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/hash.hpp"
 #include "net/channel.hpp"
 #include "simulation/simulated_clock.hpp"
 
@@ -46,7 +47,7 @@ public:
     /// Whether work for it earns anything now.
     bool pays() const;
     /// The number of the pool that made a header.
-    static std::size_t maker_of(const pow::Hash256& header) { return header[0]; }
+    static std::size_t maker_of(const Hash256& header) { return header[0]; }
 
     double difficulty = 1;
     double stale_chance = 0;

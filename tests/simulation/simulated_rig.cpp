@@ -1,20 +1,24 @@
 #include "simulation/simulated_rig.hpp"
 
 #include "console/events.hpp"
-#include "watch/health.hpp"
+#include "console/log.hpp"
+#include "monitor/health.hpp"
 
 namespace adit::test {
 
 using namespace std::chrono_literals;
 
 SimulatedRig::SimulatedRig(std::size_t card_count, std::size_t pool_count, std::uint64_t seed)
-    : machine(card_count, pool_count, seed), settings{.algorithm = pow::Algorithm::ethash}, mining(machine) {
+    : machine(card_count, pool_count, seed),
+      settings{.algorithm = algorithms::Algorithm("ethash")},
+      mining(machine) {
+    console::take_over_log();
     if (std::getenv("ADIT_SIMULATION_LOG") == nullptr) {
-        console::set_log_level(console::Level::off);
+        log::set_level(log::Level::off);
     }
     for (std::size_t port = 1; port <= pool_count; ++port) {
         settings.pools.push_back(
-            {.url = stratum::parse_pool_url(fmt::format("stratum2+tcp://miner.rig@pool.example:{}", port))});
+            {.url = pools::parse_pool_url(fmt::format("stratum2+tcp://miner.rig@pool.example:{}", port))});
     }
 }
 
@@ -67,15 +71,15 @@ bool SimulatedRig::card_mines(std::size_t card, Duration within) {
 }
 
 std::string SimulatedRig::health() const {
-    const net::HttpReply reply = watch::health_reply(mining.snapshot());
+    const net::HttpReply reply = monitor::health_reply(mining.snapshot());
     return std::to_string(reply.status) + " " + reply.body;
 }
 
-watch::Device SimulatedRig::status_of(std::size_t card) const {
-    const watch::Snapshot snapshot = mining.snapshot();
+mining::CardStatus SimulatedRig::status_of(std::size_t card) const {
+    const mining::RigStatus snapshot = mining.snapshot();
     const auto found =
-        std::ranges::find(snapshot.devices, machine.cards.at(card).address, &watch::Device::pci);
-    return found != snapshot.devices.end() ? *found : watch::Device{};
+        std::ranges::find(snapshot.devices, machine.cards.at(card).address, &mining::CardStatus::pci);
+    return found != snapshot.devices.end() ? *found : mining::CardStatus{};
 }
 
 std::size_t SimulatedRig::events_with(std::string_view text) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "mining/card_finder.hpp"
 #include "simulation/simulated_machine.hpp"
-#include "supervisor/card_finder.hpp"
 
 namespace adit::test {
 
@@ -25,19 +25,19 @@ public:
 
     /// Status and body of /healthz: "200 ok\n".
     std::string health() const;
-    watch::Device status_of(std::size_t card) const;
+    mining::CardStatus status_of(std::size_t card) const;
     /// How many of the recent events have this text.
     static std::size_t events_with(std::string_view text);
 
     SimulatedMachine machine;
-    rig::Rig settings;
-    supervisor::Mining mining;
+    rig_file::Settings settings;
+    mining::Rig mining;
     bool chain_is_quiet = false;
 
 private:
     void next_block();
 
-    std::optional<supervisor::CardFinder> finder_;
+    std::optional<mining::CardFinder> finder_;
     std::uint64_t blocks_ = 0;
 };
 

@@ -1,5 +1,5 @@
 // A week of a rig of 12 cards and three pools, through random faults that overlap and pass.
-#include "console/log.hpp"
+#include "base/log.hpp"
 #include "simulation/simulated_rig.hpp"
 
 #include <gtest/gtest.h>
@@ -55,7 +55,7 @@ private:
     }
 
     void note(const std::string& text) {
-        console::info("at {:.0f} s: {}", Seconds(machine_.clock().now().time_since_epoch()).count(), text);
+        log::info("at {:.0f} s: {}", Seconds(machine_.clock().now().time_since_epoch()).count(), text);
     }
 
     Fault pool_fault(SimulatedPool& pool) {

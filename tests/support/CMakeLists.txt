@@ -4,4 +4,4 @@ add_library(adit_test_support STATIC
     scratch_folder.cpp scripted_pool.cpp)
 target_include_directories(adit_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(adit_test_support PRIVATE ADIT_BINARY="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/adit")
-target_link_libraries(adit_test_support PUBLIC adit_pow Threads::Threads PRIVATE adit_json OpenSSL::SSL GTest::gtest)
+target_link_libraries(adit_test_support PUBLIC adit_algorithms Threads::Threads PRIVATE adit_json OpenSSL::SSL GTest::gtest)

@@ -1,6 +1,6 @@
 #include "support/certificate.hpp"
 
-#include "pow/hex.hpp"
+#include "base/hash.hpp"
 
 #include <openssl/ec.h>
 #include <openssl/pem.h>
@@ -72,9 +72,9 @@ std::string Certificate::pem() const {
 }
 
 std::string Certificate::fingerprint() const {
-    pow::Hash256 digest{};
+    Hash256 digest{};
     require(X509_digest(x509(), EVP_sha256(), digest.data(), nullptr) == 1);
-    return pow::to_hex(digest);
+    return to_hex(digest);
 }
 
 }  // namespace adit::test

@@ -1,6 +1,6 @@
 #include "support/conversation.hpp"
 
-#include "pow/hex.hpp"
+#include "base/hash.hpp"
 
 #include <boost/json.hpp>
 
@@ -22,8 +22,8 @@ std::string hex_number(std::uint64_t number) {
     return text.str();
 }
 
-std::string prefixed(const pow::Hash256& hash) {
-    return "0x" + pow::to_hex(hash);
+std::string prefixed(const Hash256& hash) {
+    return "0x" + to_hex(hash);
 }
 
 std::string without_prefix(const std::string& hex) {
@@ -57,9 +57,7 @@ struct Call {
     std::string text_if_given(std::size_t index) const {
         return index < params().as_array().size() ? text(index) : "";
     }
-    pow::Hash256 hash(std::size_t index) const {
-        return pow::parse_hash(without_prefix(text(index))).value();
-    }
+    Hash256 hash(std::size_t index) const { return parse_hash(without_prefix(text(index))).value(); }
 
     json::object message;
     std::string method;
@@ -287,14 +285,13 @@ private:
     std::string terms_lines(const Terms& terms) override {
         const bool changed = std::exchange(told_extranonce_, terms.extranonce) != terms.extranonce;
         return (changed ? notification("mining.set_extranonce", {terms.extranonce}) : "") +
-               notification("mining.set_target", {pow::to_hex(terms.target())});
+               notification("mining.set_target", {to_hex(terms.target())});
     }
 
     std::string job_lines(const PoolJob& job) override {
         return terms_lines(job.terms) +
-               notification("mining.notify",
-                            {job.id, pow::to_hex(job.header), pow::to_hex(job.seed),
-                             pow::to_hex(job.terms.target()), job.clean, job.block, "1b00ffff"});
+               notification("mining.notify", {job.id, to_hex(job.header), to_hex(job.seed),
+                                              to_hex(job.terms.target()), job.clean, job.block, "1b00ffff"});
     }
 
     std::string told_extranonce_;
@@ -345,8 +342,8 @@ private:
     }
 
     std::string job_lines(const PoolJob& job) override {
-        return terms_lines(job.terms) + notification("mining.notify", {job.id, pow::to_hex(job.seed),
-                                                                       pow::to_hex(job.header), job.clean});
+        return terms_lines(job.terms) +
+               notification("mining.notify", {job.id, to_hex(job.seed), to_hex(job.header), job.clean});
     }
 
     std::optional<Terms> told_;  ///< from the subscription on
@@ -422,14 +419,13 @@ private:
     std::string job_lines(const PoolJob& job) override {
         json::object settings = settings_of(job.terms);
         settings["epoch"] = hex_number(job.epoch.number);
-        settings["algo"] = pow::name_of(pool().options.algorithm);
-        const json::array params{job.id, hex_number(job.block), pow::to_hex(job.header),
-                                 job.clean ? "1" : "0"};
+        settings["algo"] = pool().options.algorithm.name();
+        const json::array params{job.id, hex_number(job.block), to_hex(job.header), job.clean ? "1" : "0"};
         return set(settings) + line({{"method", "mining.notify"}, {"params", params}});
     }
 
     static json::object settings_of(const Terms& terms) {
-        const std::string target = pow::to_hex(terms.target());
+        const std::string target = to_hex(terms.target());
         return {{"target", target.substr(target.find_first_not_of('0'))}, {"extranonce", terms.extranonce}};
     }
 
@@ -451,7 +447,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Conversation> Conversation::start(PoolState& pool, std::size_t connection) {
-    if (pool.options.algorithm == pow::Algorithm::kawpow && pool.options.dialect != Dialect::eth_proxy) {
+    if (pool.options.algorithm == algorithms::Algorithm("kawpow") &&
+        pool.options.dialect != Dialect::eth_proxy) {
         return std::make_unique<KawPow>(pool, connection);
     }
     switch (pool.options.dialect) {

@@ -1,8 +1,8 @@
 #include "support/ledger.hpp"
 
-#include "pow/hex.hpp"
-#include "pow/proof.hpp"
-#include "pow/target.hpp"
+#include "algorithms/algorithm.hpp"
+#include "algorithms/target.hpp"
+#include "base/hash.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -17,9 +17,9 @@ std::uint64_t next_salt() {
     return ++pools << 32U;
 }
 
-pow::Hash256 made_up_header(std::uint64_t seed) {
+Hash256 made_up_header(std::uint64_t seed) {
     std::mt19937_64 random(seed);
-    pow::Hash256 header{};
+    Hash256 header{};
     std::ranges::generate(header, [&] { return static_cast<std::uint8_t>(random()); });
     return header;
 }
@@ -28,40 +28,41 @@ std::string flaw_in(const Claim& claim, const PoolJob& job, std::uint64_t nonce)
     if (claim.header && claim.header != job.header) {
         return "wrong header";
     }
-    const pow::HashResult result =
-        pow::hash(job.algorithm, shared_dataset(job.algorithm, job.epoch), job.header, job.block, nonce);
+    const algorithms::HashResult result = job.algorithm.hash_function().hash(
+        shared_dataset(job.algorithm, job.epoch), {job.header, job.block, nonce});
     if (claim.mix_hash && claim.mix_hash != result.mix_hash) {
         return "wrong mix hash";
     }
-    return pow::meets(result.final_hash, job.terms.target()) ? "" : "low difficulty share";
+    return algorithms::meets(result.final_hash, job.terms.target()) ? "" : "low difficulty share";
 }
 
 }  // namespace
 
-pow::Hash256 Terms::target() const {
-    return pow::target_for_stratum_difficulty(difficulty());
+Hash256 Terms::target() const {
+    return algorithms::target_for_stratum_difficulty(difficulty());
 }
 
-const pow::LightDataset& shared_dataset(pow::Algorithm algorithm, const pow::Epoch& epoch) {
+const algorithms::LightDataset& shared_dataset(algorithms::Algorithm algorithm,
+                                               const algorithms::Epoch& epoch) {
     struct Entry {
         std::once_flag built;
-        std::vector<pow::Hash512> cache;
-        std::vector<pow::Hash512> table;
-        pow::LightDataset dataset;
+        std::vector<Hash512> cache;
+        std::vector<Hash512> table;
+        algorithms::LightDataset dataset;
     };
     static std::mutex mutex;
-    static std::map<pow::Epoch, Entry> entries;
+    static std::map<algorithms::Epoch, Entry> entries;
 
     // Shares of other epochs are judged while this one builds.
     std::unique_lock lock(mutex);
     Entry& entry = entries[epoch];
     lock.unlock();
     std::call_once(entry.built, [&] {
-        entry.cache.resize(pow::light_cache_items(epoch));
-        pow::build_light_cache(entry.cache, pow::seed_of(epoch));
+        entry.cache.resize(algorithms::light_cache_items(epoch));
+        algorithms::build_light_cache(entry.cache, algorithms::seed_of(epoch));
         entry.dataset = {
-            .light_cache = entry.cache, .pages = pow::dataset_pages(epoch), .parents = epoch.parents};
-        entry.table = pow::table_of(algorithm, entry.dataset);
+            .light_cache = entry.cache, .pages = algorithms::dataset_pages(epoch), .parents = epoch.parents};
+        entry.table = algorithm.hash_function().table_of(entry.dataset);
         entry.dataset.first_items = entry.table;
     });
     return entry.dataset;
@@ -69,7 +70,7 @@ const pow::LightDataset& shared_dataset(pow::Algorithm algorithm, const pow::Epo
 
 std::size_t count_solutions(const PoolJob& job) {
     const auto padded = [&](char digit) {
-        return pow::parse_hex_number((job.terms.extranonce + std::string(16, digit)).substr(0, 16)).value();
+        return parse_hex_number((job.terms.extranonce + std::string(16, digit)).substr(0, 16)).value();
     };
     const std::uint64_t first = padded('0');
     const std::uint64_t nonces = padded('f') - first + 1;
@@ -85,12 +86,11 @@ Ledger::Ledger(const PoolOptions& options)
 
 const PoolJob& Ledger::add_job(std::uint64_t block, const Terms& terms, const JobOptions& options) {
     const std::size_t index = jobs_.size();
-    const pow::Epoch epoch = pow::epoch_of_block(algorithm_, block).value();
-    const pow::Hash256 header =
-        options.same_header ? jobs_.at(index - 1).header : made_up_header(salt_ + index);
-    jobs_.push_back({.id = pow::nonce_to_hex(index).substr(8),
+    const algorithms::Epoch epoch = algorithms::epoch_of_block(algorithm_.epochs(), block).value();
+    const Hash256 header = options.same_header ? jobs_.at(index - 1).header : made_up_header(salt_ + index);
+    jobs_.push_back({.id = nonce_to_hex(index).substr(8),
                      .header = header,
-                     .seed = pow::seed_of(epoch),
+                     .seed = algorithms::seed_of(epoch),
                      .algorithm = algorithm_,
                      .block = block,
                      .epoch = epoch,
@@ -105,7 +105,7 @@ const PoolJob& Ledger::add_job(std::uint64_t block, const Terms& terms, const Jo
 
 std::optional<std::size_t> Ledger::find(const Claim& claim) const {
     if (claim.job) {
-        const auto index = pow::parse_hex_number(*claim.job);
+        const auto index = parse_hex_number(*claim.job);
         return index && *index < jobs_.size() && jobs_[*index].id == claim.job ? index : std::nullopt;
     }
     const auto found = last_job_of_header_.find(claim.header.value());
@@ -119,10 +119,10 @@ JudgedShare Ledger::judge(const Claim& claim) {
     }
     const PoolJob& job = jobs_[*index];
     const std::string digits = (claim.mix_hash ? "" : job.terms.extranonce) + claim.nonce;
-    const auto nonce = pow::parse_hex_number(digits);
+    const auto nonce = parse_hex_number(digits);
     JudgedShare share{.job = job.id, .late = *index + 1 < jobs_.size()};
     const bool well_formed =
-        nonce && pow::nonce_to_hex(*nonce) == digits && digits.starts_with(job.terms.extranonce);
+        nonce && nonce_to_hex(*nonce) == digits && digits.starts_with(job.terms.extranonce);
     if (!well_formed) {
         share.problem = "malformed nonce";
     } else if (recomputes_later_) {

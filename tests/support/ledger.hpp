@@ -1,8 +1,9 @@
 // A scripted pool's jobs, and its judgement of shares for them.
 #pragma once
 
-#include "pow/dataset.hpp"
-#include "pow/epoch.hpp"
+#include "algorithms/algorithm.hpp"
+#include "algorithms/dataset.hpp"
+#include "algorithms/epoch.hpp"
 #include "support/scripted_pool.hpp"
 
 #include <deque>
@@ -18,16 +19,16 @@ struct Terms {
 
     /// In the unit of EthereumStratum/1.0.0.
     double difficulty() const { return hashes_per_share * 0xffff / 0x1p48; }
-    pow::Hash256 target() const;
+    Hash256 target() const;
 };
 
 struct PoolJob {
     std::string id;
-    pow::Hash256 header{};
-    pow::Hash256 seed{};
-    pow::Algorithm algorithm = pow::Algorithm::ethash;
+    Hash256 header{};
+    Hash256 seed{};
+    algorithms::Algorithm algorithm = algorithms::Algorithm("ethash");
     std::uint64_t block = 0;
-    pow::Epoch epoch;
+    algorithms::Epoch epoch;
     Terms terms;
     bool clean = true;
 };
@@ -35,13 +36,14 @@ struct PoolJob {
 /// A share as the miner gave it. Dialects leave out different parts.
 struct Claim {
     std::optional<std::string> job;
-    std::optional<pow::Hash256> header;
-    std::optional<pow::Hash256> mix_hash;
+    std::optional<Hash256> header;
+    std::optional<Hash256> mix_hash;
     std::string nonce;  ///< hex digits; a miner that gives no mix hash leaves the extranonce out too
 };
 
 /// Built once in a process. Any thread.
-const pow::LightDataset& shared_dataset(pow::Algorithm algorithm, const pow::Epoch& epoch);
+const algorithms::LightDataset& shared_dataset(algorithms::Algorithm algorithm,
+                                               const algorithms::Epoch& epoch);
 
 /// Tries every nonce that the job's extranonce leaves.
 std::size_t count_solutions(const PoolJob& job);
@@ -67,14 +69,14 @@ private:
 
     std::optional<std::size_t> find(const Claim& claim) const;
 
-    pow::Algorithm algorithm_;
+    algorithms::Algorithm algorithm_;
     bool recomputes_later_;
     std::vector<Unhashed> unhashed_;
     std::uint64_t salt_;
     std::deque<PoolJob> jobs_;
     std::size_t first_live_job_ = 0;
-    std::map<pow::Hash256, std::size_t> last_job_of_header_;
-    std::set<std::pair<pow::Hash256, std::uint64_t>> seen_;
+    std::map<Hash256, std::size_t> last_job_of_header_;
+    std::set<std::pair<Hash256, std::uint64_t>> seen_;
 };
 
 }  // namespace adit::test

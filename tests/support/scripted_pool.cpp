@@ -84,7 +84,7 @@ struct ScriptedPool::Impl {
           block(options.block),
           server(options.ipv6 ? Loopback::ipv6 : Loopback::ipv4, [this](Connection& each) { serve(each); }) {
         const bool kawpow =
-            options.algorithm == pow::Algorithm::kawpow && options.dialect != Dialect::eth_proxy;
+            options.algorithm == algorithms::Algorithm("kawpow") && options.dialect != Dialect::eth_proxy;
         if (kawpow) {
             state.options.dialect = Dialect::classic;
         }
@@ -116,7 +116,8 @@ struct ScriptedPool::Impl {
 
     std::string send_jobs(std::size_t count, const JobOptions& options) {
         block = options.block.value_or(block);
-        shared_dataset(state.options.algorithm, pow::epoch_of_block(state.options.algorithm, block).value());
+        shared_dataset(state.options.algorithm,
+                       algorithms::epoch_of_block(state.options.algorithm.epochs(), block).value());
         const std::scoped_lock lock(mutex);
         std::vector<const PoolJob*> jobs(count);
         std::ranges::generate(jobs, [&] { return &state.ledger.add_job(block, state.terms, options); });

@@ -1,7 +1,7 @@
 // A pool on loopback that does what a test tells it. It shares no code with the miner's dialects.
 #pragma once
 
-#include "pow/algorithm.hpp"
+#include "algorithms/algorithm.hpp"
 #include "support/certificate.hpp"
 #include "support/deadline.hpp"
 #include "support/pool_record.hpp"
@@ -15,7 +15,7 @@ enum class Dialect { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_s
 
 struct PoolOptions {
     Dialect dialect = Dialect::ethereum_stratum_1;  ///< KawPow has one of its own, unless this is eth-proxy
-    pow::Algorithm algorithm = pow::Algorithm::ethash;
+    algorithms::Algorithm algorithm = algorithms::Algorithm("ethash");
     std::uint64_t block = 1;
     double hashes_per_share = 32;
     std::string extranonce = "a1b2";         ///< hex digits, in the dialects that have one

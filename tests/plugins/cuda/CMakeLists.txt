@@ -15,7 +15,7 @@ else()
 endif()
 
 adit_add_test(cuda SOURCES kawpow_test.cpp kernel_choice_test.cpp plugin_test.cpp
-    LIBRARIES adit_cuda_choice adit_plugin_library adit_test_support stand_in_cuda)
+    LIBRARIES adit_cuda_choice adit_worker adit_test_support stand_in_cuda)
 target_compile_definitions(cuda_tests PRIVATE ADIT_CUDA_PLUGIN="$<TARGET_FILE:adit-cuda>"
     ADIT_PTXAS="${ptxas}" ADIT_PTXAS_ARCHITECTURE="${ptxas_architecture}")
 add_dependencies(cuda_tests adit-cuda)

@@ -1,3 +1,1 @@
-adit_add_test(net
-    SOURCES event_loop_test.cpp policies_test.cpp pool_client_test.cpp pool_manners_test.cpp wire_formats_test.cpp
-    LIBRARIES adit_net adit_test_support)
+adit_add_test(net LIBRARIES adit_pools adit_test_support)

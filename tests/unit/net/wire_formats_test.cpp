@@ -1,6 +1,6 @@
 #include "net/http_codec.hpp"
 #include "net/socks5.hpp"
-#include "unit/stratum/expect_text.hpp"
+#include "unit/pools/expect_text.hpp"
 
 namespace adit::net {
 namespace {
@@ -51,13 +51,13 @@ TEST(Socks5, EachRefusalNamesItsCause) {
 
 TEST(Http, APostHasThePathTheHostAndAnyLogin) {
     const auto post =
-        http_post(stratum::parse_pool_url("https://Aladdin:open%20sesame@[::1]:8545/a%40b"), "{}");
+        http_post(pools::parse_pool_url("https://Aladdin:open%20sesame@[::1]:8545/a%40b"), "{}");
     for (const std::string part :
          {"POST /a%40b HTTP/1.1\r\n", "Host: [::1]:8545\r\n", "Content-Type: application/json\r\n",
           "Authorization: Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==\r\n", "Content-Length: 2\r\n\r\n{}"}) {
         EXPECT_TRUE(holds(post, part));
     }
-    EXPECT_FALSE(holds(http_post(stratum::parse_pool_url("http://wallet@node"), "{}"), "Authorization"));
+    EXPECT_FALSE(holds(http_post(pools::parse_pool_url("http://wallet@node"), "{}"), "Authorization"));
 }
 
 TEST(Http, ReadsEachFramingByteByByte) {

@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 
 TEST(Channel, CarriesALightCacheThatNobodyCanWrite) {
     auto [supervisor, worker] = Channel::make_pair();
-    const auto memory = SharedMemory::create(128, [](std::span<std::uint8_t> bytes) { bytes[127] = 42; });
+    const auto memory = os::SharedMemory::create(128, [](std::span<std::uint8_t> bytes) { bytes[127] = 42; });
     ASSERT_TRUE(supervisor.try_send(Prepare{7, "ethash", memory, 11, 256, {.items = {{3, {1, 2}}}}}));
 
     const auto received = std::get<Prepare>(worker.receive<Command>().value());

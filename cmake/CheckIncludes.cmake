@@ -1,0 +1,20 @@
+# Checks what the files of one folder of the core include. Folders.cmake runs it with folder, uses and files.
+cmake_minimum_required(VERSION 3.25)
+
+foreach(file IN LISTS files)
+    file(STRINGS ${file} lines REGEX "^ *# *include")
+    foreach(line IN LISTS lines)
+        set(used "")
+        if(line MATCHES "<adit/")
+            set(used sdk)
+        elseif(line MATCHES "\"([^/\"]+)")
+            set(used ${CMAKE_MATCH_1})
+        elseif(line MATCHES "(\\.h|<csignal)>" AND NOT line MATCHES "<(fmt|openssl|spdlog|yaml-cpp)/"
+                AND NOT folder STREQUAL os)
+            message(WARNING "core/${folder}/${file}: only core/os may include the system's headers: ${line}")
+        endif()
+        if(used AND NOT used STREQUAL folder AND NOT used IN_LIST uses)
+            message(WARNING "core/${folder}/${file}: this folder does not use core/${used}: ${line}")
+        endif()
+    endforeach()
+endforeach()

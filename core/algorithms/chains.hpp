@@ -1,0 +1,81 @@
+// Runs a family's chain, which computes one hash a round at a time, over a light cache.
+#pragma once
+
+#include "algorithms/hash_function.hpp"
+#include "algorithms/words.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace adit::algorithms {
+
+template <class Chain, class Start>
+void run_side_by_side(const LightDataset& dataset, std::span<const Attempt> attempts,
+                      std::span<HashResult> results, Start start) noexcept {
+    constexpr std::uint32_t width = Chain::items_per_read;
+    const std::uint32_t reads = 2 * dataset.pages / width;
+    std::array<Chain, attempts_at_once> chains;
+    std::array<std::uint32_t, attempts_at_once * width> indices;
+    std::array<Hash512, attempts_at_once * width> items;
+
+    for (std::size_t i = 0; i < attempts.size(); ++i) {
+        start(chains[i], attempts[i]);
+    }
+    for (std::uint32_t round = 0; round < rounds_per_hash; ++round) {
+        for (std::size_t i = 0; i < attempts.size(); ++i) {
+            std::iota(indices.begin() + i * width, indices.begin() + (i + 1) * width,
+                      chains[i].next_read(round, reads) * width);
+        }
+        dataset_items(dataset, std::span(indices).first(attempts.size() * width), items);
+        for (std::size_t i = 0; i < attempts.size(); ++i) {
+            chains[i].take_round(round, &items[i * width]);
+        }
+    }
+    for (std::size_t i = 0; i < attempts.size(); ++i) {
+        results[i] = chains[i].finish();
+    }
+}
+
+template <class Chain, class Start>
+HashResult follow_hint(const LightDataset& dataset, const Attempt& attempt, Reads& hint,
+                       Start start) noexcept {
+    constexpr std::uint32_t width = Chain::items_per_read;
+    const std::uint32_t reads = 2 * dataset.pages / width;
+    std::array<std::uint32_t, rounds_per_hash * width> indices;
+    std::array<Hash512, rounds_per_hash * width> items;
+    const auto compute = [&](std::uint32_t first_round, std::uint32_t rounds) {
+        for (std::uint32_t i = first_round * width; i < (first_round + rounds) * width; ++i) {
+            indices[i] = hint[i / width] % reads * width + i % width;
+        }
+        dataset_items(dataset, std::span(indices).subspan(first_round * width, rounds * width),
+                      std::span(items).subspan(first_round * width));
+    };
+    compute(0, rounds_per_hash);
+
+    Chain chain;
+    start(chain, attempt);
+    for (std::uint32_t round = 0; round < rounds_per_hash; ++round) {
+        const std::uint32_t read = chain.next_read(round, reads);
+        if (std::exchange(hint[round], read) != read) {
+            compute(round, 1);
+        }
+        chain.take_round(round, &items[round * width]);
+    }
+    return chain.finish();
+}
+
+/// start(chain, attempt) begins a hash.
+template <class Chain, class Start>
+std::vector<HashResult> run_chains(const LightDataset& dataset, std::span<const Attempt> attempts,
+                                   Start start) {
+    std::vector<HashResult> results(attempts.size());
+    for (std::size_t first = 0; first < attempts.size(); first += attempts_at_once) {
+        const std::size_t count = std::min(attempts_at_once, attempts.size() - first);
+        run_side_by_side<Chain>(dataset, attempts.subspan(first, count),
+                                std::span(results).subspan(first, count), start);
+    }
+    return results;
+}
+
+}  // namespace adit::algorithms

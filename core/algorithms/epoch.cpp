@@ -1,0 +1,91 @@
+#include "algorithms/epoch.hpp"
+
+#include "algorithms/keccak.hpp"
+
+#include <algorithm>
+
+namespace adit::algorithms {
+namespace {
+
+constexpr std::uint64_t bytes_per_page = 128;
+
+using Seeds = std::array<Hash256, 2 * max_epoch + 1>;
+
+const Seeds& seeds() noexcept {
+    static const Seeds table = [] {
+        Seeds chain{};
+        for (std::size_t i = 1; i < chain.size(); ++i) {
+            chain[i] = keccak256(chain[i - 1]);
+        }
+        return chain;
+    }();
+    return table;
+}
+
+bool is_prime(std::uint32_t number) noexcept {
+    for (std::uint64_t divisor = 2; divisor * divisor <= number; ++divisor) {
+        if (number % divisor == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+std::uint32_t largest_prime_up_to(std::uint32_t limit) noexcept {
+    while (!is_prime(limit)) {
+        --limit;
+    }
+    return limit;
+}
+
+}  // namespace
+
+std::optional<Epoch> epoch_of_block(const EpochRules& rules, std::uint64_t height) noexcept {
+    const std::uint64_t seeds_per_epoch = height >= rules.fork_block ? 2 : 1;
+    const std::uint64_t number = height / (rules.blocks_per_seed * seeds_per_epoch);
+    if (number > max_epoch) {
+        return std::nullopt;
+    }
+    return Epoch{.number = static_cast<std::uint32_t>(number),
+                 .seed_count = static_cast<std::uint32_t>(number * seeds_per_epoch),
+                 .parents = rules.parents,
+                 .growth = rules.growth};
+}
+
+std::optional<Epoch> epoch_of_seed(const EpochRules& rules, const Hash256& seed) noexcept {
+    const auto count = static_cast<std::size_t>(std::ranges::find(seeds(), seed) - seeds().begin());
+    if (count == seeds().size()) {
+        return std::nullopt;
+    }
+    const auto epoch = epoch_of_block(rules, count * rules.blocks_per_seed);
+    return epoch && epoch->seed_count == count ? epoch : std::nullopt;
+}
+
+std::optional<Epoch> next_epoch(const EpochRules& rules, const Epoch& epoch) noexcept {
+    const std::uint64_t first_block = epoch.seed_count * rules.blocks_per_seed;
+    return epoch_of_block(rules,
+                          first_block + rules.blocks_per_seed * (first_block >= rules.fork_block ? 2 : 1));
+}
+
+Hash256 seed_of(const Epoch& epoch) noexcept {
+    Hash256 seed{};
+    for (std::uint32_t i = 0; i < epoch.seed_count; ++i) {
+        seed = keccak256(seed);
+    }
+    return seed;
+}
+
+std::uint32_t light_cache_items(const Epoch& epoch) noexcept {
+    return largest_prime_up_to(epoch.growth.first_cache_items +
+                               epoch.growth.cache_items_per_epoch * epoch.number);
+}
+
+std::uint32_t dataset_pages(const Epoch& epoch) noexcept {
+    return largest_prime_up_to(epoch.growth.first_pages + epoch.growth.pages_per_epoch * epoch.number);
+}
+
+std::uint64_t dataset_bytes(const Epoch& epoch) noexcept {
+    return dataset_pages(epoch) * bytes_per_page;
+}
+
+}  // namespace adit::algorithms

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "base/hash.hpp"
+
+#include <compare>
+#include <optional>
+
+namespace adit::algorithms {
+
+/// Later epochs are refused, since pools name them: this one's dataset is already 17 GiB.
+inline constexpr std::uint32_t max_epoch = 2047;
+
+/// How a light cache and its dataset grow. Each has the largest prime number of items or pages that fits.
+struct Growth {
+    std::uint32_t first_cache_items = 262'144;
+    std::uint32_t cache_items_per_epoch = 2048;
+    std::uint32_t first_pages = 8'388'608;
+    std::uint32_t pages_per_epoch = 65'536;
+
+    auto operator<=>(const Growth&) const = default;
+};
+
+/// How a block's height gives the dataset. The defaults are Ethash's.
+struct EpochRules {
+    std::uint64_t blocks_per_seed = 30'000;
+    std::uint64_t fork_block = UINT64_MAX;  ///< From this block on, an epoch spans two seeds (ECIP-1099).
+    std::uint32_t parents = 256;            ///< The light cache items that go into each dataset item.
+    Growth growth;
+};
+
+/// A dataset's identity: all that decides its bytes, and nothing about how it is hashed. Two algorithms may
+/// share one. Neither the number nor the seed identifies a dataset alone.
+struct Epoch {
+    std::uint32_t number = 0;
+    std::uint32_t seed_count = 0;  ///< How many times Keccak is applied to zeros to get the seed.
+    std::uint32_t parents = 256;
+    Growth growth;
+
+    auto operator<=>(const Epoch&) const = default;
+};
+
+/// Empty past max_epoch.
+std::optional<Epoch> epoch_of_block(const EpochRules& rules, std::uint64_t height) noexcept;
+
+/// Empty if the algorithm has no epoch up to max_epoch with this seed. Cheap enough to call for every job.
+std::optional<Epoch> epoch_of_seed(const EpochRules& rules, const Hash256& seed) noexcept;
+
+/// The epoch that the chain enters when this one ends. Empty past max_epoch.
+std::optional<Epoch> next_epoch(const EpochRules& rules, const Epoch& epoch) noexcept;
+
+Hash256 seed_of(const Epoch& epoch) noexcept;
+
+/// Items of 64 bytes.
+std::uint32_t light_cache_items(const Epoch& epoch) noexcept;
+
+/// Pages of 128 bytes.
+std::uint32_t dataset_pages(const Epoch& epoch) noexcept;
+
+std::uint64_t dataset_bytes(const Epoch& epoch) noexcept;
+
+}  // namespace adit::algorithms

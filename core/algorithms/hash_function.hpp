@@ -1,0 +1,70 @@
+// What a family of algorithms gives the rest of Adit. Each family has a folder beside this file.
+#pragma once
+
+#include "algorithms/dataset.hpp"
+#include "base/hash.hpp"
+
+#include <string_view>
+#include <vector>
+
+namespace adit::algorithms {
+
+/// The input of one hash.
+struct Attempt {
+    Hash256 header{};
+    std::uint64_t height = 0;
+    std::uint64_t nonce = 0;
+};
+
+struct HashResult {
+    Hash256 mix_hash{};
+    Hash256 final_hash{};
+
+    bool operator==(const HashResult&) const = default;
+};
+
+/// More attempts than this in one call of hash_many() save no more time.
+inline constexpr std::size_t attempts_at_once = 32;
+
+/// Where in the dataset each of a hash's reads went, in units of read_bytes().
+using Reads = std::array<std::uint32_t, 64>;
+
+/// A family's hash with one algorithm's parameters, computed from the light cache. Any thread may call it.
+class HashFunction {
+public:
+    virtual ~HashFunction() = default;
+
+    /// The name that plugins know it by. Etchash is "ethash" to them, since only its epochs differ.
+    virtual std::string_view name() const = 0;
+
+    /// Computes one hash, which takes milliseconds.
+    HashResult hash(const LightDataset& dataset, const Attempt& attempt) const {
+        return hash_many(dataset, {&attempt, 1}).front();
+    }
+
+    /// The hashes wait for memory together, so each takes a fraction of the time of one alone.
+    virtual std::vector<HashResult> hash_many(const LightDataset& dataset,
+                                              std::span<const Attempt> attempts) const = 0;
+
+    /// Gives the right hash whatever the hint, and corrects the hint. A right hint saves most of the time.
+    virtual HashResult hash_with_hint(const LightDataset& dataset, const Attempt& attempt,
+                                      Reads& hint) const = 0;
+
+    /// The cheap check of a hit: the final hash that its claimed mix hash would give. It takes a microsecond.
+    virtual Hash256 final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const = 0;
+
+    /// The first items of the dataset, if every hash reads them. Keeping them as LightDataset::first_items
+    /// spares each hash from computing them again.
+    virtual std::vector<Hash512> table_of(const LightDataset& /*dataset*/) const { return {}; }
+
+    /// Whether a job needs its block's height to be hashed.
+    virtual bool depends_on_height() const { return false; }
+    /// Heights with the same program hash alike.
+    virtual std::uint64_t program_of(std::uint64_t /*height*/) const { return 0; }
+
+    /// A hash reads the dataset reads_per_hash() times, read_bytes() at a time.
+    virtual std::uint32_t read_bytes() const = 0;
+    virtual std::uint32_t reads_per_hash() const { return std::tuple_size_v<Reads>; }
+};
+
+}  // namespace adit::algorithms

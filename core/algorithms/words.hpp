@@ -1,0 +1,49 @@
+// The arithmetic that the light cache, the dataset and the hashes share.
+#pragma once
+
+#include "base/hash.hpp"
+
+#include <cstring>
+
+namespace adit::algorithms {
+
+using ItemWords = std::array<std::uint32_t, 16>;
+
+inline constexpr std::uint32_t rounds_per_hash = 64;
+inline constexpr std::uint32_t fnv_prime = 0x01000193;
+inline constexpr std::uint32_t fnv_basis = 0x811c9dc5;
+
+constexpr std::uint32_t fnv(std::uint32_t state, std::uint32_t input) noexcept {
+    return (state * fnv_prime) ^ input;
+}
+
+constexpr std::uint32_t fnv1a(std::uint32_t state, std::uint32_t input) noexcept {
+    return (state ^ input) * fnv_prime;
+}
+
+/// An element of the memory, seen as an array of such numbers.
+template <class Number>
+Number read(const void* memory, std::size_t index) noexcept {
+    Number number = 0;
+    std::memcpy(&number, static_cast<const char*>(memory) + index * sizeof number, sizeof number);
+    return number;
+}
+
+/// The bytes of one, and then those of the other.
+template <class First, class Second>
+auto concatenated(const First& first, const Second& second) noexcept {
+    std::array<std::uint8_t, sizeof first + sizeof second> bytes;
+    std::memcpy(bytes.data(), &first, sizeof first);
+    std::memcpy(&bytes[sizeof first], &second, sizeof second);
+    return bytes;
+}
+
+}  // namespace adit::algorithms
+
+/// Compiles a function also for x86-64 with AVX2 and BMI. The loader picks the copy that suits the processor.
+/// It does so before TSan has started, which then crashes.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define ADIT_CLONED_FOR_AVX2 [[gnu::target_clones("arch=x86-64-v3", "default")]]
+#else
+#define ADIT_CLONED_FOR_AVX2
+#endif

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "devices/healing_command.hpp"
+#include "devices/host.hpp"
+#include "net/background.hpp"
+
+namespace adit::devices {
+
+/// Real processes, on the event loop. Destruction cuts short a survey that is under way.
+class RealHost final : public Host {
+public:
+    explicit RealHost(net::EventLoop& loop);
+    ~RealHost() override { stop_.request_stop(); }
+
+    Clock& clock() override { return loop_; }
+    std::unique_ptr<WorkerLink> start_worker(const Route& route, WorkerLink::Handlers handlers) override;
+    void survey(const std::vector<std::filesystem::path>& named_folders, const SurveyScope& scope,
+                SurveyHandler handler) override;
+    std::vector<BusDevice> gpus_on_bus() override { return devices::gpus_on_bus(); }
+    void run_healing_command(const std::vector<std::string>& command, std::string_view event,
+                             const Card& card, const std::string& reason) override {
+        healing_command_.run(command, event, card, reason);
+    }
+
+private:
+    net::EventLoop& loop_;
+    HealingCommand healing_command_;
+    std::stop_source stop_;
+    net::Background surveyors_;
+};
+
+}  // namespace adit::devices

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "base/back_off.hpp"
+#include "base/rate_limit.hpp"
+#include "mining/epoch_data.hpp"
+
+namespace adit::mining {
+
+/// Follows which datasets one worker has, and decides when it may be asked for another. It sends nothing.
+class CardDataset {
+public:
+    using Data = std::shared_ptr<const EpochData>;
+
+    /// Whether searches can follow the last request, which was for this dataset.
+    bool is_usable(const Data& wanted) const { return wanted == data_ && !retry_at_; }
+    /// Whether the worker has it as a spare, so that a change to it is no build.
+    bool has_spare(const Data& wanted) const { return spare_ == wanted->prepare.dataset; }
+    /// Call it whenever the job needs this dataset. Returns whether to ask the worker for it now.
+    bool should_request(const Data& wanted, Time now);
+    /// Ends the wait after a failed allocation.
+    void retry_now() { retry_at_ = retry_at_ ? std::optional(Time::min()) : std::nullopt; }
+    void note_request(Data wanted, Time now);
+    /// Returns false if it has been asked for already.
+    bool note_request_ahead(const Data& next);
+
+    /// These return false for a report that is no news of the last request.
+    bool note(const worker::Progress& progress);
+    bool note(const worker::Built& built, Time now);
+    bool note(const worker::OutOfMemory& shortage, Time now);
+
+    const Data& data() const { return data_; }
+    bool is_ahead(std::uint64_t dataset) const { return dataset == asked_ahead_; }
+    bool is_building() const { return is_building_; }
+    Time requested_at() const { return requested_at_; }
+    double build_fraction() const { return build_fraction_; }
+    /// The dataset that is needed did not fit, and no later try has got under way.
+    bool is_out_of_memory() const { return is_out_of_memory_ && is_requested(wanted_); }
+
+private:
+    bool is_requested(std::uint64_t dataset) const { return data_ && data_->prepare.dataset == dataset; }
+
+    Data data_;  ///< of the last request
+    Time requested_at_;
+    bool is_building_ = false;
+    double build_fraction_ = 0;
+    bool is_out_of_memory_ = false;
+    std::optional<Time> retry_at_;
+    BackOff retry_wait_;
+
+    std::optional<std::uint64_t> in_use_before_;
+    std::optional<std::uint64_t> spare_;
+    std::optional<std::uint64_t> asked_ahead_;
+
+    std::uint64_t wanted_ = 0;
+    Time wanted_since_;
+    std::array<std::optional<std::uint64_t>, 2> given_up_;  ///< the last builds that were cut short
+    bool must_finish_ = false;
+    RateLimit builds_{6, std::chrono::minutes{5}};
+};
+
+}  // namespace adit::mining

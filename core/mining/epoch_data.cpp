@@ -1,0 +1,155 @@
+#include "mining/epoch_data.hpp"
+
+#include "algorithms/hash_function.hpp"
+#include "algorithms/target.hpp"
+#include "base/log.hpp"
+#include "base/random.hpp"
+#include "os/paths.hpp"
+
+#include <algorithm>
+#include <random>
+
+namespace adit::mining {
+namespace {
+
+constexpr std::uint32_t items_at_each_end = 4;
+constexpr std::uint32_t random_items = 248;
+constexpr std::uint64_t known_hashes = 4;
+
+std::vector<worker::KnownItem> known_items(const algorithms::LightDataset& dataset, std::mt19937& random) {
+    std::vector<worker::KnownItem> items;
+    const auto add = [&](std::uint32_t index) {
+        items.push_back({index, algorithms::dataset_item(dataset, index)});
+    };
+    const std::uint32_t last = dataset.pages * 2 - 1;
+    for (std::uint32_t i = 0; i < items_at_each_end; ++i) {
+        add(i);
+        add(last - i);
+    }
+    for (std::uint32_t i = 0; i < random_items; ++i) {
+        add(std::uniform_int_distribution<std::uint32_t>(0, last)(random));
+    }
+    return items;
+}
+
+/// A few nonces across a 32-bit carry, under a boundary that all but one of them meet.
+worker::KnownAnswers known_answers(const EpochOrder& order, const algorithms::LightDataset& dataset) {
+    std::mt19937 random(random_seed());
+    worker::KnownAnswers known{
+        .items = known_items(dataset, random), .header = random_header(), .height = order.height};
+    known.nonces = {(std::uint64_t{random() | 1} << 32) - known_hashes / 2, known_hashes};
+
+    std::vector<algorithms::Attempt> attempts;
+    attempts.reserve(known_hashes);
+    for (std::uint64_t i = 0; i < known_hashes; ++i) {
+        attempts.push_back({known.header, known.height, known.nonces.first + i});
+    }
+    std::vector<std::uint64_t> tops;
+    for (const algorithms::HashResult& result :
+         order.algorithm.hash_function().hash_many(dataset, attempts)) {
+        known.hits.push_back({.nonce = known.nonces.first + tops.size()});
+        std::ranges::copy(result.mix_hash, known.hits.back().mix_hash);
+        tops.push_back(algorithms::boundary_of(result.final_hash));
+    }
+    const auto highest = std::ranges::max_element(tops);
+    known.boundary = *highest - 1;
+    known.hits.erase(known.hits.begin() + (highest - tops.begin()));
+    return known;
+}
+
+/// The seed and the size decide a light cache. Datasets that differ only in their parents or pages share one.
+std::string light_cache_key(const algorithms::Epoch& epoch) {
+    return fmt::format("light cache of {} items from seed {}\n", algorithms::light_cache_items(epoch),
+                       to_hex(algorithms::seed_of(epoch)));
+}
+
+bool load_light_cache(const os::DiskCache& disk, const algorithms::Epoch& epoch,
+                      std::span<std::uint8_t> bytes) {
+    const std::string key = light_cache_key(epoch);
+    const auto lookup = disk.load_into(key, {reinterpret_cast<char*>(bytes.data()), bytes.size()});
+    if (lookup == os::DiskCache::Lookup::damaged) {
+        log::warning("{} is damaged, so that light cache is built again", disk.path_of(key).string());
+    }
+    return lookup == os::DiskCache::Lookup::found;
+}
+
+}  // namespace
+
+os::DiskCache light_cache_store(std::uint64_t max_bytes) {
+    return {os::cache_folder(), "light", max_bytes};
+}
+
+Hash256 EpochData::closing_hash(const algorithms::Work& work, const adit_hit& hit) const {
+    return hash_function.final_hash(work.header, hit.nonce, std::to_array(hit.mix_hash));
+}
+
+std::vector<bool> EpochData::are_right(std::span<const Claim> claims) const {
+    std::vector<bool> verdicts(claims.size());
+    const auto judge = [&](std::size_t index, const algorithms::HashResult& truth) {
+        verdicts[index] = truth.mix_hash == std::to_array(claims[index].hit.mix_hash);
+    };
+    // Those without a hint go together, so that they wait for memory side by side.
+    std::vector<std::size_t> unhinted;
+    std::vector<algorithms::Attempt> attempts;
+    for (std::size_t index = 0; index < claims.size(); ++index) {
+        const Claim& claim = claims[index];
+        const algorithms::Attempt attempt{claim.work->header, claim.work->height, claim.hit.nonce};
+        if (claim.hint != nullptr) {
+            algorithms::Reads hint = *claim.hint;
+            judge(index, hash_function.hash_with_hint(dataset, attempt, hint));
+        } else {
+            unhinted.push_back(index);
+            attempts.push_back(attempt);
+        }
+    }
+    auto index = unhinted.begin();
+    for (const algorithms::HashResult& truth : hash_function.hash_many(dataset, attempts)) {
+        judge(*index++, truth);
+    }
+    return verdicts;
+}
+
+void EpochData::keep_in(const os::DiskCache& disk, const std::stop_token& stop) const {
+    if (came_from_disk) {
+        return;
+    }
+    const std::string key = light_cache_key(epoch);
+    const auto bytes = prepare.light_cache->bytes();
+    if (const auto failure =
+            disk.store(key, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}, stop)) {
+        log::info("the light cache is not kept in {}: {}", disk.path_of(key).parent_path().string(),
+                  failure.message());
+    }
+}
+
+std::shared_ptr<const EpochData> make_epoch_data(const EpochOrder& order, const os::DiskCache& disk,
+                                                 const std::stop_token& stop) {
+    const algorithms::Epoch& epoch = order.epoch;
+    const Hash256 seed = algorithms::seed_of(epoch);
+    const std::size_t items = algorithms::light_cache_items(epoch);
+    auto data = std::make_shared<EpochData>(order);
+    auto memory = os::SharedMemory::create(items * sizeof(Hash512), [&](std::span<std::uint8_t> bytes) {
+        data->came_from_disk = load_light_cache(disk, epoch, bytes);
+        if (!data->came_from_disk) {
+            algorithms::build_light_cache({reinterpret_cast<Hash512*>(bytes.data()), items}, seed, stop);
+        }
+    });
+    if (stop.stop_requested()) {
+        return nullptr;
+    }
+    data->dataset = {{reinterpret_cast<const Hash512*>(memory->bytes().data()), items},
+                     algorithms::dataset_pages(epoch),
+                     epoch.parents};
+    data->table = order.algorithm.hash_function().table_of(data->dataset);
+    data->dataset.first_items = data->table;
+    data->prepare = {
+        .dataset = std::uint64_t{epoch.parents} << 48 | std::uint64_t{epoch.seed_count} << 24 | epoch.number,
+        .algorithm = std::string(order.algorithm.hash_function().name()),
+        .light_cache = std::move(memory),
+        .pages = data->dataset.pages,
+        .parents = epoch.parents,
+        .known = known_answers(order, data->dataset)};
+    return data;
+}
+
+}  // namespace adit::mining

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "algorithms/work.hpp"
+
+#include <list>
+#include <map>
+#include <random>
+
+namespace adit::mining {
+
+struct Lease {
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+};
+
+/// Hands out each nonce of a header at most once, whatever jobs, extranonces, reconnections and worker
+/// restarts come between.
+class NonceLedger {
+public:
+    /// A header that was last used this many headers ago is forgotten.
+    static constexpr std::size_t max_headers = 4096;
+
+    explicit NonceLedger(std::uint64_t seed) : random_(seed) {}
+
+    /// Up to wanted nonces inside the extranonce, or none once all of those are spent.
+    Lease lease(const Hash256& header, const algorithms::Extranonce& extranonce, std::uint64_t wanted);
+
+private:
+    struct Page {
+        Hash256 header{};
+        std::uint64_t start = 0;  ///< random, so that other rigs and runs search elsewhere
+        std::map<std::uint64_t, std::uint64_t> spent;  ///< first nonce to last; the runs never touch
+    };
+
+    Page& page_of(const Hash256& header);
+    static Lease first_gap(const Page& page, std::uint64_t from, std::uint64_t last, std::uint64_t wanted);
+    static void spend(Page& page, Lease lease);
+
+    std::mt19937_64 random_;
+    std::list<Page> pages_;  ///< the latest first
+    std::map<Hash256, std::list<Page>::iterator> index_;
+};
+
+}  // namespace adit::mining

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "mining/status.hpp"
+
+#include <deque>
+
+namespace adit::monitor {
+
+/// Each device's hashrate and temperature, in bounded memory. The steps widen as the rig runs, until the
+/// points span a day; from then on the oldest go.
+class History {
+public:
+    static constexpr std::size_t max_points = 240;
+    static constexpr std::chrono::seconds first_step{3};
+    static constexpr std::chrono::seconds last_step = first_step * 128;
+
+    struct Reading {
+        double hashrate_sum = 0;
+        unsigned samples = 0;
+        std::optional<double> peak_celsius;
+
+        void add(const Reading& other);
+        double hashrate() const { return hashrate_sum / samples; }
+    };
+
+    struct Point {
+        std::chrono::seconds uptime;  ///< at the start of its step
+        std::map<std::string, Reading> by_label;
+    };
+
+    void add(const mining::RigStatus& rig);
+
+    /// Oldest first.
+    const std::deque<Point>& points() const { return points_; }
+    std::chrono::seconds step() const { return step_; }
+
+private:
+    void merge(std::chrono::seconds uptime, const std::string& label, const Reading& reading);
+
+    std::chrono::seconds step_ = first_step;
+    std::deque<Point> points_;
+};
+
+}  // namespace adit::monitor

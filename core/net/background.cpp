@@ -1,0 +1,30 @@
+#include "net/background.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+namespace adit::net {
+
+struct Background::Impl {
+    Impl(EventLoop& event_loop, std::size_t threads) : loop(event_loop), pool(threads) {}
+
+    EventLoop& loop;
+    boost::asio::thread_pool pool;
+};
+
+Background::Background(EventLoop& loop, std::size_t threads) : impl_(std::make_shared<Impl>(loop, threads)) {}
+
+Background::~Background() = default;
+
+void Background::run(std::function<Sequel()> task) {
+    boost::asio::post(impl_->pool,
+                      [&loop = impl_->loop, owner = std::weak_ptr(impl_), task = std::move(task)] {
+                          loop.post([owner, sequel = task()] {
+                              if (!owner.expired()) {
+                                  sequel();
+                              }
+                          });
+                      });
+}
+
+}  // namespace adit::net

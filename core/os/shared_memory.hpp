@@ -1,0 +1,40 @@
+#pragma once
+
+#include "os/descriptor.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+namespace adit::os {
+
+/// Bytes that processes share by passing a descriptor. The kernel refuses every later write, so no plugin
+/// can alter what the verifier reads.
+class SharedMemory {
+public:
+    /// Calls fill once, on the only writable mapping that there will be.
+    static std::shared_ptr<const SharedMemory> create(
+        std::size_t size, const std::function<void(std::span<std::uint8_t>)>& fill);
+
+    explicit SharedMemory(Descriptor descriptor);
+
+    std::span<const std::uint8_t> bytes() const noexcept {
+        return {mapping_.get(), mapping_.get_deleter().size};
+    }
+    int descriptor() const noexcept { return descriptor_.number(); }
+
+private:
+    struct Unmap {
+        std::size_t size;
+        void operator()(std::uint8_t* address) const noexcept;
+    };
+    using Mapping = std::unique_ptr<std::uint8_t, Unmap>;
+
+    static Mapping map(const Descriptor& descriptor, int protection, int sharing);
+
+    Descriptor descriptor_;
+    Mapping mapping_;
+};
+
+}  // namespace adit::os

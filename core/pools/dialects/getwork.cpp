@@ -1,0 +1,59 @@
+// A node's JSON-RPC interface: work is polled for, and there is no login.
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "pools/dialects/dialect_makers.hpp"
+#include "pools/dialects/fields.hpp"
+#include "pools/dialects/rpc_dialect.hpp"
+
+namespace adit::pools {
+namespace {
+
+class Getwork final : public RpcDialect {
+public:
+    explicit Getwork(DialectSettings given)
+        : RpcDialect{std::move(given), {.jsonrpc_member = true, .replies_in_order = true}} {}
+
+private:
+    void greet() override { on_wake(); }
+
+    void on_wake() override {
+        request(Purpose::poll, {"eth_getWork", json::array{}}, [this](const Message& reply) {
+            if (!succeeded(reply)) {
+                fail(Failure::Kind::no_work, "the node has no work: " + reason_of(reply));
+                return;
+            }
+            offer_if_new(read_getwork_job(reply.result, 0, settings().algorithm));
+            if (!logged_in()) {
+                log_in({.old_jobs_live = true});
+            }
+            wake_after(settings().poll_interval);
+        });
+    }
+
+    Call share_call(const Share& share) const override { return {"eth_submitWork", full_solution(share)}; }
+
+    Call hashrate_call(std::uint64_t hashrate) const override {
+        // go-ethereum refuses a quantity with leading zeros.
+        return {"eth_submitHashrate",
+                json::array{"0x" + short_hex(hashrate), "0x" + to_hex(settings().client_id)}};
+    }
+
+    bool succeeded(const Message& reply) const override {
+        return reply.succeeded() && !reply.result.is_null();
+    }
+
+    /// On a node an accepted share is a block, which ends the job.
+    void on_share_reply(const Message& reply) override {
+        if (succeeded(reply) && requests().count(Purpose::poll) == 0) {
+            wake_after({});
+        }
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Dialect> make_getwork(DialectSettings settings) {
+    return std::make_unique<Getwork>(std::move(settings));
+}
+
+}  // namespace adit::pools

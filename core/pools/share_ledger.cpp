@@ -1,0 +1,106 @@
+#include "pools/share_ledger.hpp"
+
+#include "algorithms/algorithm.hpp"
+#include "algorithms/target.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace adit::pools {
+namespace {
+
+/// Pools send one header under several ids: after a reconnect, or with another difficulty.
+bool also_solves(algorithms::Algorithm algorithm, const Share& share, const algorithms::Work& work) {
+    const auto& own = share.job->work;
+    return own.header == work.header && own.epoch == work.epoch &&
+           algorithm.hash_function().program_of(own.height) ==
+               algorithm.hash_function().program_of(work.height) &&
+           share.nonce >= work.extranonce.first_nonce() && share.nonce <= work.extranonce.last_nonce() &&
+           (own.target <= work.target ||
+            algorithms::meets(algorithm.hash_function().final_hash(work.header, share.nonce, share.mix_hash),
+                              work.target));
+}
+
+}  // namespace
+
+void ShareLedger::add_job(std::shared_ptr<const Job> job) {
+    std::erase_if(live_jobs_, [&job](const auto& old) { return job->clean || old->id == job->id; });
+    live_jobs_.push_front(std::move(job));
+    live_jobs_.resize(std::min(live_jobs_.size(), max_live_jobs));
+}
+
+void ShareLedger::add_share(Share share, Time now) {
+    waiting_.emplace(++last_ticket_, Entry{std::move(share), now});
+    trim();
+}
+
+std::optional<ShareLedger::Submission> ShareLedger::take_next() {
+    while (!waiting_.empty()) {
+        const auto ticket = waiting_.begin()->first;
+        auto entry = take_oldest_waiting();
+        if (auto job = live_job_for(entry.share)) {
+            entry.share.job = std::move(job);
+            return Submission{ticket, sent_.emplace(ticket, std::move(entry)).first->second.share};
+        }
+        give_up(entry, Verdict::stale, "not sent: its job is over");
+    }
+    return std::nullopt;
+}
+
+bool ShareLedger::settle(const ShareAnswer& answer) {
+    const auto node = sent_.extract(answer.ticket);
+    if (!node) {
+        return false;
+    }
+    const auto& entry = node.mapped();
+    report_({entry.share.job->pool, entry.share.device, answer.verdict, answer.reason, answer.latency, true});
+    const bool superseded =
+        !live_jobs_.empty() && live_jobs_.front()->work.header != entry.share.job->work.header;
+    return !superseded || answer.verdict != Verdict::rejected || answer.cause != RejectCause::invalid;
+}
+
+void ShareLedger::lose_connection(const std::vector<std::uint64_t>& unwritten) {
+    for (const auto ticket : unwritten) {
+        waiting_.insert(sent_.extract(ticket));
+    }
+    for (const auto& [ticket, entry] : std::exchange(sent_, {})) {
+        report_({entry.share.job->pool, entry.share.device, Verdict::unanswered,
+                 "the connection ended before the answer", std::nullopt, true});
+    }
+    trim();
+}
+
+void ShareLedger::expire(Time now) {
+    while (next_expiry().value_or(Time::max()) <= now) {
+        give_up(take_oldest_waiting(), Verdict::unanswered, "not sent: its pool did not come back in time");
+    }
+}
+
+std::optional<Time> ShareLedger::next_expiry() const {
+    return waiting_.empty() ? std::nullopt : std::optional{waiting_.begin()->second.found + max_wait};
+}
+
+std::shared_ptr<const Job> ShareLedger::live_job_for(const Share& share) const {
+    auto found = std::ranges::find(live_jobs_, share.job);
+    if (found == live_jobs_.end()) {
+        found = std::ranges::find_if(
+            live_jobs_, [&](const auto& job) { return also_solves(algorithm_, share, job->work); });
+    }
+    return found == live_jobs_.end() ? nullptr : *found;
+}
+
+ShareLedger::Entry ShareLedger::take_oldest_waiting() {
+    return std::move(waiting_.extract(waiting_.begin()).mapped());
+}
+
+void ShareLedger::give_up(const Entry& entry, Verdict verdict, const std::string& reason) {
+    report_({entry.share.job->pool, entry.share.device, verdict, reason});
+}
+
+void ShareLedger::trim() {
+    while (waiting_.size() > max_waiting) {
+        give_up(take_oldest_waiting(), Verdict::unanswered, "not sent: too many shares are waiting");
+    }
+}
+
+}  // namespace adit::pools

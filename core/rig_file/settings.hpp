@@ -1,0 +1,118 @@
+// The settings of a rig, as its file gives them.
+#pragma once
+
+#include "algorithms/algorithm.hpp"
+#include "base/log.hpp"
+#include "pools/pool_settings.hpp"
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace adit::rig_file {
+
+/// A mistake in a rig file or on the command line. Its message is whole, and holds no secret.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A value that can be checked only once the plugins are known.
+struct Setting {
+    std::string key;
+    std::string value;
+    std::string origin;  ///< "rig.yaml:12", or the flag
+
+    bool operator==(const Setting&) const = default;
+};
+
+/// What a device is, or in a rule the patterns for that: empty matches all, and * and ? are wildcards.
+struct DeviceTraits {
+    std::string vendor;
+    std::string name;
+    std::string pci;
+    std::string uuid;
+    std::string backend;
+
+    bool operator==(const DeviceTraits&) const = default;
+};
+
+/// Ignores letter case.
+bool matches(const DeviceTraits& pattern, const DeviceTraits& device);
+
+/// As the kernel writes it. It also takes the forms of lspci and nvidia-smi. Empty if the text is no address.
+std::optional<std::string> parse_pci_address(std::string_view text);
+
+struct DeviceRule {
+    std::string origin;
+    DeviceTraits match;
+    std::optional<bool> enabled;
+    std::optional<Setting> backend;
+    std::vector<Setting> options;
+    std::optional<algorithms::Algorithm> algorithm;
+    std::vector<pools::PoolSettings> pools;
+
+    /// Origins count too, so a rule that has only moved in its file differs.
+    bool operator==(const DeviceRule&) const = default;
+};
+
+/// In degrees Celsius. Each resume is below its pause.
+struct Thermal {
+    double pause_at = 85;
+    double resume_at = 70;
+    double memory_pause_at = 105;
+    double memory_resume_at = 90;
+
+    bool operator==(const Thermal&) const = default;
+};
+
+struct Endpoint {
+    std::string host;        ///< an IPv6 address has no brackets
+    std::uint16_t port = 0;  ///< zero for any that is free
+
+    bool operator==(const Endpoint&) const = default;
+};
+
+/// HOST:PORT, or a bare port of 127.0.0.1. Throws Error, whose message does not say where the text came from.
+Endpoint parse_bind(std::string_view text);
+
+struct Api {
+    std::optional<Endpoint> bind;
+    std::string token;               ///< a secret; without one the API is read-only
+    std::vector<std::string> hosts;  ///< further names allowed in the Host header, in lower case
+
+    bool operator==(const Api&) const = default;
+};
+
+struct Healing {
+    std::chrono::milliseconds hang_timeout{20'000};
+    std::chrono::milliseconds quarantine_time{600'000};
+    std::vector<std::string> command;  ///< a program and its arguments, which may hold a secret
+
+    bool operator==(const Healing&) const = default;
+};
+
+struct Settings {
+    std::optional<algorithms::Algorithm> algorithm;
+    std::vector<pools::PoolSettings> pools;  ///< in order of preference
+    std::vector<DeviceRule> devices;         ///< later rules override earlier ones
+    std::vector<std::filesystem::path> plugin_dirs;
+    log::Level log_level = log::Level::info;
+    std::chrono::milliseconds status_interval{10'000};
+    std::filesystem::path log_file;  ///< empty for none
+    bool log_json = false;
+    std::uint64_t log_max_bytes = 10U << 20U;
+    std::uint64_t log_max_files = 5;
+    Thermal thermal;
+    Api api;
+    Healing healing;
+    bool stagger_builds = false;
+    std::uint64_t light_cache_limit_bytes = 1U << 30U;  ///< on disk; zero keeps none
+
+    bool operator==(const Settings&) const = default;
+};
+
+}  // namespace adit::rig_file

@@ -1,0 +1,1 @@
+adit_add_test(base LIBRARIES adit_base adit_json)

@@ -1,0 +1,1 @@
+adit_add_test(mining LIBRARIES adit_mining)

@@ -1,0 +1,1 @@
+adit_add_test(os LIBRARIES adit_os adit_test_support)

@@ -1,0 +1,1 @@
+adit_add_test(pools_unit LIBRARIES adit_pools adit_test_support)

@@ -1,2 +1,0 @@
-adit_add_test(rig SOURCES rig_file_test.cpp schema_test.cpp LIBRARIES adit_rig adit_test_support yaml-cpp)
-target_compile_definitions(rig_tests PRIVATE ADIT_CONFIG_FOLDER="${PROJECT_SOURCE_DIR}/config")

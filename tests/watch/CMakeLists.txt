@@ -1,4 +1,0 @@
-adit_add_test(watch LABEL e2e SOURCES api_test.cpp client.cpp console_test.cpp recovery_test.cpp rig_test.cpp
-    LIBRARIES adit_watch adit_test_support adit_json)
-target_compile_definitions(watch_tests PRIVATE ADIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(watch_tests adit fixtures)
