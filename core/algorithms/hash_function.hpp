@@ -4,6 +4,7 @@
 #include "algorithms/dataset.hpp"
 #include "base/hash.hpp"
 
+#include <numeric>
 #include <string_view>
 #include <vector>
 
@@ -53,14 +54,27 @@ public:
     /// The cheap check of a hit: the final hash that its claimed mix hash would give. It takes a microsecond.
     virtual Hash256 final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const = 0;
 
-    /// The first items of the dataset, if every hash reads them. Keeping them as LightDataset::first_items
-    /// spares each hash from computing them again.
-    virtual std::vector<Hash512> table_of(const LightDataset& /*dataset*/) const { return {}; }
+    /// Every hash reads this many items from the start of the dataset, as a table. No dataset may be smaller.
+    virtual std::uint32_t table_items() const { return 0; }
 
+    /// Computes those items. Keeping them as LightDataset::first_items spares each hash from doing so again.
+    std::vector<Hash512> table_of(const LightDataset& dataset) const {
+        std::vector<std::uint32_t> indices(table_items());
+        std::iota(indices.begin(), indices.end(), 0);
+        std::vector<Hash512> items(indices.size());
+        dataset_items(dataset, indices, items);
+        return items;
+    }
+
+    /// The program changes after this many blocks. Zero means that the height does not enter the hash.
+    virtual std::uint64_t blocks_per_program() const { return 0; }
     /// Whether a job needs its block's height to be hashed.
-    virtual bool depends_on_height() const { return false; }
+    bool depends_on_height() const { return blocks_per_program() != 0; }
     /// Heights with the same program hash alike.
-    virtual std::uint64_t program_of(std::uint64_t /*height*/) const { return 0; }
+    std::uint64_t program_of(std::uint64_t height) const {
+        const std::uint64_t blocks = blocks_per_program();
+        return blocks == 0 ? 0 : height / blocks;
+    }
 
     /// A hash reads the dataset reads_per_hash() times, read_bytes() at a time.
     virtual std::uint32_t read_bytes() const = 0;

@@ -279,7 +279,7 @@ Dataset& Session::plan(Shape shape, BuildRule rule) {
         if (!implements(algorithms::Algorithm("kawpow"))) {
             throw Broken{"it claims neither \"ethash\" nor \"kawpow\"", known_algorithm_rule};
         }
-        constexpr std::uint32_t table_pages = algorithms::kawpow_table_items / 2;
+        constexpr std::uint32_t table_pages = algorithms::ProgPowChain::table_items / 2;
         shape.algorithm = algorithms::Algorithm("kawpow");
         shape.pages += shape.pages < table_pages ? table_pages : 0;
     }

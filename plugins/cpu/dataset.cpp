@@ -9,8 +9,9 @@ namespace {
 constexpr std::uint64_t progress_reports = 1000;
 
 std::uint32_t table_pages(const adit_dataset_spec& spec) {
-    const std::uint32_t pages =
-        spec.algorithm == algorithms::Algorithm("kawpow").name() ? algorithms::kawpow_table_items / 2 : 0;
+    const std::uint32_t pages = spec.algorithm == algorithms::Algorithm("kawpow").name()
+                                    ? algorithms::ProgPowChain::table_items / 2
+                                    : 0;
     if (spec.pages < pages) {
         throw sdk::Error(ADIT_INVALID_ARGUMENT,
                          "a KawPow dataset has at least " + std::to_string(pages) + " pages");

@@ -1,5 +1,4 @@
-// One KawPow hash, a round at a time. Every step is a loop over the 16 lanes, which compilers vectorise, and
-// it is all inline, so that a caller can compile it for its own instruction set.
+// The ProgPoW family, of which KawPow is one variant.
 #pragma once
 
 #include "algorithms/hash_function.hpp"
@@ -8,42 +7,47 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 namespace adit::algorithms {
 
-/// The table is this many items from the start of the dataset.
-inline constexpr std::uint32_t kawpow_table_items = 256;
+using ProgPowWords = std::array<std::uint32_t, 8>;
 
-using KawPowWords = std::array<std::uint32_t, 8>;
+/// The Keccak-f[800] that begins a hash, and the one that ends it.
+ProgPowWords progpow_opening(std::string_view tag, const Hash256& header, std::uint64_t nonce) noexcept;
+Hash256 progpow_closing(std::string_view tag, const ProgPowWords& opening, const Hash256& mix_hash) noexcept;
 
-KawPowWords kawpow_opening(const Hash256& header, std::uint64_t nonce) noexcept;
-Hash256 kawpow_closing(const KawPowWords& opening, const Hash256& mix_hash) noexcept;
-
-class KawPowChain {
+/// Computes one hash, a round at a time, as chains.hpp describes. Every step is a loop over the 16 lanes,
+/// which compilers vectorise. It is all inline, so that a caller can compile it for its own instruction set.
+class ProgPowChain {
 public:
     static constexpr std::uint32_t items_per_read = 4;
+    static constexpr std::uint32_t table_items = 256;
 
-    void start(const KawPowProgram& program, const void* table, const Hash256& header,
-               std::uint64_t nonce) noexcept {
+    /// The table holds the dataset's first table_items items. It and the parameters must outlive the hash.
+    void start(const ProgPowParameters& parameters, const ProgPowProgram& program, const void* table,
+               const Hash256& header, std::uint64_t nonce) noexcept {
+        parameters_ = &parameters;
         program_ = program;
         table_ = table;
-        opening_ = kawpow_opening(header, nonce);
+        opening_ = progpow_opening(parameters.tag, header, nonce);
+        const auto registers = std::span(registers_).first(parameters.registers);
         for (std::uint32_t lane = 0; lane < lane_count; ++lane) {
-            Kiss99 draw = Kiss99::folding({opening_[0], opening_[1], lane, lane});
-            for (Lanes& lanes : registers_) {
+            Kiss99 draw = Kiss99::seeded({opening_[0], opening_[1], lane, lane});
+            for (Lanes& lanes : registers) {
                 lanes[lane] = draw();
             }
         }
     }
 
-    /// Which of the dataset's rows the round takes. Ask before the round.
+    /// Returns the row of the dataset that the round will read. A row is items_per_read items.
     std::uint32_t next_read(std::uint32_t round, std::uint32_t rows) const noexcept {
         return registers_[0][round % lane_count] % rows;
     }
 
     void take_round(std::uint32_t round, const void* row) noexcept {
         alignas(sizeof(Lanes)) Lanes values;
-        for (const KawPowProgram::Step& step : program_.steps) {
+        for (const ProgPowProgram::Step& step : std::span(program_.steps).first(program_.step_count)) {
             evaluate(step, values);
             merge(step.merge, values);
         }
@@ -59,25 +63,26 @@ public:
     HashResult finish() const noexcept {
         Lanes folded;
         folded.fill(fnv_basis);
-        for (const Lanes& lanes : registers_) {
+        for (const Lanes& lanes : std::span(registers_).first(parameters_->registers)) {
             each(folded, folded, lanes, [](Word state, Word input) { return fnv1a(state, input); });
         }
-        KawPowWords mix;
+        ProgPowWords mix;
         for (std::size_t k = 0; k < mix.size(); ++k) {
             mix[k] = fnv1a(fnv1a(fnv_basis, folded[k]), folded[k + mix.size()]);
         }
         const auto mix_hash = std::bit_cast<Hash256>(mix);
-        return {mix_hash, kawpow_closing(opening_, mix_hash)};
+        return {mix_hash, progpow_closing(parameters_->tag, opening_, mix_hash)};
     }
 
 private:
     static constexpr std::uint32_t lane_count = 16;
-    static constexpr std::uint32_t table_words = kawpow_table_items * sizeof(Hash512) / sizeof(std::uint32_t);
+    static constexpr std::uint32_t table_words = table_items * sizeof(Hash512) / sizeof(std::uint32_t);
 
     using Word = std::uint32_t;
     using Lanes = std::array<Word, lane_count>;
 
-    /// result may be a or b. It is not returned, since copies of it cost more than the arithmetic.
+    /// Applies the function in each lane. The result, which may be a or b, is a parameter because copying it
+    /// would cost more than the arithmetic.
     template <class Function>
     static void each(Lanes& result, const Lanes& a, const Lanes& b, Function function) noexcept {
 #ifndef __clang__
@@ -88,17 +93,17 @@ private:
         }
     }
 
-    /// Unlike std::rotl it has no branch, which would keep the loops scalar.
+    /// std::rotl has a branch, which would keep the loops from being vectorised.
     static Word rotated_left(Word word, Word places) noexcept {
         return (word << (places % 32)) | (word >> (-places % 32));
     }
 
-    void evaluate(const KawPowProgram::Step& step, Lanes& values) const noexcept {
+    void evaluate(const ProgPowProgram::Step& step, Lanes& values) const noexcept {
         const auto with = [&](auto function) {
             each(values, registers_[step.a], registers_[step.b], function);
         };
         switch (step.operation) {
-            using enum KawPowProgram::Operation;
+            using enum ProgPowProgram::Operation;
             case add:
                 return with([](Word a, Word b) { return a + b; });
             case multiply:
@@ -127,11 +132,11 @@ private:
         with([this](Word a, Word) { return read<Word>(table_, a % table_words); });
     }
 
-    void merge(const KawPowProgram::Merge& how, const Lanes& values) noexcept {
+    void merge(const ProgPowProgram::Merge& how, const Lanes& values) noexcept {
         Lanes& lanes = registers_[how.destination];
         const auto with = [&](auto function) { each(lanes, lanes, values, function); };
         switch (const Word places = how.places; how.kind) {
-            using enum KawPowProgram::Merge::Kind;
+            using enum ProgPowProgram::Merge::Kind;
             case scale_then_add:
                 return with([](Word a, Word b) { return 33 * a + b; });
             case xor_then_scale:
@@ -143,25 +148,17 @@ private:
         }
     }
 
-    alignas(sizeof(Lanes)) std::array<Lanes, kawpow_registers> registers_;
-    KawPowProgram program_;
-    KawPowWords opening_;
+    alignas(sizeof(Lanes)) std::array<Lanes, ProgPowParameters::max_registers> registers_;
+    ProgPowProgram program_;
+    ProgPowWords opening_;
+    const ProgPowParameters* parameters_;
     const void* table_;
-};
-
-/// What sets one ProgPoW variant apart from another.
-struct ProgPowParameters {
-    std::string_view name;  ///< As plugins know it.
-    std::uint64_t blocks_per_period = 0;
-    std::uint32_t registers = 0;    ///< In each lane; 32 at most.
-    std::uint32_t table_steps = 0;  ///< In each round. The specification calls them cache operations.
-    std::uint32_t math_steps = 0;   ///< In each round.
-    std::string_view tag;           ///< The 15 characters that pad its Keccak states.
 };
 
 class ProgPow final : public HashFunction {
 public:
-    explicit ProgPow(const ProgPowParameters& parameters) : parameters_(parameters) {}
+    /// Throws std::invalid_argument, naming the parameter, if one is out of range.
+    explicit ProgPow(const ProgPowParameters& parameters);
 
     const ProgPowParameters& parameters() const { return parameters_; }
 
@@ -171,12 +168,9 @@ public:
     HashResult hash_with_hint(const LightDataset& dataset, const Attempt& attempt,
                               Reads& hint) const override;
     Hash256 final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const override;
-    std::vector<Hash512> table_of(const LightDataset& dataset) const override;
-    bool depends_on_height() const override { return true; }
-    std::uint64_t program_of(std::uint64_t height) const override {
-        return height / parameters_.blocks_per_period;
-    }
-    std::uint32_t read_bytes() const override { return KawPowChain::items_per_read * sizeof(Hash512); }
+    std::uint32_t table_items() const override { return ProgPowChain::table_items; }
+    std::uint64_t blocks_per_program() const override { return parameters_.blocks_per_period; }
+    std::uint32_t read_bytes() const override { return ProgPowChain::items_per_read * sizeof(Hash512); }
 
 private:
     ProgPowParameters parameters_;

@@ -1,13 +1,14 @@
 #include "algorithms/progpow/program.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
 namespace adit::algorithms {
 namespace {
 
-using Merge = KawPowProgram::Merge;
-using Operation = KawPowProgram::Operation;
+using Merge = ProgPowProgram::Merge;
+using Operation = ProgPowProgram::Operation;
 
 Merge merge_of(std::uint8_t destination, std::uint32_t draw) noexcept {
     return {destination, static_cast<Merge::Kind>(draw % 4),
@@ -16,34 +17,37 @@ Merge merge_of(std::uint8_t destination, std::uint32_t draw) noexcept {
 
 }  // namespace
 
-KawPowProgram kawpow_program(std::uint64_t height) noexcept {
-    const std::uint64_t period = height / kawpow_blocks_per_period;
+ProgPowProgram progpow_program(const ProgPowParameters& parameters, std::uint64_t height) noexcept {
+    const std::uint32_t registers = parameters.registers;
+    const std::uint64_t period = height / parameters.blocks_per_period;
     const auto low = static_cast<std::uint32_t>(period);
     const auto high = static_cast<std::uint32_t>(period >> 32);
-    Kiss99 draw = Kiss99::folding({low, high, low, high});
+    Kiss99 draw = Kiss99::seeded({low, high, low, high});
 
-    std::array<std::uint8_t, kawpow_registers> destinations{};
+    std::array<std::uint8_t, ProgPowParameters::max_registers> destinations{};
     std::iota(destinations.begin(), destinations.end(), 0);
     std::array sources = destinations;
-    for (std::uint32_t i = kawpow_registers - 1; i > 0; --i) {
+    for (std::uint32_t i = registers - 1; i > 0; --i) {
         std::swap(destinations[i], destinations[draw() % (i + 1)]);
         std::swap(sources[i], sources[draw() % (i + 1)]);
     }
-    auto next_merge = [&, used = 0U]() mutable { return merge_of(destinations[used++], draw()); };
+    auto next_merge = [&, used = 0U]() mutable { return merge_of(destinations[used++ % registers], draw()); };
 
-    KawPowProgram program{};
-    auto* step = program.steps.begin();
-    for (std::uint32_t i = 0; i < KawPowProgram::math_steps; ++i) {
-        if (i < KawPowProgram::table_steps) {
-            *step++ = {Operation::table_read, sources[i], 0, next_merge()};
+    ProgPowProgram program{};
+    for (std::uint32_t i = 0; i < std::max(parameters.table_steps, parameters.math_steps); ++i) {
+        if (i < parameters.table_steps) {
+            program.steps[program.step_count++] = {Operation::table_read, sources[i % registers], 0,
+                                                   next_merge()};
         }
-        const std::uint32_t pair = draw() % (kawpow_registers * (kawpow_registers - 1));
-        const auto a = static_cast<std::uint8_t>(pair % kawpow_registers);
-        auto b = static_cast<std::uint8_t>(pair / kawpow_registers);
-        b += b >= a ? 1 : 0;
-        const auto operation =
-            static_cast<Operation>(draw() % static_cast<std::uint32_t>(Operation::table_read));
-        *step++ = {operation, a, b, next_merge()};
+        if (i < parameters.math_steps) {
+            const std::uint32_t pair = draw() % (registers * (registers - 1));
+            const auto a = static_cast<std::uint8_t>(pair % registers);
+            auto b = static_cast<std::uint8_t>(pair / registers);
+            b += b >= a ? 1 : 0;
+            const auto operation =
+                static_cast<Operation>(draw() % static_cast<std::uint32_t>(Operation::table_read));
+            program.steps[program.step_count++] = {operation, a, b, next_merge()};
+        }
     }
     program.row_merges = {merge_of(0, draw()), next_merge(), next_merge(), next_merge()};
     return program;

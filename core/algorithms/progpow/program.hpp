@@ -1,23 +1,36 @@
-// The steps that a KawPow hash takes in each round. They change with the period.
+// The parameters of a ProgPoW variant, and the random program that they give for each period of blocks.
 #pragma once
 
 #include "algorithms/words.hpp"
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 
 namespace adit::algorithms {
 
-inline constexpr std::uint64_t kawpow_blocks_per_period = 3;
-inline constexpr std::uint32_t kawpow_registers = 32;
+/// What sets one ProgPoW variant apart from another.
+struct ProgPowParameters {
+    static constexpr std::uint32_t max_registers = 32;
+    static constexpr std::uint32_t max_steps = 32;  ///< The limit on each of the two counts of steps.
+    static constexpr std::size_t tag_length = 15;
 
+    std::string_view name;                ///< The name that plugins know the variant by.
+    std::uint64_t blocks_per_period = 0;  ///< The program changes after this many blocks.
+    std::uint32_t registers = 0;          ///< The registers in each lane. A math step needs two.
+    std::uint32_t table_steps = 0;  ///< Table reads in each round: the specification's cache operations.
+    std::uint32_t math_steps = 0;   ///< Math operations in each round.
+    std::string_view tag;           ///< The characters that pad the Keccak states.
+};
+
+/// Marsaglia's KISS99 random number generator, which makes the program and fills the registers.
 class Kiss99 {
 public:
     constexpr Kiss99(std::uint32_t z, std::uint32_t w, std::uint32_t j, std::uint32_t c) noexcept
         : z_(z), w_(w), j_(j), c_(c) {}
 
-    /// Seeded as KawPow does it, by folding in one word after the other.
-    static constexpr Kiss99 folding(const std::array<std::uint32_t, 4>& words) noexcept {
+    /// Seeds the generator as ProgPoW does, with a running FNV-1a hash of the four words.
+    static constexpr Kiss99 seeded(const std::array<std::uint32_t, 4>& words) noexcept {
         const std::uint32_t z = fnv1a(fnv_basis, words[0]);
         const std::uint32_t w = fnv1a(z, words[1]);
         const std::uint32_t j = fnv1a(w, words[2]);
@@ -38,16 +51,18 @@ private:
     std::uint32_t z_, w_, j_, c_;
 };
 
-struct KawPowProgram {
-    /// Where a step's value goes, and how.
+/// The steps that a hash takes in each round.
+struct ProgPowProgram {
+    /// Says which register takes a step's value, and how the two are combined.
     struct Merge {
         enum class Kind : std::uint8_t { scale_then_add, xor_then_scale, rotate_left, rotate_right };
 
         std::uint8_t destination;
         Kind kind;
-        std::uint8_t places;  ///< of a rotation
+        std::uint8_t places;  ///< How far the two rotating kinds rotate.
     };
 
+    /// The math operations are in the specification's order, since a random number selects one.
     enum class Operation : std::uint8_t {
         add,
         multiply,
@@ -60,9 +75,10 @@ struct KawPowProgram {
         bit_xor,
         leading_zeros,
         one_bits,
-        table_read,  ///< of the word that register a names; the only one that is never drawn
+        table_read,  ///< Reads the word of the table that register a names. It is not a math operation.
     };
 
+    /// Computes a value from the registers a and b, and merges it into a register.
     struct Step {
         Operation operation;
         std::uint8_t a;
@@ -70,13 +86,13 @@ struct KawPowProgram {
         Merge merge;
     };
 
-    static constexpr std::uint32_t table_steps = 11;
-    static constexpr std::uint32_t math_steps = 18;
-
-    std::array<Step, table_steps + math_steps> steps;
+    std::array<Step, 2 * ProgPowParameters::max_steps> steps;
+    std::uint32_t step_count;
+    /// These merge the four words that each lane takes from the round's read of the dataset.
     std::array<Merge, 4> row_merges;
 };
 
-KawPowProgram kawpow_program(std::uint64_t height) noexcept;
+/// Generates the program for a block. The parameters must be ones that ProgPow's constructor accepts.
+ProgPowProgram progpow_program(const ProgPowParameters& parameters, std::uint64_t height) noexcept;
 
 }  // namespace adit::algorithms
