@@ -1,17 +1,38 @@
-#include "app/benchmark.hpp"
+// `adit bench` runs the rig that mines, on one local job whose target no hash meets.
 #include "app/commands.hpp"
 #include "app/measure.hpp"
-#include "app/settings.hpp"
 #include "base/format.hpp"
+#include "base/log.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "console/screen.hpp"
+#include "mining/rig.hpp"
 
 #include <cmath>
+#include <map>
+#include <numeric>
 
 namespace adit::app {
 namespace {
 
-using mining::Benchmark;
+using Seconds = std::chrono::duration<double>;
 
-json::object fields_of(const Benchmark& result) {
+struct Figures {
+    double dataset_seconds = 0;
+    double seconds = 0;
+    mining::HitCount count;
+    std::uint64_t recomputed_hits = 0;
+    std::uint64_t wrong_hits = 0;
+    std::optional<double> ceiling;       ///< A hashrate. It is known if the plugin can probe.
+    std::optional<double> watts;         ///< It is known if the card has that sensor.
+    std::optional<std::string> variant;  ///< It is an empty text while the card is being tuned.
+
+    double hashrate() const { return static_cast<double>(count.hashes) / seconds; }
+    double verified_hashrate() const { return hashrate() * count.verified_fraction(); }
+    bool agrees() const { return wrong_hits == 0 && count.is_plausible(); }
+};
+
+json::object fields_of(const Figures& result) {
     return {{"hashrate", result.hashrate()},
             {"verified_hashrate", result.verified_hashrate()},
             {"verified_margin", result.hashrate() * result.count.margin()},
@@ -28,7 +49,7 @@ json::object fields_of(const Benchmark& result) {
             {"ceiling_share", result.ceiling ? json::value(result.hashrate() / *result.ceiling) : nullptr}};
 }
 
-std::string text_of(const Benchmark& result) {
+std::string text_of(const Figures& result) {
     return table_text(
         {{"  hashrate", fmt::format("{} over {:.1f} s", hashrate_text(result.hashrate()), result.seconds)},
          {"  verified",
@@ -47,27 +68,172 @@ std::string text_of(const Benchmark& result) {
          {"  dataset", fmt::format("built in {:.3f} s", result.dataset_seconds)}});
 }
 
+/// Follows one worker's reports through its build, its warm-up and the measurement.
+class CardMeasurement {
+public:
+    CardMeasurement(const MeasurementPlan& plan, Seconds length, const devices::CardWorker& worker)
+        : plan_(plan), length_(length), name_(worker.card().device.name), backend_(worker.backend()) {}
+
+    /// Returns the result once the card has finished or failed.
+    std::optional<CardResult> take(const worker::Report& report, mining::Verifier& verifier) {
+        if (const auto* reads = std::get_if<worker::Measurement>(&report)) {
+            figures_.ceiling = plan_.hashrate_allowed_by(reads->values[0]);
+        } else if (const auto* shortage = std::get_if<worker::OutOfMemory>(&report)) {
+            return CardResult{.failure = shortage->text};
+        } else if (const auto* built = std::get_if<worker::Built>(&report)) {
+            figures_.dataset_seconds = built->seconds;
+            is_built_ = true;
+        } else if (const auto* tuning = std::get_if<worker::Tuning>(&report)) {
+            figures_.variant = printable(tuning->winner);
+        } else if (const auto* readings = std::get_if<worker::Readings>(&report)) {
+            if (readings->sensors.power_watts > 0) {
+                watts_.push_back(readings->sensors.power_watts);
+            }
+        } else if (const auto* batches = std::get_if<worker::Results>(&report);
+                   batches != nullptr && is_built_) {
+            return take_batches(batches->time, verifier);
+        }
+        return std::nullopt;
+    }
+
+private:
+    /// Time is the worker's, from the end of one batch to the end of another.
+    std::optional<CardResult> take_batches(Time end, mining::Verifier& verifier) {
+        first_end_ = first_end_.value_or(end);
+        if (!start_) {
+            if (end - *first_end_ >= std::min(length_, Seconds(1)) && figures_.variant != "") {
+                start_ = end;
+                watts_.clear();
+                verifier.reset_totals();
+            }
+        } else if (end - *start_ >= length_) {
+            figures_.seconds = Seconds(end - *start_).count();
+            return finish(verifier);
+        }
+        return std::nullopt;
+    }
+
+    CardResult finish(const mining::Verifier& verifier) {
+        const auto& [count, recomputed, right] = verifier.totals();
+        figures_.count = count;
+        // The hits count only as far as the recomputed sample bears them out.
+        figures_.count.hits = recomputed > 0 ? count.hits * right / recomputed : count.hits;
+        figures_.recomputed_hits = recomputed;
+        figures_.wrong_hits = verifier.wrong_results();
+        if (!watts_.empty()) {
+            figures_.watts = std::reduce(watts_.begin(), watts_.end()) / static_cast<double>(watts_.size());
+        }
+        if (!figures_.agrees()) {
+            log::error(
+                "{}: the counted and the verified rate disagree: it claims {}, and its hits bear out {}",
+                name_, hashrate_text(figures_.hashrate()), hashrate_text(figures_.verified_hashrate()));
+        }
+        return {backend_, fields_of(figures_), text_of(figures_), figures_.agrees()};
+    }
+
+    const MeasurementPlan& plan_;
+    Seconds length_;
+    std::string name_;
+    std::string backend_;
+    Figures figures_;
+    bool is_built_ = false;
+    std::optional<Time> first_end_;
+    std::optional<Time> start_;
+    std::vector<double> watts_;
+};
+
+/// Every card hashes until the last has been measured, so that each has the others beside it, as in mining.
+class RigBenchmark final : public mining::Benchmark {
+public:
+    RigBenchmark(const MeasurementPlan& plan, Seconds length) : plan_(plan), length_(length) {}
+
+    std::vector<CardResult> run() {
+        rig_.configure(plan_.settings, plan_.cards);
+        watch_progress();
+        rig_.run(loop_);
+        // The rig stops by itself when every card is refused, which may be just before the next look.
+        watch_progress();
+        std::vector<CardResult> results;
+        results.reserve(plan_.cards.size());
+        for (const devices::Card& card : plan_.cards) {
+            const auto result = results_.find(card.label);
+            results.push_back(result != results_.end() ? result->second
+                                                       : CardResult{.failure = "it was stopped"});
+        }
+        return results;
+    }
+
+private:
+    algorithms::Work work() const override {
+        return {.header = random_header(), .epoch = plan_.epoch, .height = plan_.block};
+    }
+
+    /// This gives enough hits for a margin near 1%, and too few to slow the card.
+    mining::AuditPace audit_pace() const override {
+        constexpr int samples = 64;
+        return {.hits_per_second = std::min(5'000.0, 100'000 / length_.count()),
+                .sample_interval = std::chrono::duration_cast<Duration>(length_ / samples),
+                .max_waiting_hits = 20'000};
+    }
+
+    /// The probe comes first, since its memory and the dataset need not both fit.
+    void before_build(devices::CardWorker& worker) override {
+        measurements_.erase(worker.card().label);
+        measurements_.try_emplace(worker.card().label, plan_, length_, worker);
+        worker.send(plan_.reads_probe(plan_.epoch));
+    }
+
+    void on_report(const devices::Card& card, const worker::Report& report,
+                   mining::Verifier& verifier) override {
+        const auto measurement = measurements_.find(card.label);
+        if (measurement != measurements_.end() && !results_.contains(card.label)) {
+            if (auto result = measurement->second.take(report, verifier)) {
+                results_[card.label] = std::move(*result);
+            }
+        }
+    }
+
+    void watch_progress() {
+        timer_.start(progress_interval, [this] { watch_progress(); });
+        std::vector<console::Line> bars;
+        for (const mining::CardMiner& miner : rig_.miners()) {
+            const mining::CardStatus card = miner.status();
+            if (const std::string problem = miner.source()->status().problem; !problem.empty()) {
+                throw std::runtime_error(problem);
+            }
+            if (has_failed_for_good(miner.worker())) {
+                results_.try_emplace(card.label, CardResult{.failure = card.last_fault});
+            } else if (card.state == mining::CardState::building && bars.empty()) {
+                bars.push_back({card.label + " dataset " + progress_bar(card.build_fraction, 40)});
+            }
+        }
+        footer_.set(std::move(bars));
+        if (results_.size() == plan_.cards.size()) {
+            rig_.stop();
+        }
+    }
+
+    const MeasurementPlan& plan_;
+    Seconds length_;
+    std::map<std::string, CardMeasurement> measurements_;  ///< By the card's label, as are the results.
+    std::map<std::string, CardResult> results_;
+    console::Footer footer_;
+    net::EventLoop loop_;
+    mining::RealMachine machine_{loop_};
+    mining::Rig rig_{machine_, [] {}, this};
+    Timer timer_{loop_};
+};
+
 }  // namespace
 
 int bench(const Flags& flags) {
     if (!std::isfinite(flags.seconds) || flags.seconds < 0.1 || flags.seconds > 86400) {
         throw rig_file::Error("--seconds takes a number from 0.1 to 86400");
     }
-    const Trial trial(flags, SpareCpu::without_gpus);
-    log::info("building the datasets for epoch {}, then measuring for {} s", trial.epoch.number,
+    const MeasurementPlan plan(flags, SpareCpu::without_gpus);
+    log::info("building the datasets for epoch {}, then measuring for {} s", plan.epoch.number,
               flags.seconds);
-    const auto data = epoch_data_for(trial.rig, trial.block);
-    return trial.run([&](devices::DirectWorker& worker, const devices::Route& route) {
-        const Benchmark result =
-            run_benchmark(worker, *data, trial.block, std::chrono::duration<double>(flags.seconds));
-        if (!result.agrees()) {
-            log::error(
-                "{}: the counted and the verified rate disagree: it claims {}, and its hits bear out {}",
-                route.device.name, hashrate_text(result.hashrate()),
-                hashrate_text(result.verified_hashrate()));
-        }
-        return Measured{fields_of(result), text_of(result), result.agrees()};
-    });
+    return plan.print(RigBenchmark(plan, Seconds(flags.seconds)).run());
 }
 
 }  // namespace adit::app

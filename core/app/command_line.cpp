@@ -1,6 +1,5 @@
-#include "app/command_line.hpp"
-
 #include "app/commands.hpp"
+
 #include "app/settings.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"

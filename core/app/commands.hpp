@@ -1,14 +1,41 @@
-// Each command returns its exit code. It throws rig::Error for a user's mistake.
 #pragma once
 
-#include "app/flags.hpp"
+#include <string>
+#include <vector>
 
 namespace adit::app {
+
+/// The command line as typed. Each command takes some of these.
+struct Flags {
+    std::string rig_file;
+    std::vector<std::string> pool_urls;
+    std::string algorithm;
+    std::string backend;
+    std::vector<std::string> plugin_dirs;
+    std::vector<std::string> device_options;
+    std::string api_bind;
+    std::string block = "0";
+    std::string header;
+    std::string nonce;
+    std::string plugin_file;
+    std::vector<std::string> cases;
+    std::vector<std::string> skipped_cases;
+    double seconds = 10;
+    int deadline_seconds = 60;
+    bool in_process = false;
+    bool json = false;
+    bool verbose = false;
+};
 
 inline constexpr int exit_success = 0;
 inline constexpr int exit_failure = 1;
 inline constexpr int exit_usage = 2;
 
+/// Runs the command that the arguments name, and returns its exit code.
+int run_command_line(int argc, const char* const* argv);
+
+// Each command has a file of its own. It returns its exit code, and throws rig_file::Error for a user's
+// mistake.
 int mine(const Flags& flags);
 int demo(const Flags& flags);
 int bench(const Flags& flags);

@@ -4,7 +4,7 @@
 #include "app/settings.hpp"
 #include "base/log.hpp"
 #include "console/log.hpp"
-#include "mining/real_machine.hpp"
+#include "mining/machine.hpp"
 #include "mining/rig.hpp"
 #include "monitor/display.hpp"
 #include "monitor/figures.hpp"
@@ -26,34 +26,34 @@ double hashes_per_share(const std::vector<devices::Card>& cards) {
 }
 
 /// Ends the demo when it has its shares, or has stopped getting anywhere.
-class Referee {
+class DemoWatcher {
 public:
-    Referee(net::EventLoop& loop, mining::Rig& mining) : mining_(mining), timer_(loop) { look(); }
+    DemoWatcher(net::EventLoop& loop, mining::Rig& rig) : rig_(rig), timer_(loop) { look(); }
 
 private:
     void look() {
-        const mining::RigStatus rig = mining_.snapshot();
-        const mining::ShareCounts& shares = rig.groups.front().pools.front().shares;
+        const mining::RigStatus status = rig_.snapshot();
+        const mining::ShareCounts& shares = status.groups.front().pools.front().shares;
         auto progress = static_cast<double>(shares.accepted);
-        for (const mining::CardStatus& device : rig.devices) {
+        for (const mining::CardStatus& device : status.devices) {
             progress += device.build_fraction;
         }
-        const bool any_can_mine = !std::ranges::all_of(rig.devices, monitor::has_failed);
-        const auto now = worker::Clock::now();
+        const bool any_can_mine = !std::ranges::all_of(status.devices, monitor::has_failed);
+        const auto now = std::chrono::steady_clock::now();
         if (std::exchange(progress_, progress) != progress) {
             progressed_ = now;
         }
         if (shares.accepted + shares.rejected >= shares_wanted || !any_can_mine ||
             now - progressed_ > patience) {
-            mining_.stop();
+            rig_.stop();
         } else {
             timer_.start(50ms, [this] { look(); });
         }
     }
 
-    mining::Rig& mining_;
+    mining::Rig& rig_;
     double progress_ = -1;
-    worker::Clock::time_point progressed_;
+    Time progressed_;
     Timer timer_;
 };
 
@@ -61,26 +61,30 @@ private:
 
 int demo(const Flags& flags) {
     console::stop_waiting_for_output();
-    const rig_file::Settings rig = load_offline_settings(flags);
+    const rig_file::Settings settings = load_offline_settings(flags);
     const std::uint64_t block = block_of(flags);
-    auto cards = choose_cards(find_hardware(rig, flags), SpareCpu::without_gpus);
+    auto cards = choose_cards(find_hardware(settings, flags), SpareCpu::without_gpus);
 
     log::info("starting a pool on loopback that pays nobody");
-    DemoPool pool(epoch_data_for(rig, block), block, hashes_per_share(cards));
+    const os::DiskCache disk = mining::light_cache_store(settings.light_cache_limit_bytes);
+    const auto dataset =
+        mining::make_host_dataset({*settings.algorithm, epoch_of(*settings.algorithm, block), block}, disk);
+    dataset->save_light_cache(disk, {});
+    DemoPool pool(*settings.algorithm, dataset, block, hashes_per_share(cards));
     for (devices::Card& card : cards) {
         card.pools = {{.url = pool.url()}};
     }
     net::EventLoop loop;
     mining::RealMachine machine(loop);
-    mining::Rig mining(machine);
-    mining.configure(rig, cards);
+    mining::Rig rig(machine);
+    rig.configure(settings, cards);
     {
-        monitor::Display display(loop, mining, rig.status_interval);
-        Referee referee(loop, mining);
-        mining.run(loop);
+        monitor::Display display(loop, rig, settings.status_interval);
+        DemoWatcher watcher(loop, rig);
+        rig.run(loop);
     }
 
-    const mining::RigStatus totals = mining.snapshot();
+    const mining::RigStatus totals = rig.snapshot();
     const mining::ShareCounts& account = totals.groups.front().pools.front().shares;
     const bool passed = account.accepted >= shares_wanted && account.rejected == 0;
     console::print_totals(fmt::format(

@@ -14,10 +14,11 @@ constexpr const char* extranonce = "ad17";
 
 }  // namespace
 
-DemoPool::DemoPool(std::shared_ptr<const mining::EpochData> data, std::uint64_t block,
-                   double hashes_per_share)
+DemoPool::DemoPool(algorithms::Algorithm algorithm, std::shared_ptr<const mining::HostDataset> data,
+                   std::uint64_t block, double hashes_per_share)
     : data_(std::move(data)),
-      is_kawpow_(data_->hash_function.depends_on_height()),
+      speaks_kawpow_stratum_(std::ranges::count(algorithm.row().dialects, algorithms::DialectKind::kawpow) >
+                             0),
       difficulty_(hashes_per_share * 0x1p-32),
       work_{random_header(), data_->epoch, block, algorithms::target_for_stratum_difficulty(difficulty_)},
       server_(loop_, [this](std::string_view line) { answer(line); }),
@@ -42,8 +43,8 @@ void DemoPool::answer(std::string_view line) {
     json::object reply{{"id", *id}, {"result", true}, {"error", nullptr}};
     if (*method == "mining.subscribe") {
         const json::array subscription{"mining.notify", "demo", "EthereumStratum/1.0.0"};
-        reply["result"] =
-            json::array{is_kawpow_ ? json::value(nullptr) : json::value(subscription), extranonce};
+        reply["result"] = json::array{
+            speaks_kawpow_stratum_ ? json::value(nullptr) : json::value(subscription), extranonce};
     } else if (*method == "mining.submit") {
         const json::value* digits = request.find_pointer("/params/2", ignored);
         const std::string fault =
@@ -65,7 +66,7 @@ void DemoPool::send_job() {
     };
     const std::string header = to_hex(work_.header);
     const std::string seed = to_hex(algorithms::seed_of(work_.epoch));
-    if (is_kawpow_) {
+    if (speaks_kawpow_stratum_) {
         notify("mining.notify", {"1", header, seed, to_hex(work_.target), true, work_.height});
     } else {
         notify("mining.set_difficulty", json::array(1, difficulty_));
@@ -74,7 +75,8 @@ void DemoPool::send_job() {
 }
 
 std::string DemoPool::fault_of(std::string_view nonce_digits) {
-    const auto nonce = parse_hex_number((is_kawpow_ ? "" : extranonce) + std::string(nonce_digits));
+    const auto nonce =
+        parse_hex_number((speaks_kawpow_stratum_ ? "" : extranonce) + std::string(nonce_digits));
     if (!nonce) {
         return "malformed nonce";
     }

@@ -2,7 +2,7 @@
 
 #include "algorithms/work.hpp"
 #include "app/json.hpp"
-#include "mining/epoch_data.hpp"
+#include "mining/host_dataset.hpp"
 #include "net/line_server.hpp"
 #include "pools/url.hpp"
 
@@ -11,24 +11,25 @@
 
 namespace adit::app {
 
-/// A pool with one job, on loopback and its own thread, that recomputes every share. It speaks
-/// EthereumStratum/1.0.0, or KawPow's stratum.
+/// A pool with one job, on loopback and its own thread, that recomputes every share. It speaks KawPow's
+/// stratum if the algorithm's pools do, and otherwise EthereumStratum/1.0.0.
 class DemoPool {
 public:
-    DemoPool(std::shared_ptr<const mining::EpochData> data, std::uint64_t block, double hashes_per_share);
+    DemoPool(algorithms::Algorithm algorithm, std::shared_ptr<const mining::HostDataset> data,
+             std::uint64_t block, double hashes_per_share);
     ~DemoPool();
 
     pools::PoolUrl url() const;
 
 private:
     void answer(std::string_view line);
-    /// Empty if the share is good.
+    /// Returns why the share is refused, or an empty text.
     std::string fault_of(std::string_view nonce_digits);
     void send_job();
     void send(const json::object& message);
 
-    std::shared_ptr<const mining::EpochData> data_;
-    bool is_kawpow_;
+    std::shared_ptr<const mining::HostDataset> data_;
+    bool speaks_kawpow_stratum_;
     double difficulty_;
     algorithms::Work work_;
     std::set<std::uint64_t> seen_;

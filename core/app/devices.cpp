@@ -93,11 +93,7 @@ int devices(const Flags& flags) {
                                 plugin.problem);
         }
     }
-    if (flags.json) {
-        print_json({{"devices", cards}, {"unusable_plugins", unusable}});
-    } else {
-        fmt::print("{}", text);
-    }
+    print_results(flags.json, {{"devices", cards}, {"unusable_plugins", unusable}}, text);
     return exit_success;
 }
 

@@ -42,17 +42,17 @@ void warn_of_unusable_files(const std::vector<Plugin>& plugins) {
     }
 }
 
-std::vector<Plugin> find_plugins(const rig_file::Settings& rig, const devices::SurveyScope& scope) {
-    auto plugins = devices::survey_plugins(rig.plugin_dirs, scope);
+std::vector<Plugin> find_plugins(const rig_file::Settings& settings, const devices::SurveyScope& scope) {
+    auto plugins = devices::survey_plugins(settings.plugin_dirs, scope);
     warn_of_unusable_files(plugins);
-    devices::check_rules(rig.devices, plugins);
+    devices::check_rules(settings.devices, plugins);
     return plugins;
 }
 
-Hardware find_hardware(const rig_file::Settings& rig, const Flags& flags) {
-    Hardware hardware{find_plugins(rig, {.only_backend = flags.backend})};
-    hardware.cards = devices::plan_cards(hardware.plugins, rig);
-    for (const rig_file::DeviceRule& rule : rig.devices) {
+Hardware find_hardware(const rig_file::Settings& settings, const Flags& flags) {
+    Hardware hardware{find_plugins(settings, {.only_backend = flags.backend})};
+    hardware.cards = devices::plan_cards(hardware.plugins, settings);
+    for (const rig_file::DeviceRule& rule : settings.devices) {
         // No mistake in a file that serves a whole farm, but worth a line when it is one.
         if (flags.backend.empty() && !devices::matches_any_device(rule, hardware.plugins)) {
             log::info("the rule from {} matches no device here", rule.origin);

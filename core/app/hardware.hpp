@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/flags.hpp"
+#include "app/commands.hpp"
 #include "devices/cards.hpp"
 
 namespace adit::app {
@@ -12,15 +12,16 @@ struct Hardware {
 
 void warn_of_unusable_files(const std::vector<devices::Plugin>& plugins);
 
-/// Warns of each file that is not a usable plugin. Throws rig::Error for rules that fit no plugin.
-std::vector<devices::Plugin> find_plugins(const rig_file::Settings& rig, const devices::SurveyScope& scope);
+/// Warns of each file that is not a usable plugin. Throws rig_file::Error for rules that fit no plugin.
+std::vector<devices::Plugin> find_plugins(const rig_file::Settings& settings,
+                                          const devices::SurveyScope& scope);
 
-Hardware find_hardware(const rig_file::Settings& rig, const Flags& flags);
+Hardware find_hardware(const rig_file::Settings& settings, const Flags& flags);
 
 /// When to use a CPU that nobody asked for.
 enum class SpareCpu { never, without_gpus, always };
 
-/// The cards to open. Warns of each that no plugin can serve, and throws the reasons if none is left.
+/// Chooses the cards to open. Warns of each that no plugin can serve, and throws the reasons if none is left.
 std::vector<devices::Card> choose_cards(const Hardware& hardware, SpareCpu spare_cpu);
 
 }  // namespace adit::app

@@ -26,11 +26,8 @@ int hash(const Flags& flags) {
 
     const std::string mix_hash = to_hex(result.mix_hash);
     const std::string final_hash = to_hex(result.final_hash);
-    if (flags.json) {
-        print_json({{"mix_hash", mix_hash}, {"final_hash", final_hash}});
-    } else {
-        fmt::print("mix_hash    {}\nfinal_hash  {}\n", mix_hash, final_hash);
-    }
+    print_results(flags.json, {{"mix_hash", mix_hash}, {"final_hash", final_hash}},
+                  fmt::format("mix_hash    {}\nfinal_hash  {}\n", mix_hash, final_hash));
     return exit_success;
 }
 

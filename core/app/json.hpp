@@ -13,8 +13,9 @@ inline json::array json_texts(const std::vector<std::string>& texts) {
     return json::value_from(texts).as_array();
 }
 
-inline void print_json(const json::object& results) {
-    fmt::print("{}\n", json::serialize(results));
+/// Prints a command's results in the form that was asked for.
+inline void print_results(bool as_json, const json::object& results, std::string_view text) {
+    fmt::print("{}", as_json ? json::serialize(results) + '\n' : text);
 }
 
 }  // namespace adit::app

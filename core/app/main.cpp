@@ -1,12 +1,9 @@
-#include "app/command_line.hpp"
 #include "app/commands.hpp"
 #include "base/log.hpp"
 #include "console/log.hpp"
-#include "os/init_process.hpp"
+#include "os/signals.hpp"
 #include "rig_file/settings.hpp"
 #include "worker/worker_main.hpp"
-
-#include <csignal>
 
 namespace {
 
@@ -32,11 +29,7 @@ int run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    // A rig goes on mining when whatever reads its log has gone, or a file has reached its size limit.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-    // Workers' exit statuses would be lost if a parent had left this ignored.
-    std::signal(SIGCHLD, SIG_DFL);
+    os::set_up_signals();
     if (argc == 2 && std::string_view(argv[1]) == worker::worker_argument) {
         worker::worker_main();
     }

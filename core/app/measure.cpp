@@ -3,69 +3,63 @@
 #include "app/commands.hpp"
 #include "app/settings.hpp"
 #include "base/format.hpp"
-
-#include <future>
+#include "base/text.hpp"
 
 namespace adit::app {
-namespace {
 
-using devices::Card;
-using devices::DirectWorker;
-using devices::Route;
-
-Measured measure_card(const Card& card, const std::function<Measured(DirectWorker&, const Route&)>& measure) {
-    Measured result{.fields = {{"label", card.label}, {"name", card.device.name}},
-                    .text = fmt::format("{}  {}", card.label, card.device.name)};
-    const auto failure = use_card(card, [&](DirectWorker& worker, const Route& route) {
-        const Measured own = measure(worker, route);
-        result.fields["backend"] = route.backend;
-        result.fields.insert(own.fields.begin(), own.fields.end());
-        result.text += fmt::format(", through {}\n{}", route.backend, own.text);
-        result.passed = own.passed;
-    });
-    if (failure) {
-        result.fields["error"] = *failure;
-        result.text += fmt::format("\n  failed: {}\n", *failure);
-        result.passed = false;
-    }
-    return result;
+MeasurementPlan::MeasurementPlan(const Flags& flags, SpareCpu spare_cpu)
+    : as_json(flags.json),
+      settings(load_offline_settings(flags)),
+      algorithm(*settings.algorithm),
+      block(block_of(flags)),
+      epoch(epoch_of(algorithm, block)),
+      cards(choose_cards(find_hardware(settings, flags), spare_cpu)) {
+    // The owner's healing command is for a rig that mines, and may well reboot it.
+    settings.healing = {.hang_timeout = std::chrono::minutes(3)};
 }
 
-}  // namespace
+worker::ProbeReads MeasurementPlan::reads_probe(const algorithms::Epoch& sized_as) const {
+    return {algorithms::dataset_bytes(sized_as), algorithm.hash_function().read_bytes()};
+}
 
-Trial::Trial(const Flags& flags, SpareCpu spare_cpu)
-    : as_json(flags.json),
-      rig(load_offline_settings(flags)),
-      block(block_of(flags)),
-      epoch(epoch_of(*rig.algorithm, block)),
-      cards(choose_cards(find_hardware(rig, flags), spare_cpu)) {}
+double MeasurementPlan::hashrate_allowed_by(double reads_per_second) const {
+    return reads_per_second / algorithm.hash_function().reads_per_hash();
+}
 
-int Trial::run(const std::function<Measured(DirectWorker&, const Route&)>& measure) const {
-    std::vector<std::future<Measured>> running;
-    running.reserve(cards.size());
-    for (const Card& card : cards) {
-        running.push_back(std::async(std::launch::async, [&] { return measure_card(card, measure); }));
-    }
+int MeasurementPlan::print(const std::vector<CardResult>& results) const {
     json::array devices;
-    std::string text = fmt::format("{} at block {}: epoch {}, a dataset of {}\n", rig.algorithm->name(),
-                                   block, epoch.number, bytes_text(algorithms::dataset_bytes(epoch)));
+    std::string text = fmt::format("{} at block {}: epoch {}, a dataset of {}\n", algorithm.name(), block,
+                                   epoch.number, bytes_text(algorithms::dataset_bytes(epoch)));
     bool passed = true;
-    for (auto& future : running) {
-        const Measured result = future.get();
-        devices.push_back(result.fields);
-        text += "\n" + result.text;
-        passed = passed && result.passed;
+    for (auto card = cards.begin(); const CardResult& result : results) {
+        json::object fields{{"label", card->label}, {"name", card->device.name}};
+        text += fmt::format("\n{}  {}", card->label, card->device.name);
+        if (result.failure) {
+            fields["error"] = printable(*result.failure);
+            text += fmt::format("\n  failed: {}\n", printable(*result.failure));
+        } else {
+            fields["backend"] = result.backend;
+            fields.insert(result.fields.begin(), result.fields.end());
+            text += fmt::format(", through {}\n{}", result.backend, result.text);
+        }
+        devices.push_back(std::move(fields));
+        passed = passed && result.passed && !result.failure;
+        ++card;
     }
-    if (as_json) {
-        print_json({{"algorithm", rig.algorithm->name()},
-                    {"block", block},
-                    {"epoch", epoch.number},
-                    {"dataset_bytes", algorithms::dataset_bytes(epoch)},
-                    {"devices", devices}});
-    } else {
-        fmt::print("{}", text);
-    }
+    print_results(as_json,
+                  {{"algorithm", algorithm.name()},
+                   {"block", block},
+                   {"epoch", epoch.number},
+                   {"dataset_bytes", algorithms::dataset_bytes(epoch)},
+                   {"devices", devices}},
+                  text);
     return passed ? exit_success : exit_failure;
+}
+
+bool has_failed_for_good(const devices::CardWorker& worker) {
+    return worker.quarantined() || worker.lacks_memory() ||
+           (worker.restarts() > 0 && !worker.has_process() &&
+            worker.backend() == worker.card().routes.back().backend);
 }
 
 }  // namespace adit::app

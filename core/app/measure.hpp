@@ -1,32 +1,44 @@
-// What bench and probe have in common.
+// What `bench` and `probe` have in common.
 #pragma once
 
-#include "algorithms/epoch.hpp"
-#include "app/direct_worker.hpp"
 #include "app/hardware.hpp"
 #include "app/json.hpp"
+#include "devices/card_worker.hpp"
 
 namespace adit::app {
 
-/// One device's results, in both forms.
-struct Measured {
+/// One card's results, for JSON and for people, or else why it has none.
+struct CardResult {
+    std::string backend;
     json::object fields;
     std::string text;
     bool passed = true;
+    std::optional<std::string> failure;
 };
 
 /// The work and the cards that the flags ask to have measured.
-struct Trial {
-    Trial(const Flags& flags, SpareCpu spare_cpu);
+struct MeasurementPlan {
+    MeasurementPlan(const Flags& flags, SpareCpu spare_cpu);
 
-    /// Measures all cards at once, as they would mine, prints the results and returns the exit code.
-    int run(const std::function<Measured(devices::DirectWorker&, const devices::Route&)>& measure) const;
+    /// The command that times random reads like those of a search, over a dataset of this epoch's size.
+    worker::ProbeReads reads_probe(const algorithms::Epoch& sized_as) const;
+    double hashrate_allowed_by(double reads_per_second) const;
+
+    /// Prints the results, which are in the order of the cards, and returns the exit code.
+    int print(const std::vector<CardResult>& results) const;
 
     bool as_json;
-    rig_file::Settings rig;
+    rig_file::Settings settings;
+    algorithms::Algorithm algorithm;
     std::uint64_t block;
     algorithms::Epoch epoch;
     std::vector<devices::Card> cards;
 };
+
+/// How often a measurement looks whether its cards have finished or failed.
+inline constexpr std::chrono::milliseconds progress_interval{20};
+
+/// Whether the card's last plugin has failed. Mining would keep trying, but a measurement gives up.
+bool has_failed_for_good(const devices::CardWorker& worker);
 
 }  // namespace adit::app

@@ -1,26 +1,187 @@
 #include "app/commands.hpp"
-#include "app/running_rig.hpp"
+#include "app/hardware.hpp"
+#include "app/settings.hpp"
 #include "base/log.hpp"
 #include "console/log.hpp"
-#include "os/hang_up.hpp"
+#include "mining/card_finder.hpp"
+#include "mining/machine.hpp"
+#include "monitor/api_server.hpp"
+#include "monitor/display.hpp"
+#include "monitor/service_notifier.hpp"
+#include "monitor/status_text.hpp"
+#include "os/signals.hpp"
 
-#include <csignal>
-#include <cstdlib>
+#include <algorithm>
+#include <future>
 
 namespace adit::app {
+namespace {
+
+rig_file::Settings read_mining_settings(const Flags& flags) {
+    rig_file::Settings settings = load_settings_with_pools(flags);
+    if (std::ranges::all_of(settings.devices,
+                            [](const rig_file::DeviceRule& rule) { return rule.pools.empty(); })) {
+        mining::require_work(!settings.pools.empty(), settings.algorithm.has_value(), "");
+    }
+    return settings;
+}
+
+void set_up_log(const rig_file::Settings& settings) {
+    log::set_level(settings.log_level);
+    console::set_log_outputs(settings.log_file, settings.log_json, settings.log_max_bytes,
+                             settings.log_max_files);
+}
+
+void log_refusal(const std::string& cause) {
+    log::error("not reloaded, so the rig runs on as it was: {}", cause);
+}
+
+/// Keeps the rig, its displays and its API in step with the rig file.
+class RunningRig {
+public:
+    /// Throws rig_file::Error for a mistake in the settings.
+    explicit RunningRig(Flags flags);
+
+    /// Mines, and prints the totals. Returns false if the plugins refuse every card.
+    bool run();
+
+private:
+    void reload();
+    void reload_plugins(const rig_file::Settings& settings);
+    void change_to(const rig_file::Settings& settings, std::optional<std::vector<devices::Plugin>> plugins);
+    void move_api(const rig_file::Api& wanted);
+
+    const Flags flags_;
+    rig_file::Settings settings_;
+    net::EventLoop loop_;
+    mining::RealMachine machine_;
+    mining::Rig rig_;
+    mining::CardFinder finder_;
+    std::optional<monitor::Display> display_;
+    rig_file::Api api_settings_;
+    std::optional<monitor::ApiServer> api_;
+    std::uint64_t reloads_ = 0;
+};
+
+RunningRig::RunningRig(Flags flags)
+    : flags_(std::move(flags)),
+      settings_(read_mining_settings(flags_)),
+      machine_(loop_),
+      rig_(machine_, [this] { reload(); }),
+      finder_(machine_, rig_, flags_.backend),
+      api_settings_(settings_.api) {
+    set_up_log(settings_);
+    rig_.connect_early(settings_);
+    // The loop runs meanwhile, so the pool is reached and the light cache is begun.
+    std::packaged_task survey([this] { return find_hardware(settings_, flags_); });
+    auto surveyed = survey.get_future();
+    net::Background surveyor(loop_, 1);
+    surveyor.run([&] {
+        survey();
+        return [this] { loop_.stop(); };
+    });
+    loop_.run();
+    const Hardware hardware = surveyed.get();
+    choose_cards(hardware, SpareCpu::never);  // This warns, and throws if there is no card.
+    finder_.configure(settings_, hardware.plugins);
+    if (api_settings_.bind) {
+        api_.emplace(loop_, api_settings_, rig_);
+    }
+    display_.emplace(loop_, rig_, settings_.status_interval);
+}
+
+bool RunningRig::run() {
+    loop_.on_signal(os::hang_up_signal, [this] {
+        try {
+            if (!os::is_hang_up()) {
+                reload();
+            }
+        } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch): it is in the log
+        }
+    });
+    monitor::ServiceNotifier notifier(loop_);
+    const bool survived = rig_.run(loop_);
+    display_.reset();
+    console::print_totals(monitor::summary(rig_.snapshot()));
+    return survived;
+}
+
+void RunningRig::reload() {
+    try {
+        const rig_file::Settings settings = read_mining_settings(flags_);
+        ++reloads_;
+        if (settings.plugin_dirs == settings_.plugin_dirs) {
+            change_to(settings, std::nullopt);
+        } else {
+            reload_plugins(settings);
+        }
+    } catch (const std::runtime_error& mistake) {
+        log_refusal(mistake.what());
+        throw std::invalid_argument(mistake.what());
+    }
+}
+
+void RunningRig::reload_plugins(const rig_file::Settings& settings) {
+    machine_.host().survey(settings.plugin_dirs, {.only_backend = flags_.backend},
+                           [this, settings, reload = reloads_](auto plugins, const std::string& failure) {
+                               try {
+                                   if (!failure.empty()) {
+                                       log_refusal(failure);
+                                   } else if (reload == reloads_) {
+                                       warn_of_unusable_files(plugins);
+                                       change_to(settings, std::move(plugins));
+                                   }
+                               } catch (const rig_file::Error& mistake) {
+                                   log_refusal(mistake.what());
+                               }
+                           });
+}
+
+void RunningRig::change_to(const rig_file::Settings& settings,
+                           std::optional<std::vector<devices::Plugin>> plugins) {
+    const std::size_t cards = finder_.configure(settings, std::move(plugins));
+    set_up_log(settings);
+    if (settings.status_interval != settings_.status_interval) {
+        display_.emplace(loop_, rig_, settings.status_interval);
+    }
+    // The request for this reload may be the API's own.
+    loop_.post([this] { move_api(settings_.api); });
+    settings_ = settings;
+    log::info("reloaded: {} devices mine", cards);
+}
+
+void RunningRig::move_api(const rig_file::Api& wanted) {
+    if (wanted == api_settings_) {
+        return;
+    }
+    // If the new address is taken, the old one keeps its place, under the new token.
+    rig_file::Api fallback = wanted;
+    fallback.bind = api_settings_.bind;
+    for (const rig_file::Api& settings : {wanted, fallback}) {
+        api_.reset();
+        api_settings_ = {};
+        try {
+            if (settings.bind) {
+                api_.emplace(loop_, settings, rig_);
+            }
+            api_settings_ = settings;
+            return;
+        } catch (const std::runtime_error& failure) {
+            log::write(log::Level::error, failure.what());
+        }
+    }
+}
+
+}  // namespace
 
 int mine(const Flags& flags) {
     // Until mining starts there is nothing to wind down or to reload.
-    for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, [](int /*signal*/) { std::_Exit(exit_success); });
-    }
+    os::exit_at_stop_signals();
     console::stop_waiting_for_output();
     os::stop_at_hang_up();
     const bool survived = RunningRig(flags).run();
     // The event loop has restored the default actions, by which a second signal would cut off the totals.
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        std::signal(signal, SIG_IGN);
-    }
+    os::ignore_stop_and_hang_up();
     if (!survived) {
         throw std::runtime_error("the plugins refuse every device");
     }

@@ -7,7 +7,6 @@
 #include "devices/folders.hpp"
 #include "devices/rule_check.hpp"
 
-#include <fnmatch.h>
 #include <algorithm>
 #include <set>
 
@@ -20,7 +19,7 @@ using check::Verdict;
 constexpr std::array verdict_names{"passed", "skipped", "failed"};
 
 bool matches(const std::string& pattern, const check::Case& tested) {
-    return fnmatch(pattern.c_str(), tested.name, 0) == 0;
+    return !pattern.empty() && rig_file::matches({.name = pattern}, {.name = tested.name});
 }
 
 std::vector<check::Case> chosen_cases(const Flags& flags) {
@@ -47,12 +46,12 @@ std::vector<check::Case> chosen_cases(const Flags& flags) {
 /// The plugin's devices with the options that the flags and the rig file give them, whatever they would mine.
 std::vector<devices::Card> cards_of(const check::Listing& listing, Flags flags) {
     flags.backend = listing.plugin.name;
-    rig_file::Settings rig = load_offline_settings(flags);
-    rig.algorithm.reset();
+    rig_file::Settings settings = load_offline_settings(flags);
+    settings.algorithm.reset();
     const std::vector<devices::Plugin> plugins{{flags.plugin_file, listing.plugin, listing.devices}};
     // The file's rules may be about other plugins.
-    devices::check_rules({rig.devices.back()}, plugins);
-    return devices::plan_cards(plugins, rig);
+    devices::check_rules({settings.devices.back()}, plugins);
+    return devices::plan_cards(plugins, settings);
 }
 
 /// Prints each result as it comes, or all of them at the end as JSON.
@@ -104,14 +103,14 @@ public:
                 ? "Check failed: no device could be tested."
                 : fmt::format("Check {}: {} passed, {} skipped, {} failed.", conforms ? "passed" : "failed",
                               passed, skipped, failed));
-        if (as_json_) {
-            print_json({{"name", plugin.name},
-                        {"version", printable(plugin.version)},
-                        {"path", printable(file)},
-                        {"passed", conforms},
-                        {"cases", cases_},
-                        {"not_tested", reasons}});
-        }
+        print_results(as_json_,
+                      {{"name", plugin.name},
+                       {"version", printable(plugin.version)},
+                       {"path", printable(file)},
+                       {"passed", conforms},
+                       {"cases", cases_},
+                       {"not_tested", reasons}},
+                      "");
         return conforms ? exit_success : exit_failure;
     }
 

@@ -37,21 +37,17 @@ std::string text_of(const Plugin& plugin) {
 }  // namespace
 
 int plugin_list(const Flags& flags) {
-    rig_file::Settings rig = load_settings(flags);
-    rig.devices.clear();  // this is how a user finds out why a rule fits no plugin
+    rig_file::Settings settings = load_settings(flags);
+    settings.devices.clear();  // this is how a user finds out why a rule fits no plugin
     json::array listed;
     std::string text;
-    for (const Plugin& plugin : find_plugins(rig, {.devices = false})) {
+    for (const Plugin& plugin : find_plugins(settings, {.devices = false})) {
         if (plugin.loaded()) {
             listed.push_back(fields_of(plugin));
             text += text_of(plugin);
         }
     }
-    if (flags.json) {
-        print_json({{"plugins", listed}});
-    } else {
-        fmt::print("{}", text.empty() ? "No plugins.\n" : text);
-    }
+    print_results(flags.json, {{"plugins", listed}}, text.empty() ? "No plugins.\n" : text);
     return exit_success;
 }
 

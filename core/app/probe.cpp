@@ -1,70 +1,139 @@
-#include "app/benchmark.hpp"
 #include "app/commands.hpp"
 #include "app/measure.hpp"
 #include "base/format.hpp"
+#include "devices/real_host.hpp"
 
+#include <list>
 #include <set>
 
 namespace adit::app {
 namespace {
 
-using devices::DirectWorker;
-using worker::Measurement;
+/// Sends a card's worker one probe after another, and describes the answers.
+class CardProbe final : private devices::CardWorker::Observer {
+public:
+    CardProbe(devices::Host& host, const MeasurementPlan& plan, const devices::Card& card)
+        : plan_(plan), worker_(host, plan.settings.healing, card, *this) {}
 
-json::object probe_reads(DirectWorker& worker, algorithms::Algorithm algorithm, std::uint64_t bytes,
-                         std::vector<TableRow>& rows) {
-    const mining::ReadSpeed speed = mining::measure_reads(worker, algorithm.hash_function(), bytes);
-    rows.push_back({"  random reads of " + bytes_text(bytes),
-                    fmt::format("{}, which allows {}", scaled(speed.bytes_per_second, "B/s"),
-                                hashrate_text(speed.hashrate))});
-    return {
-        {"span_bytes", bytes}, {"bytes_per_second", speed.bytes_per_second}, {"hashrate", speed.hashrate}};
-}
+    /// It is empty until the card has finished or failed.
+    const std::optional<CardResult>& result() const { return result_; }
 
-json::object probe_integers(DirectWorker& worker, std::vector<TableRow>& rows) {
-    const auto [one_thread, whole_device] = worker.ask<Measurement>(worker::ProbeIntegers{}).values;
-    rows.push_back({"  integer speed of one thread", scaled(one_thread, "steps/s")});
-    rows.push_back({"  integer speed of the device", scaled(whole_device, "steps/s")});
-    return {{"one_thread", one_thread}, {"whole_device", whole_device}};
-}
-
-json::array probe_launches(DirectWorker& worker, std::uint32_t units, std::vector<TableRow>& rows) {
-    json::array launches;
-    for (const std::uint32_t blocks :
-         std::set{1U, (units + 1) / 2, units, units + 1, 2 * units, 2 * units + 1, 3 * units, 4 * units}) {
-        const double seconds = worker.ask<Measurement>(worker::ProbeLaunch{blocks}).values[0];
-        rows.push_back({fmt::format("  blocks: {} on {} compute units", blocks, units),
-                        fmt::format("{:.2f} ms", seconds * 1000)});
-        launches.push_back(json::object{{"blocks", blocks}, {"seconds", seconds}});
+    void pass_time() {
+        worker_.pass_time(progress_interval, !result_);
+        if (!result_ && has_failed_for_good(worker_)) {
+            finish({.failure = worker_.last_fault()});
+        }
     }
-    return launches;
-}
 
-Measured probe_device(DirectWorker& worker, const worker::DeviceInfo& device, const Trial& trial) {
-    if (!worker.can_probe()) {
-        throw sdk::Error(ADIT_UNSUPPORTED, "the plugin has no probe");
+private:
+    void on_started() override {}
+
+    void on_report(const worker::Report& report) override {
+        if (const auto* opened = std::get_if<worker::Opened>(&report)) {
+            begin(opened->can_probe);
+        } else if (const auto* shortage = std::get_if<worker::OutOfMemory>(&report)) {
+            finish({.failure = shortage->text});
+        } else if (const auto* answer = std::get_if<worker::Measurement>(&report);
+                   answer != nullptr && !probes_.empty()) {
+            worker_.note_progress(false);
+            describe(probes_.front(), answer->values[0], answer->values[1]);
+            probes_.pop_front();
+            send_next();
+        }
     }
-    std::vector<TableRow> rows;
-    json::object fields{{"compute_units", device.compute_units}};
-    fields["random_reads"] =
-        probe_reads(worker, *trial.rig.algorithm, algorithms::dataset_bytes(trial.epoch), rows);
-    if (trial.epoch.number > 0) {
-        // Pascal and older cards slow down as the dataset outgrows their TLB, which this shows.
-        fields["random_reads_at_epoch_0"] =
-            probe_reads(worker, *trial.rig.algorithm, algorithms::dataset_bytes({}), rows);
+
+    void begin(bool can_probe) {
+        if (!can_probe) {
+            worker_.fail("the plugin has no probe", ADIT_UNSUPPORTED);
+            return;
+        }
+        const auto& routes = worker_.card().routes;
+        const std::uint32_t reported =
+            std::ranges::find(routes, worker_.backend(), &devices::Route::backend)->device.compute_units;
+        units_ = std::max(reported, 1U);
+        rows_.clear();
+        fields_ = {{"compute_units", reported}};
+        probes_ = {plan_.reads_probe(plan_.epoch)};
+        if (plan_.epoch.number > 0) {
+            // Pascal and older cards slow down as the dataset outgrows their TLB, which this shows.
+            probes_.emplace_back(plan_.reads_probe({.growth = plan_.epoch.growth}));
+        }
+        probes_.emplace_back(worker::ProbeIntegers{});
+        for (const std::uint32_t blocks : std::set{1U, (units_ + 1) / 2, units_, units_ + 1, 2 * units_,
+                                                   2 * units_ + 1, 3 * units_, 4 * units_}) {
+            probes_.emplace_back(worker::ProbeLaunch{blocks});
+        }
+        send_next();
     }
-    fields["integer_steps_per_second"] = probe_integers(worker, rows);
-    fields["launches"] = probe_launches(worker, std::max(device.compute_units, 1U), rows);
-    return {fields, table_text(rows)};
-}
+
+    void send_next() {
+        if (probes_.empty()) {
+            finish({worker_.backend(), fields_, table_text(rows_)});
+        } else {
+            worker_.send(probes_.front());
+        }
+    }
+
+    void describe(const worker::Command& probe, double first, double second) {
+        if (const auto* reads = std::get_if<worker::ProbeReads>(&probe)) {
+            const double bytes_per_second = first * reads->read_bytes;
+            const double hashrate = plan_.hashrate_allowed_by(first);
+            fields_[rows_.empty() ? "random_reads" : "random_reads_at_epoch_0"] = {
+                {"span_bytes", reads->span_bytes},
+                {"bytes_per_second", bytes_per_second},
+                {"hashrate", hashrate}};
+            rows_.push_back({"  random reads of " + bytes_text(reads->span_bytes),
+                             fmt::format("{}, which allows {}", scaled(bytes_per_second, "B/s"),
+                                         hashrate_text(hashrate))});
+        } else if (const auto* launch = std::get_if<worker::ProbeLaunch>(&probe)) {
+            fields_["launches"].as_array().push_back(
+                json::object{{"blocks", launch->blocks}, {"seconds", first}});
+            rows_.push_back({fmt::format("  blocks: {} on {} compute units", launch->blocks, units_),
+                             fmt::format("{:.2f} ms", first * 1000)});
+        } else {
+            fields_["integer_steps_per_second"] = {{"one_thread", first}, {"whole_device", second}};
+            fields_["launches"] = json::array();
+            rows_.push_back({"  integer speed of one thread", scaled(first, "steps/s")});
+            rows_.push_back({"  integer speed of the device", scaled(second, "steps/s")});
+        }
+    }
+
+    void finish(CardResult result) {
+        result_ = std::move(result);
+        worker_.stop();
+    }
+
+    const MeasurementPlan& plan_;
+    std::uint32_t units_ = 1;
+    std::list<worker::Command> probes_;  ///< The first has been sent.
+    json::object fields_;
+    std::vector<TableRow> rows_;
+    std::optional<CardResult> result_;
+    devices::CardWorker worker_;
+};
 
 }  // namespace
 
 int probe(const Flags& flags) {
-    const Trial trial(flags, SpareCpu::always);
-    return trial.run([&](DirectWorker& worker, const devices::Route& route) {
-        return probe_device(worker, route.device, trial);
-    });
+    const MeasurementPlan plan(flags, SpareCpu::always);
+    net::EventLoop loop;
+    devices::RealHost host(loop);
+    std::list<CardProbe> probes;
+    for (const devices::Card& card : plan.cards) {
+        probes.emplace_back(host, plan, card);
+    }
+
+    std::vector<CardResult> results;
+    Timer timer(loop);
+    for (const CardProbe& next : probes) {
+        while (!next.result()) {
+            timer.start(progress_interval, [&] { loop.stop(); });
+            loop.run();
+            std::ranges::for_each(probes, &CardProbe::pass_time);
+        }
+        results.push_back(*next.result());
+    }
+    return plan.print(results);
 }
 
 }  // namespace adit::app

@@ -51,27 +51,28 @@ rig_file::DeviceRule rule_of(const Flags& flags) {
 }
 
 rig_file::Settings read_file_and_flags(const Flags& flags, rig_file::PoolsInUse in_use) {
-    rig_file::Settings rig =
+    rig_file::Settings settings =
         flags.rig_file.empty() ? rig_file::Settings{} : rig_file::load_rig_file(flags.rig_file, in_use);
     if (!flags.algorithm.empty()) {
-        rig.algorithm = algorithm_of(flags.algorithm);
+        settings.algorithm = algorithm_of(flags.algorithm);
     }
     if (!flags.pool_urls.empty()) {
-        rig.pools = pools_of(flags.pool_urls);
+        settings.pools = pools_of(flags.pool_urls);
     }
     if (!flags.backend.empty() || !flags.device_options.empty()) {
-        rig.devices.push_back(rule_of(flags));
+        settings.devices.push_back(rule_of(flags));
     }
-    rig.plugin_dirs.insert(rig.plugin_dirs.begin(), flags.plugin_dirs.begin(), flags.plugin_dirs.end());
+    settings.plugin_dirs.insert(settings.plugin_dirs.begin(), flags.plugin_dirs.begin(),
+                                flags.plugin_dirs.end());
     if (!flags.api_bind.empty()) {
         try {
-            rig.api.bind = rig_file::parse_bind(flags.api_bind);
+            settings.api.bind = rig_file::parse_bind(flags.api_bind);
         } catch (const rig_file::Error& mistake) {
             throw rig_file::Error(fmt::format("--api-bind: {}", mistake.what()));
         }
     }
-    rig.log_level = flags.verbose ? log::Level::debug : rig.log_level;
-    return rig;
+    settings.log_level = flags.verbose ? log::Level::debug : settings.log_level;
+    return settings;
 }
 
 void keep_pool_memory_on_disk(std::vector<pools::PoolSettings>& pools) {
@@ -83,35 +84,31 @@ void keep_pool_memory_on_disk(std::vector<pools::PoolSettings>& pools) {
 
 }  // namespace
 
-rig_file::Settings read_settings(const Flags& flags) {
+rig_file::Settings load_settings_with_pools(const Flags& flags) {
     using enum rig_file::PoolsInUse;
-    rig_file::Settings rig = read_file_and_flags(flags, flags.pool_urls.empty() ? all : of_device_rules);
-    keep_pool_memory_on_disk(rig.pools);
-    for (rig_file::DeviceRule& rule : rig.devices) {
+    rig_file::Settings settings = read_file_and_flags(flags, flags.pool_urls.empty() ? all : of_device_rules);
+    keep_pool_memory_on_disk(settings.pools);
+    for (rig_file::DeviceRule& rule : settings.devices) {
         keep_pool_memory_on_disk(rule.pools);
     }
-    return rig;
-}
-
-void set_log_level(const rig_file::Settings& rig) {
-    log::set_level(rig.log_level);
+    return settings;
 }
 
 rig_file::Settings load_settings(const Flags& flags) {
-    rig_file::Settings rig = read_file_and_flags(flags, rig_file::PoolsInUse::none);
-    set_log_level(rig);
-    return rig;
+    rig_file::Settings settings = read_file_and_flags(flags, rig_file::PoolsInUse::none);
+    log::set_level(settings.log_level);
+    return settings;
 }
 
 rig_file::Settings load_offline_settings(const Flags& flags) {
-    rig_file::Settings rig = load_settings(flags);
-    rig.algorithm = rig.algorithm.value_or(algorithms::Algorithm(algorithms::table().front()));
-    rig.pools.clear();
-    for (rig_file::DeviceRule& rule : rig.devices) {
+    rig_file::Settings settings = load_settings(flags);
+    settings.algorithm = settings.algorithm.value_or(algorithms::Algorithm(algorithms::table().front()));
+    settings.pools.clear();
+    for (rig_file::DeviceRule& rule : settings.devices) {
         rule.algorithm.reset();
         rule.pools.clear();
     }
-    return rig;
+    return settings;
 }
 
 std::uint64_t block_of(const Flags& flags) {
@@ -127,13 +124,6 @@ algorithms::Epoch epoch_of(algorithms::Algorithm algorithm, std::uint64_t block)
     }
     throw rig_file::Error(
         fmt::format("--block: {} is past epoch {}, the last that Adit takes", block, algorithms::max_epoch));
-}
-
-std::shared_ptr<const mining::EpochData> epoch_data_for(const rig_file::Settings& rig, std::uint64_t block) {
-    const auto folder = mining::light_cache_store(rig.light_cache_limit_bytes);
-    auto data = mining::make_epoch_data({*rig.algorithm, epoch_of(*rig.algorithm, block), block}, folder);
-    data->keep_in(folder, {});
-    return data;
 }
 
 }  // namespace adit::app

@@ -2,14 +2,15 @@
 
 #include "base/back_off.hpp"
 #include "base/rate_limit.hpp"
-#include "mining/epoch_data.hpp"
+#include "mining/host_dataset.hpp"
 
 namespace adit::mining {
 
-/// Follows which datasets one worker has, and decides when it may be asked for another. It sends nothing.
+/// Keeps track of which datasets one worker has, and decides when it may be asked for another. It sends
+/// nothing.
 class CardDataset {
 public:
-    using Data = std::shared_ptr<const EpochData>;
+    using Data = std::shared_ptr<const HostDataset>;
 
     /// Whether searches can follow the last request, which was for this dataset.
     bool is_usable(const Data& wanted) const { return wanted == data_ && !retry_at_; }
@@ -20,10 +21,10 @@ public:
     /// Ends the wait after a failed allocation.
     void retry_now() { retry_at_ = retry_at_ ? std::optional(Time::min()) : std::nullopt; }
     void note_request(Data wanted, Time now);
-    /// Returns false if it has been asked for already.
+    /// Returns false if that dataset has been asked for already.
     bool note_request_ahead(const Data& next);
 
-    /// These return false for a report that is no news of the last request.
+    /// These return false unless the report is news about the last request.
     bool note(const worker::Progress& progress);
     bool note(const worker::Built& built, Time now);
     bool note(const worker::OutOfMemory& shortage, Time now);
@@ -33,13 +34,13 @@ public:
     bool is_building() const { return is_building_; }
     Time requested_at() const { return requested_at_; }
     double build_fraction() const { return build_fraction_; }
-    /// The dataset that is needed did not fit, and no later try has got under way.
+    /// Whether the dataset that is needed did not fit, and no later try has got under way.
     bool is_out_of_memory() const { return is_out_of_memory_ && is_requested(wanted_); }
 
 private:
     bool is_requested(std::uint64_t dataset) const { return data_ && data_->prepare.dataset == dataset; }
 
-    Data data_;  ///< of the last request
+    Data data_;  ///< The dataset of the last request.
     Time requested_at_;
     bool is_building_ = false;
     double build_fraction_ = 0;
@@ -53,7 +54,7 @@ private:
 
     std::uint64_t wanted_ = 0;
     Time wanted_since_;
-    std::array<std::optional<std::uint64_t>, 2> given_up_;  ///< the last builds that were cut short
+    std::array<std::optional<std::uint64_t>, 2> given_up_;  ///< The last two builds that were cut short.
     bool must_finish_ = false;
     RateLimit builds_{6, std::chrono::minutes{5}};
 };

@@ -51,9 +51,9 @@ void require_work(bool has_pools, bool has_algorithm, const std::string& for_who
     }
 }
 
-CardFinder::CardFinder(Machine& machine, Rig& mining, std::string only_backend)
+CardFinder::CardFinder(Machine& machine, Rig& rig, std::string only_backend)
     : machine_(machine),
-      mining_(mining),
+      rig_(rig),
       scope_{.only_backend = std::move(only_backend), .logs = false},
       bus_(machine.host().gpus_on_bus()),
       timer_(machine.clock()) {}
@@ -73,8 +73,8 @@ std::size_t CardFinder::configure(const rig_file::Settings& settings,
         }
     }
     settings_ = settings;
-    mining_.configure(settings, cards);
-    mining_.set_unserved(unserved);
+    rig_.configure(settings, cards);
+    rig_.set_unserved(unserved);
     look_again();
     if (plugins) {
         plugins_ = std::move(*plugins);
@@ -122,7 +122,7 @@ CardFinder::Plan CardFinder::plan(const std::vector<devices::Plugin>& plugins,
 void CardFinder::tick() {
     timer_.start(1s, [this] { tick(); });
     const Time now = machine_.clock().now();
-    if (is_surveying_ || mining_.is_stopping()) {
+    if (is_surveying_ || rig_.is_stopping()) {
         return;
     }
     if (now >= next_look_at_bus_) {
@@ -132,7 +132,7 @@ void CardFinder::tick() {
             look_again();
         }
     }
-    if (const std::size_t in_need = mining_.cards_that_need_survey();
+    if (const std::size_t in_need = rig_.cards_that_need_survey();
         in_need > std::exchange(cards_in_need_, in_need)) {
         look_again();
     }
@@ -170,20 +170,17 @@ void CardFinder::take_survey(std::vector<devices::Plugin> plugins) {
         }
         return !has_work(card);
     });
-    mining_.update(cards);
-    mining_.set_unserved(unserved);
+    rig_.update(cards);
+    rig_.set_unserved(unserved);
 }
 
 // A survey starts every driver, which takes a weak processor seconds. So it stays a small part of the time,
 // and the look at the bus covers the gaps.
 Duration CardFinder::next_wait(Duration survey_time) {
-    if (mining_.cards_that_need_survey() == 0) {
+    if (rig_.cards_that_need_survey() == 0) {
         return survey_wait_.next(first_survey_wait, std::clamp<Duration>(1000 * survey_time, 1min, 1h));
     }
-    const bool has_nothing_to_lose = std::ranges::all_of(
-        mining_.snapshot().devices, [](const CardStatus& card) { return card.hashrate == 0; });
-    return survey_wait_.next(2s,
-                             has_nothing_to_lose ? 15s : std::clamp<Duration>(20 * survey_time, 30s, 80s));
+    return survey_wait_.next(2s, rig_.is_hashing() ? std::clamp<Duration>(20 * survey_time, 30s, 80s) : 15s);
 }
 
 }  // namespace adit::mining

@@ -9,10 +9,10 @@ namespace adit::mining {
 class CardFinder {
 public:
     /// If only_backend is set, no other plugin is asked for its devices.
-    CardFinder(Machine& machine, Rig& mining, std::string only_backend);
+    CardFinder(Machine& machine, Rig& rig, std::string only_backend);
 
     /// Mines with these settings, and with these plugins or else the known ones. Returns the number of cards.
-    /// Throws rig::Error for a mistake in the settings, and then changes nothing.
+    /// Throws rig_file::Error for a mistake in the settings, and then changes nothing.
     std::size_t configure(const rig_file::Settings& settings,
                           std::optional<std::vector<devices::Plugin>> plugins);
 
@@ -21,7 +21,7 @@ public:
 
 private:
     struct Plan {
-        std::vector<devices::Card> cards;  ///< that mine, or will once they are there
+        std::vector<devices::Card> cards;  ///< Those that mine, or will once they are there.
         std::vector<std::string> unserved;
     };
 
@@ -31,11 +31,11 @@ private:
     Duration next_wait(Duration survey_time);
 
     Machine& machine_;
-    Rig& mining_;
+    Rig& rig_;
     const devices::SurveyScope scope_;
     rig_file::Settings settings_;
     std::vector<devices::Plugin> plugins_;
-    std::uint64_t plugin_lists_ = 0;  ///< counts those given to configure()
+    std::uint64_t plugin_lists_ = 0;  ///< Counts the lists given to configure(), to spot an outdated survey.
     devices::CardLabels labels_;
 
     std::vector<devices::BusDevice> bus_;
@@ -47,7 +47,7 @@ private:
     Timer timer_;
 };
 
-/// Throws rig::Error, which says how to name what is lacking. for_whom follows "no pool".
+/// Throws an error that says how to name the pool or algorithm that is lacking. for_whom follows "no pool".
 void require_work(bool has_pools, bool has_algorithm, const std::string& for_whom);
 
 }  // namespace adit::mining

@@ -2,18 +2,15 @@
 
 #include "algorithms/target.hpp"
 #include "base/log.hpp"
-#include "mining/account.hpp"
 
 namespace adit::mining {
 namespace {
 
 using namespace std::chrono_literals;
 
-// Hits that may wait for the verifier. Past that the card pauses, so none is dropped however easy the target.
-constexpr std::uint64_t hit_window = 128;
 // Bounds what a flood of jobs leaves behind while a worker is silent.
-constexpr std::size_t max_assignments = 1024;
-// So long without a hash is more than a start, a new job or a restart takes, or more than a build does.
+constexpr std::size_t max_sent_searches = 1024;
+// A card counts as stalled after this long without a hash. A start, a new job or a build takes less.
 constexpr auto longest_start = 30s;
 constexpr auto longest_build = 90s;
 // A build that reports no progress for so long has probably hung, though it is not yet ended for that.
@@ -21,25 +18,25 @@ constexpr auto longest_pause_in_build = 15s;
 
 }  // namespace
 
-CardMiner::CardMiner(const Commons& commons, std::size_t id, devices::Card card,
-                     std::shared_ptr<JobSource> feed)
-    : commons_(commons),
-      clock_(commons.machine.clock()),
+CardMiner::CardMiner(const RigContext& rig, std::size_t id, devices::Card card,
+                     std::shared_ptr<JobSource> source)
+    : rig_(rig),
+      clock_(rig.machine.clock()),
       id_(id),
-      feed_(std::move(feed)),
+      source_(std::move(source)),
       last_hash_(clock_.now()),
-      inspector_(commons.machine, *this),
-      worker_(commons.machine.host(), commons.settings.healing, std::move(card), *this) {}
+      verifier_(rig.machine, rig.audit_pace, *this),
+      worker_(rig.machine.host(), rig.settings.healing, std::move(card), *this) {}
 
-void CardMiner::reconfigure(devices::Card card, std::shared_ptr<JobSource> feed) {
-    feed_ = std::move(feed);
+void CardMiner::reconfigure(devices::Card card, std::shared_ptr<JobSource> source) {
+    source_ = std::move(source);
     worker_.reconfigure(std::move(card));
-    session_.dataset.retry_now();
+    worker_state_.dataset.retry_now();
     dispatch();
 }
 
-void CardMiner::update(devices::Card card, std::shared_ptr<JobSource> feed) {
-    feed_ = std::move(feed);
+void CardMiner::update(devices::Card card, std::shared_ptr<JobSource> source) {
+    source_ = std::move(source);
     worker_.update(std::move(card));
     dispatch();
 }
@@ -50,16 +47,16 @@ void CardMiner::set_paused(bool paused) {
     }
     if (!paused) {
         worker_.retry_now();
-        session_.dataset.retry_now();
+        worker_state_.dataset.retry_now();
     }
     dispatch();
 }
 
 void CardMiner::on_started() {
-    session_ = {};
+    worker_state_ = {};
     shortage_text_.clear();
-    inspector_.start_over();
-    on_room();
+    verifier_.start_new_worker();
+    on_backlog_shrunk();
     dispatch();
 }
 
@@ -67,38 +64,39 @@ void CardMiner::dispatch() {
     if (!worker_.running()) {
         return;
     }
-    const auto& task = feed_->task();
+    const auto& task = source_->task();
     if (task && !paused_ && !thermostat_.too_hot() && prepare(task->data)) {
         search(*task);
-    } else if (std::exchange(session_.searching, false)) {
+    } else if (std::exchange(worker_state_.searching, false)) {
         worker_.send(worker::Idle{++generation_});
     }
 }
 
-/// Returns whether a search can follow.
-bool CardMiner::prepare(const std::shared_ptr<const EpochData>& data) {
-    CardDataset& dataset = session_.dataset;
-    if (dataset.should_request(data, clock_.now()) &&
-        (dataset.has_spare(data) || commons_.may_build(*this))) {
+bool CardMiner::prepare(const std::shared_ptr<const HostDataset>& data) {
+    CardDataset& dataset = worker_state_.dataset;
+    if (dataset.should_request(data, clock_.now()) && (dataset.has_spare(data) || rig_.may_build(*this))) {
+        if (rig_.benchmark != nullptr && !dataset.data()) {
+            rig_.benchmark->before_build(worker_);
+        }
         worker_.send(data->prepare);
         dataset.note_request(data, clock_.now());
-        session_.searching = false;
+        worker_state_.searching = false;
     }
-    // A retry gets its search only once it is known to fit, so that failed ones take no nonces.
+    // After a failed allocation the search waits until the dataset fits, so that it wastes no nonces.
     return dataset.is_usable(data) && !dataset.is_out_of_memory();
 }
 
 void CardMiner::prepare_ahead() {
-    const auto next = feed_->next_epoch();
-    if (next && state() == CardState::mining && session_.dataset.note_request_ahead(next)) {
+    const auto next = source_->next_epoch();
+    if (next && state() == CardState::mining && worker_state_.dataset.note_request_ahead(next)) {
         worker_.send(worker::PrepareAhead{next->prepare});
     }
 }
 
 bool CardMiner::has_turn_to_build() const {
-    return worker_.running() && session_.dataset.is_building() &&
+    return worker_.running() && worker_state_.dataset.is_building() &&
            worker_.silence() < longest_pause_in_build &&
-           clock_.now() - session_.dataset.requested_at() < 1min;
+           clock_.now() - worker_state_.dataset.requested_at() < 1min;
 }
 
 bool CardMiner::may_fit(std::uint64_t dataset_bytes) const {
@@ -114,33 +112,33 @@ bool CardMiner::is_available() const {
 }
 
 void CardMiner::search(const Task& task) {
-    auto& assignments = session_.assignments;
+    auto& searches = worker_state_.searches;
     const algorithms::Work& work = task.job->work;
-    if (session_.searching && assignments.back().task.job->work == work) {
-        if (assignments.back().task.job != task.job) {
-            assignments.back().task = task;
+    if (worker_state_.searching && searches.back().task.job->work == work) {
+        if (searches.back().task.job != task.job) {
+            searches.back().task = task;
         }
         return;
     }
-    if (assignments.size() == max_assignments) {
-        assignments.pop_front();
+    if (searches.size() == max_sent_searches) {
+        searches.pop_front();
     }
-    assignments.push_back({++generation_, task});
-    session_.searching = true;
+    searches.push_back({++generation_, task});
+    worker_state_.searching = true;
     worker_.send(worker::Search{generation_, work.header, algorithms::boundary_of(work.target), work.height,
-                                lease(), AuditWindow::hits_per_second});
+                                lease(), rig_.audit_pace.hits_per_second});
 }
 
 worker::NonceRange CardMiner::lease() {
-    const algorithms::Work& work = session_.assignments.back().task.job->work;
+    const algorithms::Work& work = worker_state_.searches.back().task.job->work;
     // What is left of a lease is lost at a reconnect, and a narrow extranonce leaves none to waste or to
     // hoard.
     const std::uint64_t space = work.extranonce.last_nonce() - work.extranonce.first_nonce();
-    const std::uint64_t wanted = session_.lease_size ? std::min(*session_.lease_size, space / 64)
-                                                     : std::min<std::uint64_t>(1 << 16, space / 1024);
-    const Lease lease = commons_.nonces.lease(work.header, work.extranonce, wanted);
-    session_.out_of_nonces = lease.count == 0;
-    if (session_.out_of_nonces && nonce_warnings_.allow(clock_.now())) {
+    const std::uint64_t wanted = worker_state_.lease_size ? std::min(*worker_state_.lease_size, space / 64)
+                                                          : std::min<std::uint64_t>(1 << 16, space / 1024);
+    const Lease lease = rig_.nonces.lease(work.header, work.extranonce, wanted);
+    worker_state_.out_of_nonces = lease.count == 0;
+    if (worker_state_.out_of_nonces && nonce_warnings_.allow(clock_.now())) {
         log::warning("{}: every nonce that the pool's extranonce allows is taken; waiting for a new job",
                      card().label);
     }
@@ -148,47 +146,49 @@ worker::NonceRange CardMiner::lease() {
 }
 
 void CardMiner::pass_time(std::chrono::milliseconds elapsed) {
-    const bool can_search =
-        session_.searching && !session_.out_of_nonces && session_.hits_received < session_.hits_allowed;
-    worker_.pass_time(elapsed, session_.dataset.is_building() || can_search);
-    thermostat_.expire(card().label, commons_.settings.thermal, clock_.now());
-    inspector_.pass_time(elapsed);
+    const bool can_search = worker_state_.searching && !worker_state_.out_of_nonces &&
+                            worker_state_.hits_received < worker_state_.hits_allowed;
+    worker_.pass_time(elapsed, worker_state_.dataset.is_building() || can_search);
+    thermostat_.expire(card().label, rig_.settings.thermal, clock_.now());
+    verifier_.pass_time(elapsed);
     dispatch();
     prepare_ahead();
 }
 
 void CardMiner::on_report(const worker::Report& report) {
     std::visit(
-        [this](const auto& said) {
-            if constexpr (requires { this->hear(said); }) {
-                this->hear(said);
+        [this](const auto& message) {
+            if constexpr (requires { this->handle(message); }) {
+                this->handle(message);
             }
         },
         report);
+    if (rig_.benchmark != nullptr) {
+        rig_.benchmark->on_report(card(), report, verifier_);
+    }
 }
 
-void CardMiner::hear(const worker::Progress& progress) {
-    if (session_.dataset.note(progress)) {
+void CardMiner::handle(const worker::Progress& progress) {
+    if (worker_state_.dataset.note(progress)) {
         worker_.note_progress(false);
-        // Their hits came before this, and their light caches should not outlast a pool that keeps changing
-        // epoch.
-        auto& assignments = session_.assignments;
-        while (assignments.size() > 1 && assignments.front().task.data != session_.dataset.data()) {
-            assignments.pop_front();
+        // All hits on earlier datasets have arrived by now. Dropping their searches frees their light caches.
+        auto& searches = worker_state_.searches;
+        while (searches.size() > 1 && searches.front().task.data != worker_state_.dataset.data()) {
+            searches.pop_front();
         }
         dispatch();
     }
 }
 
-void CardMiner::hear(const worker::Built& built) {
+void CardMiner::handle(const worker::Built& built) {
     worker_.note_progress(false);
-    if (session_.dataset.is_ahead(built.dataset)) {
+    if (worker_state_.dataset.is_ahead(built.dataset)) {
         log::info("{}: the next epoch's dataset is ready", card().label);
     }
-    if (!session_.dataset.note(built, clock_.now())) {
+    if (!worker_state_.dataset.note(built, clock_.now())) {
         return;
     }
-    const EpochData& data = *session_.dataset.data();
+    const HostDataset& data = *worker_state_.dataset.data();
     if (built.seconds > 0) {
         log::info("{}: dataset for epoch {} built in {:.2f} s and checked", card().label, data.epoch.number,
                   built.seconds);
@@ -199,36 +199,35 @@ void CardMiner::hear(const worker::Built& built) {
     if (shortage_ && data.dataset_bytes() >= shortage_->dataset_bytes) {
         shortage_.reset();
     }
-    commons_.on_build_ended();
+    rig_.on_build_ended();
 }
 
-void CardMiner::hear(const worker::OutOfMemory& shortage) {
-    const bool is_retry = session_.dataset.is_out_of_memory();
-    if (!session_.dataset.note(shortage, clock_.now())) {
+void CardMiner::handle(const worker::OutOfMemory& shortage) {
+    const bool is_retry = worker_state_.dataset.is_out_of_memory();
+    if (!worker_state_.dataset.note(shortage, clock_.now())) {
         return;
     }
-    const EpochData& data = *session_.dataset.data();
+    const HostDataset& data = *worker_state_.dataset.data();
     worker_.note_progress(false);
-    session_.searching = false;
-    session_.assignments.clear();
-    // A pool with such a dataset is tried again only after this, since a failed try costs the one in use.
-    shortage_ = {data.dataset_bytes(), clock_.now() + 1h};
+    worker_state_.searching = false;
+    worker_state_.searches.clear();
+    shortage_ = {data.dataset_bytes(), clock_.now() + memory_of_unusable_work};
     shortage_text_ = fmt::format("the DAG for epoch {} does not fit: {}", data.epoch.number, shortage.text);
     if (!is_retry && shortage_errors_.allow(clock_.now())) {
         log::error("{} ({}) cannot mine: {}. Adit tries again every few seconds", card().label,
                    card().device.name, shortage_text_);
     }
-    commons_.on_build_ended();
+    rig_.on_build_ended();
 }
 
-void CardMiner::hear(const worker::NeedNonces& need) {
-    session_.lease_size = need.count;
-    if (session_.searching && need.generation == generation_) {
+void CardMiner::handle(const worker::NeedNonces& need) {
+    worker_state_.lease_size = need.count;
+    if (worker_state_.searching && need.generation == generation_) {
         worker_.send(worker::MoreNonces{generation_, lease()});
     }
 }
 
-void CardMiner::hear(const worker::Results& results) {
+void CardMiner::handle(const worker::Results& results) {
     meter_.record(results.hashes, results.time);
     if (results.hashes > 0) {
         last_hash_ = clock_.now();
@@ -238,57 +237,56 @@ void CardMiner::hear(const worker::Results& results) {
     if (results.hashes > 0 || results.generation < generation_) {
         worker_.note_progress(results.hashes > 0);
     }
-    auto& assignments = session_.assignments;
-    while (assignments.size() > 1 && assignments.front().generation < results.generation) {
-        assignments.pop_front();
+    auto& searches = worker_state_.searches;
+    while (searches.size() > 1 && searches.front().generation < results.generation) {
+        searches.pop_front();
     }
-    session_.hits_received += results.hits.size();
-    if (!assignments.empty() && assignments.front().generation == results.generation) {
-        inspector_.inspect(assignments.front().task, results);
+    worker_state_.hits_received += results.hits.size();
+    if (!searches.empty() && searches.front().generation == results.generation) {
+        verifier_.check(searches.front().task, results);
     }
-    on_room();
+    on_backlog_shrunk();
 }
 
-void CardMiner::hear(const worker::Readings& readings) {
-    thermostat_.record(card().label, readings.sensors, commons_.settings.thermal, clock_.now());
+void CardMiner::handle(const worker::Readings& readings) {
+    thermostat_.record(card().label, readings.sensors, rig_.settings.thermal, clock_.now());
     dispatch();
 }
 
-void CardMiner::on_room() {
+void CardMiner::on_backlog_shrunk() {
+    const std::uint64_t hit_window = rig_.audit_pace.max_waiting_hits;
     const std::uint64_t done =
-        session_.hits_received - std::min(session_.hits_received, inspector_.backlog());
-    if (done + hit_window >= session_.hits_allowed + hit_window / 2) {
-        session_.hits_allowed = done + hit_window;
-        worker_.send(worker::AllowHits{session_.hits_allowed});
+        worker_state_.hits_received - std::min(worker_state_.hits_received, verifier_.backlog());
+    if (done + hit_window >= worker_state_.hits_allowed + hit_window / 2) {
+        worker_state_.hits_allowed = done + hit_window;
+        worker_.send(worker::AllowHits{worker_state_.hits_allowed});
     }
 }
 
 void CardMiner::on_share(const Task& task, const adit_hit& hit) {
     last_share_ = clock_.now();
-    if (const auto feed = task.feed.lock()) {
-        feed->submit({task.job, hit.nonce, std::to_array(hit.mix_hash), id_});
+    if (const auto source = task.source.lock()) {
+        source->submit({task.job, hit.nonce, std::to_array(hit.mix_hash), id_});
     }
 }
 
 void CardMiner::on_wrong_result() {
     using Remedy = WrongResultPolicy::Remedy;
-    const Remedy remedy = session_.wrong_results.after_wrong_result(clock_.now());
-    if (remedy == Remedy::check_dataset) {
+    const Remedy remedy = worker_state_.wrong_results.after_wrong_result(clock_.now());
+    if (remedy == Remedy::check_dataset && rig_.benchmark == nullptr) {
         log::warning("{} ({}) gave a wrong result, which was not submitted; checking its dataset",
                      card().label, card().device.name);
         worker_.send(worker::CheckDataset{});
-    } else if (remedy == Remedy::rebuild) {
+    } else if (remedy == Remedy::rebuild && rig_.benchmark == nullptr) {
         worker_.fail("it keeps giving wrong results: suspect an overclock or a faulty kernel");
     }
 }
 
 void CardMiner::on_shortfall(double verified_fraction) {
-    worker_.fail(fmt::format("its hits bear out only {:.0f}% of the hashrate that it claims",
-                             100 * verified_fraction));
-}
-
-void CardMiner::enter(const pools::ShareOutcome& outcome) {
-    mining::enter(shares_, outcome);
+    if (rig_.benchmark == nullptr) {
+        worker_.fail(fmt::format("its hits bear out only {:.0f}% of the hashrate that it claims",
+                                 100 * verified_fraction));
+    }
 }
 
 CardState CardMiner::state() const {
@@ -304,10 +302,10 @@ CardState CardMiner::state() const {
     if (paused_ || thermostat_.too_hot()) {
         return paused_ ? CardState::paused : CardState::too_hot;
     }
-    if (session_.dataset.is_out_of_memory() || session_.dataset.is_building()) {
-        return session_.dataset.is_out_of_memory() ? CardState::out_of_memory : CardState::building;
+    if (worker_state_.dataset.is_out_of_memory() || worker_state_.dataset.is_building()) {
+        return worker_state_.dataset.is_out_of_memory() ? CardState::out_of_memory : CardState::building;
     }
-    return session_.searching && !session_.out_of_nonces ? CardState::mining : CardState::idle;
+    return worker_state_.searching && !worker_state_.out_of_nonces ? CardState::mining : CardState::idle;
 }
 
 bool CardMiner::is_stalled() const {
@@ -324,15 +322,15 @@ CardStatus CardMiner::status() const {
                       .is_cpu = card().device.is_cpu,
                       .state = state(),
                       .last_fault = shortage_text_.empty() ? worker_.last_fault() : shortage_text_,
-                      .build_fraction = session_.dataset.build_fraction(),
+                      .build_fraction = worker_state_.dataset.build_fraction(),
                       .hashrate = hashrate(),
                       .hashes = meter_.total(),
                       .shares = shares_,
-                      .wrong_results = inspector_.wrong_results(),
+                      .wrong_results = verifier_.wrong_results(),
                       .restarts = worker_.restarts(),
                       .sensors = worker_.running() ? thermostat_.sensors() : Sensors{},
                       .is_stalled = is_stalled()};
-    if (const auto fraction = inspector_.verified_fraction()) {
+    if (const auto fraction = verifier_.verified_fraction()) {
         device.verified_hashrate = device.hashrate * *fraction;
     }
     if (last_share_) {

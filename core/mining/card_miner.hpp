@@ -6,70 +6,89 @@
 #include "mining/rate_meter.hpp"
 #include "mining/thermostat.hpp"
 #include "mining/verifier.hpp"
-#include "mining/wrong_result_policy.hpp"
 
 namespace adit::mining {
 
-/// Mines one card: turns its feed's tasks into commands for its worker, and follows the worker's reports.
+class CardMiner;
+
+/// What `adit bench` adds to a rig. It judges the cards itself, so a card with wrong results is not
+/// restarted.
+class Benchmark {
+public:
+    virtual ~Benchmark() = default;
+    /// The job that every card mines.
+    virtual algorithms::Work work() const = 0;
+    virtual AuditPace audit_pace() const = 0;
+    /// A new worker is about to be asked for its dataset.
+    virtual void before_build(devices::CardWorker& worker) = 0;
+    /// The miner has handled this report from its worker.
+    virtual void on_report(const devices::Card& card, const worker::Report& report, Verifier& verifier) = 0;
+};
+
+/// What a card's miner needs of its rig.
+struct RigContext {
+    Machine& machine;
+    const rig_file::Settings& settings;
+    NonceLedger& nonces;
+    Benchmark* benchmark;  ///< Null when mining.
+    AuditPace audit_pace;
+    std::function<bool(const CardMiner&)> may_build;
+    std::function<void()> on_build_ended;
+};
+
+/// Mines on one card: turns its source's tasks into commands for its worker, and follows the worker's
+/// reports.
 class CardMiner : private devices::CardWorker::Observer, private Verifier::Observer {
 public:
-    /// What the miners of a rig share.
-    struct Commons {
-        Machine& machine;
-        const rig_file::Settings& settings;
-        NonceLedger& nonces;
-        std::function<bool(const CardMiner&)> may_build;
-        std::function<void()> on_build_ended;
-    };
-
     /// Its shares carry the id as their device.
-    CardMiner(const Commons& commons, std::size_t id, devices::Card card, std::shared_ptr<JobSource> feed);
+    CardMiner(const RigContext& rig, std::size_t id, devices::Card card, std::shared_ptr<JobSource> source);
 
-    /// As those of CardWorker.
-    void reconfigure(devices::Card card, std::shared_ptr<JobSource> feed);
-    void update(devices::Card card, std::shared_ptr<JobSource> feed);
+    /// These two set the source, and pass the card to the CardWorker function of the same name.
+    void reconfigure(devices::Card card, std::shared_ptr<JobSource> source);
+    void update(devices::Card card, std::shared_ptr<JobSource> source);
 
     /// A card that resumes is tried at once, whatever it was waiting for.
     void set_paused(bool paused);
     void stop() { worker_.stop(); }
-    /// No further share will come.
-    bool finished() const { return worker_.stopped() && !worker_.has_process() && inspector_.backlog() == 0; }
+    /// Whether it has stopped, and no further share will come.
+    bool finished() const { return worker_.stopped() && !worker_.has_process() && verifier_.backlog() == 0; }
 
-    /// Brings the worker in line with the feed. It costs nothing if nothing has changed.
+    /// Sends the worker what it needs for the source's present task. It costs nothing if nothing has changed.
     void dispatch();
     void pass_time(std::chrono::milliseconds elapsed);
-    void enter(const pools::ShareOutcome& outcome);
+    void count(const pools::ShareOutcome& outcome) { count_share(shares_, outcome); }
 
     std::size_t id() const { return id_; }
     const devices::CardWorker& worker() const { return worker_; }
     const devices::Card& card() const { return worker_.card(); }
-    const std::shared_ptr<JobSource>& feed() const { return feed_; }
-    /// Under stagger_builds the other cards wait for it. A build that hangs or crawls loses its turn.
+    const std::shared_ptr<JobSource>& source() const { return source_; }
+    /// Whether the other cards must wait for its build, under stagger_builds. A build that hangs loses its
+    /// turn.
     bool has_turn_to_build() const;
-    /// False if a dataset of this size is larger than its memory, or if one no larger lately failed to fit.
+    /// Returns false if the size exceeds the card's memory, or if a dataset no larger lately failed to fit.
     bool may_fit(std::uint64_t dataset_bytes) const;
-    /// It would mine a dataset that fits: it is not paused or hot, and its worker works or has just done so.
+    /// Whether it would mine a dataset that fits: it is not paused or hot, and its worker works or just did.
     bool is_available() const;
     bool is_out_of_nonces() const {
-        return worker_.running() && session_.searching && session_.out_of_nonces;
+        return worker_.running() && worker_state_.searching && worker_state_.out_of_nonces;
     }
     Time last_hash() const { return last_hash_; }
     double hashrate() const { return meter_.rate(clock_.now()); }
     CardStatus status() const;
 
 private:
-    struct Assignment {
+    struct SentSearch {
         std::uint64_t generation = 0;
         Task task;
     };
 
     /// What the running worker has been told and has said.
-    struct Session {
+    struct WorkerState {
         CardDataset dataset;
-        bool searching = false;  ///< for the last assignment
+        bool searching = false;  ///< Whether it is on the last of the searches.
         bool out_of_nonces = false;
-        std::deque<Assignment> assignments;       ///< that hits may still come for
-        std::optional<std::uint64_t> lease_size;  ///< that the worker has asked for
+        std::deque<SentSearch> searches;          ///< Hits may still come for these.
+        std::optional<std::uint64_t> lease_size;  ///< The number of nonces that it last asked for.
         std::uint64_t hits_received = 0;
         std::uint64_t hits_allowed = 0;
         WrongResultPolicy wrong_results;
@@ -86,34 +105,35 @@ private:
     void on_share(const Task& task, const adit_hit& hit) override;
     void on_wrong_result() override;
     void on_shortfall(double verified_fraction) override;
-    void on_room() override;
+    void on_backlog_shrunk() override;
 
-    void hear(const worker::Opened& /*opened*/) { dispatch(); }
-    void hear(const worker::Progress& progress);
-    void hear(const worker::Built& built);
-    void hear(const worker::OutOfMemory& shortage);
-    void hear(const worker::NeedNonces& need);
-    void hear(const worker::Results& results);
-    void hear(const worker::Readings& readings);
+    void handle(const worker::Opened& /*opened*/) { dispatch(); }
+    void handle(const worker::Progress& progress);
+    void handle(const worker::Built& built);
+    void handle(const worker::OutOfMemory& shortage);
+    void handle(const worker::NeedNonces& need);
+    void handle(const worker::Results& results);
+    void handle(const worker::Readings& readings);
 
-    bool prepare(const std::shared_ptr<const EpochData>& data);
+    /// Asks for the dataset if that is needed and allowed. Returns whether a search can follow.
+    bool prepare(const std::shared_ptr<const HostDataset>& data);
     void prepare_ahead();
     void search(const Task& task);
     worker::NonceRange lease();
     CardState state() const;
     bool is_stalled() const;
 
-    const Commons& commons_;
+    const RigContext& rig_;
     const Clock& clock_;
     const std::size_t id_;
-    std::shared_ptr<JobSource> feed_;
+    std::shared_ptr<JobSource> source_;
     bool paused_ = false;
     std::uint64_t generation_ = 0;
-    Session session_;
+    WorkerState worker_state_;
     RateMeter meter_;
     ShareCounts shares_;
     std::optional<Time> last_share_;
-    Time last_hash_;  ///< or when it was first asked for one
+    Time last_hash_;  ///< Before the first hash, when the miner was made.
     std::uint64_t restarts_at_last_hash_ = 0;
     std::optional<Shortage> shortage_;
     std::string shortage_text_;
@@ -121,7 +141,7 @@ private:
     RateLimit nonce_warnings_{3, std::chrono::minutes{10}};
     RateLimit swap_notices_{6, std::chrono::minutes{10}};
     Thermostat thermostat_;
-    Verifier inspector_;
+    Verifier verifier_;
     devices::CardWorker worker_;
 };
 

@@ -4,14 +4,13 @@
 #include "algorithms/target.hpp"
 #include "base/format.hpp"
 #include "base/log.hpp"
-#include "mining/account.hpp"
 
 namespace adit::mining {
 namespace {
 
 using namespace std::chrono_literals;
 
-// The start of mining comes first.
+// The next epoch's light cache waits this long, so that it does not slow the start of mining.
 constexpr auto settle_after_start = 5s;
 // Pools go back and forth at a change, and some alternate for good, so the last epoch keeps its place this
 // long.
@@ -21,24 +20,25 @@ constexpr auto settle_after_change = 10min;
 constexpr std::size_t max_awaited_epochs = 2;
 constexpr auto patience_with_unneeded_epoch = 30s;
 
-constexpr Duration longest_starving = 10s;
-// What the rig could not mine counts against a pool for so long. Trying it again costs a change of pool.
-constexpr auto memory_of_unusable_work = 1h;
+constexpr Duration longest_time_without_nonces = 10s;
 
 constexpr auto first_unpaid_warning = 15s;
 constexpr auto unpaid_warning_interval = 1min;
 
 }  // namespace
 
-JobSource::JobSource(Machine& machine, EpochStore& epochs, Observer& observer,
+JobSource::JobSource(Machine& machine, DatasetStore& datasets, Observer& observer,
                      algorithms::Algorithm algorithm, std::vector<pools::PoolSettings> pools)
     : clock_(machine.clock()),
       algorithm_(algorithm),
       pools_(std::move(pools)),
-      epochs_(epochs),
+      datasets_(datasets),
       observer_(observer),
-      status_{.algorithm = std::string(algorithm.name())},
-      client_(machine.network(), algorithm, pools_, *this, machine.random_seed()) {
+      status_{.algorithm = std::string(algorithm.name())} {
+    if (!pools_.empty()) {
+        client_.emplace(machine.network(), algorithm, pools_, static_cast<PoolObserver&>(*this),
+                        machine.random_seed());
+    }
     for (const pools::PoolSettings& pool : pools_) {
         status_.pools.push_back(
             {pools::display_name(pool.url), pool.url.host, pool.url.port, pool.url.worker});
@@ -47,29 +47,36 @@ JobSource::JobSource(Machine& machine, EpochStore& epochs, Observer& observer,
 
 void JobSource::submit(pools::Share share) {
     ++shares_in_flight_;
-    client_.submit(std::move(share));
+    client_->submit(std::move(share));
 }
 
 GroupStatus JobSource::status() const {
     GroupStatus group = status_;
-    group.problem = client_.earnings().problem;
-    group.doubt = client_.earnings().doubt;
+    if (client_) {
+        group.problem = client_->earnings().problem;
+        group.doubt = client_->earnings().doubt;
+    } else if (failed_) {
+        group.problem = failed_->cause;
+    }
     return group;
 }
 
 void JobSource::pass_time(std::chrono::milliseconds elapsed, const Cards& cards) {
     const Time now = clock_.now();
-    client_.set_hashrate(cards.hashrate);
     if (job_ && !task_) {
         await(*job_);
     }
+    if (!client_) {
+        return;
+    }
+    client_->set_hashrate(cards.hashrate);
     std::erase_if(awaited_, [&](const AwaitedEpoch& awaited) {
         return now - awaited.last_needed > patience_with_unneeded_epoch;
     });
     if (look_ahead_at_ && now >= *look_ahead_at_ && task_) {
         look_ahead_at_.reset();
         const auto epoch = algorithms::next_epoch(algorithm_.epochs(), current_->epoch);
-        next_ = epoch ? epochs_.request({algorithm_, *epoch, job_->work.height}) : nullptr;
+        next_ = epoch ? datasets_.request({algorithm_, *epoch, job_->work.height}) : nullptr;
         previous_.reset();
     }
     watch_nonces(elapsed, cards.are_out_of_nonces);
@@ -95,7 +102,7 @@ void JobSource::follow_epoch() {
         std::erase_if(awaited_, [&](const AwaitedEpoch& awaited) {
             return awaited.pool != job_->pool && awaited.epoch != epoch;
         });
-        if (auto data = epochs_.find(epoch)) {
+        if (auto data = datasets_.find(algorithm_, epoch)) {
             change_to(data);
             task_ = {job_, std::move(data), weak_from_this()};
         } else {
@@ -105,7 +112,7 @@ void JobSource::follow_epoch() {
     observer_.on_task_changed();
 }
 
-void JobSource::change_to(std::shared_ptr<const EpochData> data) {
+void JobSource::change_to(std::shared_ptr<const HostDataset> data) {
     if (data == current_) {
         return;
     }
@@ -145,7 +152,7 @@ void JobSource::await(const pools::Job& job) {
     if (awaited_.size() == max_awaited_epochs) {
         awaited_.erase(std::ranges::min_element(awaited_, {}, &AwaitedEpoch::last_needed));
     }
-    awaited_.push_back({epoch, job.pool, now, epochs_.request({algorithm_, epoch, job.work.height})});
+    awaited_.push_back({epoch, job.pool, now, datasets_.request({algorithm_, epoch, job.work.height})});
 }
 
 void JobSource::note_failure(const AwaitedEpoch& awaited) {
@@ -163,13 +170,13 @@ void JobSource::watch_nonces(std::chrono::milliseconds elapsed, bool are_out_of_
         return;
     }
     const std::uint32_t bits = job_->work.extranonce.bits;
-    starving_ =
-        std::clamp<Duration>(starving_ + (are_out_of_nonces ? elapsed : -elapsed), {}, longest_starving);
-    if (are_out_of_nonces && starving_ == longest_starving) {
-        starving_bits_ = bits;
-        starving_bits_expire_ = clock_.now() + memory_of_unusable_work;
-    } else if (starving_ == Duration{} && bits >= starving_bits_) {
-        starving_bits_expire_ = {};
+    time_without_nonces_ = std::clamp<Duration>(
+        time_without_nonces_ + (are_out_of_nonces ? elapsed : -elapsed), {}, longest_time_without_nonces);
+    if (are_out_of_nonces && time_without_nonces_ == longest_time_without_nonces) {
+        too_narrow_bits_ = bits;
+        too_narrow_until_ = clock_.now() + memory_of_unusable_work;
+    } else if (time_without_nonces_ == Duration{} && bits >= too_narrow_bits_) {
+        too_narrow_until_ = {};
     }
 }
 
@@ -178,7 +185,7 @@ std::string JobSource::why_unusable(const algorithms::Work& work) const {
     if (failed_ && failed_->epoch == work.epoch && now < failed_->forget_at) {
         return failed_->cause;
     }
-    if (work.extranonce.bits >= starving_bits_ && now < starving_bits_expire_) {
+    if (work.extranonce.bits >= too_narrow_bits_ && now < too_narrow_until_) {
         return "its extranonce leaves too few nonces to keep the cards busy";
     }
     // Finding the size takes a search for a prime, which is too slow to repeat every second.
@@ -192,7 +199,7 @@ std::string JobSource::why_unusable(const algorithms::Work& work) const {
 }
 
 void JobSource::warn_if_unpaid() {
-    const std::string& problem = client_.earnings().problem;
+    const std::string& problem = client_->earnings().problem;
     const Time now = clock_.now();
     if (job_ && problem.empty()) {
         warn_at_.reset();
@@ -209,7 +216,7 @@ void JobSource::warn_if_unpaid() {
 void JobSource::on_outcome(const pools::ShareOutcome& outcome) {
     --shares_in_flight_;
     PoolStatus& pool = status_.pools.at(outcome.pool);
-    enter(pool.shares, outcome);
+    count_share(pool.shares, outcome);
     observer_.on_outcome(pool.name, outcome);
 }
 

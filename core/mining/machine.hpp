@@ -1,7 +1,8 @@
 #pragma once
 
-#include "devices/host.hpp"
-#include "mining/epoch_data.hpp"
+#include "devices/real_host.hpp"
+#include "mining/host_dataset.hpp"
+#include "net/background.hpp"
 #include "net/channel.hpp"
 
 namespace adit::mining {
@@ -10,7 +11,8 @@ namespace adit::mining {
 /// clock's thread, and never from within the call that takes them.
 class Machine {
 public:
-    using EpochHandler = std::function<void(std::shared_ptr<const EpochData>, const std::string& failure)>;
+    using DatasetHandler =
+        std::function<void(std::shared_ptr<const HostDataset>, const std::string& failure)>;
 
     virtual ~Machine() = default;
     virtual devices::Host& host() = 0;
@@ -20,9 +22,30 @@ public:
 
     /// Runs a check of hits on another thread, and then what the check returns on the clock's thread.
     virtual void verify(std::function<std::function<void()>()> check) = 0;
-    /// Runs make_epoch_data() on another thread. The handler is not called once a stop has been requested.
-    virtual void make_epoch(const EpochOrder& order, std::uint64_t disk_limit_bytes, std::stop_token stop,
-                            EpochHandler handler) = 0;
+    /// Runs make_host_dataset() on another thread. The handler is not called once a stop has been requested.
+    virtual void make_dataset(const DatasetOrder& order, std::uint64_t disk_limit_bytes, std::stop_token stop,
+                              DatasetHandler handler) = 0;
+};
+
+/// Real sockets, processes and threads, on the event loop. Destruction cuts short what is under way.
+class RealMachine final : public Machine {
+public:
+    explicit RealMachine(net::EventLoop& loop);
+    ~RealMachine() override { stop_.request_stop(); }
+
+    devices::Host& host() override { return host_; }
+    net::Network& network() override { return network_; }
+    std::uint64_t random_seed() override;
+    void verify(std::function<std::function<void()>()> check) override { verifiers_.run(std::move(check)); }
+    void make_dataset(const DatasetOrder& order, std::uint64_t disk_limit_bytes, std::stop_token stop,
+                      DatasetHandler handler) override;
+
+private:
+    net::SocketNetwork network_;
+    devices::RealHost host_;
+    std::stop_source stop_;
+    net::Background verifiers_;
+    net::Background dataset_makers_;
 };
 
 }  // namespace adit::mining

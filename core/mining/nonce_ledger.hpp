@@ -22,23 +22,24 @@ public:
 
     explicit NonceLedger(std::uint64_t seed) : random_(seed) {}
 
-    /// Up to wanted nonces inside the extranonce, or none once all of those are spent.
+    /// Gives up to wanted nonces inside the extranonce, or none once all of those are spent.
     Lease lease(const Hash256& header, const algorithms::Extranonce& extranonce, std::uint64_t wanted);
 
 private:
-    struct Page {
+    struct HeaderRecord {
         Hash256 header{};
-        std::uint64_t start = 0;  ///< random, so that other rigs and runs search elsewhere
-        std::map<std::uint64_t, std::uint64_t> spent;  ///< first nonce to last; the runs never touch
+        std::uint64_t start = 0;  ///< It is random, so that other rigs and runs search elsewhere.
+        std::map<std::uint64_t, std::uint64_t> spent;  ///< Maps a range's first nonce to its last.
     };
 
-    Page& page_of(const Hash256& header);
-    static Lease first_gap(const Page& page, std::uint64_t from, std::uint64_t last, std::uint64_t wanted);
-    static void spend(Page& page, Lease lease);
+    HeaderRecord& record_of(const Hash256& header);
+    static Lease first_gap(const HeaderRecord& record, std::uint64_t from, std::uint64_t last,
+                           std::uint64_t wanted);
+    static void spend(HeaderRecord& record, Lease lease);
 
     std::mt19937_64 random_;
-    std::list<Page> pages_;  ///< the latest first
-    std::map<Hash256, std::list<Page>::iterator> index_;
+    std::list<HeaderRecord> records_;  ///< The latest comes first.
+    std::map<Hash256, std::list<HeaderRecord>::iterator> index_;
 };
 
 }  // namespace adit::mining

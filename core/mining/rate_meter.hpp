@@ -1,22 +1,22 @@
 #pragma once
 
+#include "base/clock.hpp"
+
 #include <chrono>
 #include <cstdint>
 #include <deque>
 
 namespace adit::mining {
 
-/// A device's hashes per second, over the last few seconds.
+/// Measures a card's hashrate over the last few seconds.
 class RateMeter {
 public:
-    using Time = std::chrono::steady_clock::time_point;
-
     static constexpr std::chrono::seconds window{10};
 
     /// These hashes were done between the last record and time.
     void record(std::uint64_t hashes, Time time);
 
-    /// Zero until there are two records in the window.
+    /// Gives zero until there are two records in the window.
     double rate(Time now) const;
 
     std::uint64_t total() const { return total_; }

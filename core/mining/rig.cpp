@@ -1,23 +1,50 @@
 #include "mining/rig.hpp"
 
 #include "base/log.hpp"
-#include "mining/account.hpp"
+#include "os/signals.hpp"
 
 #include <algorithm>
-#include <csignal>
 
 namespace adit::mining {
 
+namespace {
+
 using namespace std::chrono_literals;
 
-Rig::Rig(Machine& machine, std::function<void()> reload)
+void log_outcome(const std::string& device, const std::string& pool, const pools::ShareOutcome& outcome) {
+    constexpr std::array verdicts{"accepted", "stale", "rejected", "unanswered"};
+    std::string line = fmt::format("{}: share {} at {}", device,
+                                   verdicts.at(static_cast<std::size_t>(outcome.verdict)), pool);
+    if (outcome.latency) {
+        line +=
+            fmt::format(" in {:.1f} ms", std::chrono::duration<double, std::milli>(*outcome.latency).count());
+    }
+    if (!outcome.reason.empty()) {
+        line += ": " + outcome.reason;
+    }
+    using pools::Verdict;
+    if (outcome.verdict == Verdict::accepted || outcome.verdict == Verdict::stale) {
+        log::routine("{}", line);
+    } else {
+        log::write(log::Level::warning, line);
+    }
+}
+
+}  // namespace
+
+Rig::Rig(Machine& machine, std::function<void()> reload, Benchmark* benchmark)
     : machine_(machine),
       clock_(machine.clock()),
       reload_(std::move(reload)),
       began_(clock_.now()),
       nonces_(machine.random_seed()),
-      epochs_(machine, [this] { std::ranges::for_each(feeds_, &JobSource::follow_epoch); }),
-      commons_{machine, settings_, nonces_, [this](const CardMiner& miner) { return may_build(miner); },
+      datasets_(machine, [this] { std::ranges::for_each(sources_, &JobSource::follow_epoch); }),
+      context_{machine,
+               settings_,
+               nonces_,
+               benchmark,
+               benchmark != nullptr ? benchmark->audit_pace() : AuditPace{},
+               [this](const CardMiner& miner) { return may_build(miner); },
                [this] { pass_on_turn_to_build(); }},
       timer_(clock_) {
     tick();
@@ -33,14 +60,14 @@ void Rig::connect_early(const rig_file::Settings& settings) {
         return !rule.pools.empty() || rule.algorithm;
     });
     if (has_one_group) {
-        epochs_.set_disk_limit(settings.light_cache_limit_bytes);
-        feed_for({.algorithm = settings.algorithm, .pools = settings.pools}, {});
+        datasets_.set_disk_limit(settings.light_cache_limit_bytes);
+        source_for({.algorithm = settings.algorithm, .pools = settings.pools}, {});
     }
 }
 
 void Rig::configure(const rig_file::Settings& settings, const std::vector<devices::Card>& cards) {
     settings_ = settings;
-    epochs_.set_disk_limit(settings.light_cache_limit_bytes);
+    datasets_.set_disk_limit(settings.light_cache_limit_bytes);
     assign(cards, &CardMiner::reconfigure);
 }
 
@@ -52,20 +79,20 @@ void Rig::assign(const std::vector<devices::Card>& cards, MinerChange change) {
     if (stopping_) {
         return;
     }
-    const auto earlier_feeds = std::exchange(feeds_, {});
+    const auto earlier_sources = std::exchange(sources_, {});
     std::list<CardMiner> kept;
     for (const devices::Card& card : cards) {
         const auto miner =
             std::ranges::find(miners_, card.label, [](const CardMiner& m) { return m.card().label; });
         if (miner == miners_.end()) {
-            kept.emplace_back(commons_, next_id_++, card, feed_for(card, earlier_feeds));
+            kept.emplace_back(context_, next_id_++, card, source_for(card, earlier_sources));
         } else {
             std::invoke(miner->worker().stopped() ? &CardMiner::reconfigure : change, *miner, card,
-                        feed_for(card, earlier_feeds));
+                        source_for(card, earlier_sources));
             kept.splice(kept.end(), miners_, miner);
         }
     }
-    // In the order of the labels, so that a card that comes late moves no other in the status.
+    // They are sorted by label, so that a card that comes late moves no other in the status.
     kept.sort([](const CardMiner& a, const CardMiner& b) {
         const auto key = [](const devices::Card& card) {
             return std::tuple(card.device.is_cpu, card.label.size(), card.label);
@@ -74,29 +101,34 @@ void Rig::assign(const std::vector<devices::Card>& cards, MinerChange change) {
     });
     std::ranges::for_each(miners_, &CardMiner::stop);
     miners_.splice(miners_.begin(), kept);
-    for (const auto& feed : earlier_feeds) {
-        if (std::ranges::find(feeds_, feed) == feeds_.end()) {
-            retired_.push_back({feed, clock_.now() + 2s});
+    for (const auto& source : earlier_sources) {
+        if (std::ranges::find(sources_, source) == sources_.end()) {
+            unused_sources_.push_back({source, clock_.now() + 2s});
         }
     }
 }
 
-std::shared_ptr<JobSource> Rig::feed_for(const devices::Card& card,
-                                         const std::vector<std::shared_ptr<JobSource>>& earlier) {
-    const auto serves = [&](const auto& feed) { return feed->is_for(card.algorithm.value(), card.pools); };
-    if (const auto feed = std::ranges::find_if(feeds_, serves); feed != feeds_.end()) {
-        return *feed;
+std::shared_ptr<JobSource> Rig::source_for(const devices::Card& card,
+                                           const std::vector<std::shared_ptr<JobSource>>& earlier) {
+    const auto serves = [&](const auto& source) {
+        return source->is_for(card.algorithm.value(), card.pools);
+    };
+    if (const auto source = std::ranges::find_if(sources_, serves); source != sources_.end()) {
+        return *source;
     }
-    const auto feed = std::ranges::find_if(earlier, serves);
+    if (const auto source = std::ranges::find_if(earlier, serves); source != earlier.end()) {
+        return sources_.emplace_back(*source);
+    }
     JobSource::Observer& observer = *this;
-    return feeds_.emplace_back(
-        feed != earlier.end()
-            ? *feed
-            : std::make_shared<JobSource>(machine_, epochs_, observer, *card.algorithm, card.pools));
+    auto source = std::make_shared<JobSource>(machine_, datasets_, observer, *card.algorithm, card.pools);
+    if (context_.benchmark != nullptr) {
+        source->set_local_work(context_.benchmark->work());
+    }
+    return sources_.emplace_back(std::move(source));
 }
 
 bool Rig::run(net::EventLoop& loop) {
-    for (const int signal : {SIGINT, SIGTERM}) {
+    for (const int signal : os::stop_signals) {
         loop.on_signal(signal, [this] { stop(); });
     }
     on_stopped_ = [&loop] { loop.stop(); };
@@ -118,18 +150,19 @@ void Rig::tick() {
     for (CardMiner& miner : miners_) {
         miner.pass_time(interval);
     }
-    for (const auto& feed : feeds_) {
+    for (const auto& source : sources_) {
         JobSource::Cards cards;
         for (const CardMiner& miner : miners_) {
-            if (miner.feed() == feed) {
+            if (miner.source() == source) {
                 cards.hashrate += miner.hashrate();
                 cards.are_out_of_nonces = cards.are_out_of_nonces || miner.is_out_of_nonces();
             }
         }
-        feed->pass_time(interval, cards);
+        source->pass_time(interval, cards);
     }
     miners_.remove_if(std::mem_fn(&CardMiner::finished));
-    std::erase_if(retired_, [this](const Retired& retired) { return clock_.now() > retired.until; });
+    std::erase_if(unused_sources_,
+                  [this](const UnusedSource& unused) { return clock_.now() > unused.until; });
     if (is_hopeless()) {
         stop();
     }
@@ -137,7 +170,7 @@ void Rig::tick() {
 
 void Rig::finish_by(Time deadline) {
     const bool finished = std::ranges::all_of(miners_, &CardMiner::finished) &&
-                          std::ranges::none_of(feeds_, &JobSource::has_shares_in_flight);
+                          std::ranges::none_of(sources_, &JobSource::has_shares_in_flight);
     if (finished || clock_.now() >= deadline) {
         timer_.cancel();
         on_stopped_();
@@ -159,10 +192,14 @@ std::size_t Rig::cards_that_need_survey() const {
         std::ranges::count_if(miners_, &devices::CardWorker::needs_survey, &CardMiner::worker));
 }
 
-bool Rig::fits_no_card(const JobSource& feed, std::uint64_t dataset_bytes) const {
+bool Rig::is_hashing() const {
+    return std::ranges::any_of(miners_, [](const CardMiner& miner) { return miner.hashrate() > 0; });
+}
+
+bool Rig::fits_no_card(const JobSource& source, std::uint64_t dataset_bytes) const {
     bool is_too_large = false;
     for (const CardMiner& miner : miners_) {
-        if (miner.feed().get() == &feed && miner.is_available()) {
+        if (miner.source().get() == &source && miner.is_available()) {
             if (miner.may_fit(dataset_bytes)) {
                 return false;
             }
@@ -196,21 +233,21 @@ void Rig::on_task_changed() {
 void Rig::on_outcome(const std::string& pool, const pools::ShareOutcome& outcome) {
     if (const auto miner = std::ranges::find(miners_, outcome.device, &CardMiner::id);
         miner != miners_.end()) {
-        miner->enter(outcome);
+        miner->count(outcome);
         log_outcome(miner->card().label, pool, outcome);
     }
 }
 
 RigStatus Rig::snapshot() const {
     RigStatus snapshot{std::chrono::duration_cast<std::chrono::seconds>(clock_.now() - began_)};
-    for (const auto& feed : feeds_) {
-        snapshot.groups.push_back(feed->status());
+    for (const auto& source : sources_) {
+        snapshot.groups.push_back(source->status());
     }
     for (const CardMiner& miner : miners_) {
-        const auto feed = std::ranges::find(feeds_, miner.feed());
-        if (feed != feeds_.end() && (stopping_ || !miner.worker().stopped())) {
+        const auto source = std::ranges::find(sources_, miner.source());
+        if (source != sources_.end() && (stopping_ || !miner.worker().stopped())) {
             snapshot.devices.emplace_back(miner.status()).group =
-                static_cast<std::size_t>(feed - feeds_.begin());
+                static_cast<std::size_t>(source - sources_.begin());
         }
     }
     snapshot.unserved = unserved_;
@@ -230,10 +267,10 @@ void Rig::set_paused(const std::string& card, bool paused) {
 }
 
 void Rig::prefer_pool(std::size_t group, std::size_t pool, PreferHandler on_result) {
-    if (group >= feeds_.size() || pool >= feeds_[group]->status().pools.size()) {
+    if (group >= sources_.size() || pool >= sources_[group]->status().pools.size()) {
         throw std::invalid_argument("there is no such pool");
     }
-    feeds_[group]->prefer(pool, std::move(on_result));
+    sources_[group]->prefer(pool, std::move(on_result));
 }
 
 }  // namespace adit::mining

@@ -6,35 +6,36 @@
 
 namespace adit::mining {
 
-/// A whole rig at work.
+/// A whole rig at work: a miner for each card, and a source of jobs for each group of cards.
 class Rig : public RigControl, private JobSource::Observer {
 public:
-    /// reload does what watch::Rig::reload() promises, through configure().
-    explicit Rig(Machine& machine, std::function<void()> reload = [] {});
+    /// reload must read the rig file again and call configure(). A benchmark brings the only job there is.
+    explicit Rig(Machine& machine, std::function<void()> reload = [] {}, Benchmark* benchmark = nullptr);
     ~Rig() override;
 
     /// Mines these cards from now on, touching only what has changed. Each has an algorithm and pools; those
     /// that agree on both form a group.
     void configure(const rig_file::Settings& settings, const std::vector<devices::Card>& cards);
 
-    /// The same for cards that a later survey has found, come or gone. It disturbs none that mines.
+    /// As configure(), for the cards that a later survey has found. It disturbs no card that mines.
     void update(const std::vector<devices::Card>& cards);
 
-    /// For the status alone.
+    /// Names the cards that no plugin can serve, which only the status shows.
     void set_unserved(std::vector<std::string> labels) { unserved_ = std::move(labels); }
 
-    /// Before the first configure(): connects, so that the light cache is built while the cards are looked
-    /// for.
+    /// Connects before the first configure(), so that the light cache is built during the search for cards.
     void connect_early(const rig_file::Settings& settings);
 
     /// Mines until stop(), SIGINT or SIGTERM. Returns false sooner if the plugins refuse every card.
     bool run(net::EventLoop& loop);
 
-    /// Gives the last shares a second to be answered.
+    /// Stops the cards, and gives the last shares a second to be answered.
     void stop();
     bool is_stopping() const { return stopping_; }
 
     std::size_t cards_that_need_survey() const;
+    bool is_hashing() const;
+    const std::list<CardMiner>& miners() const { return miners_; }
 
     RigStatus snapshot() const override;
     void set_paused(const std::string& card, bool paused) override;
@@ -42,19 +43,19 @@ public:
     void reload() override { reload_(); }
 
 private:
-    struct Retired {
-        std::shared_ptr<JobSource> feed;
+    struct UnusedSource {
+        std::shared_ptr<JobSource> source;
         Time until;
     };
 
     void on_task_changed() override;
     void on_outcome(const std::string& pool, const pools::ShareOutcome& outcome) override;
-    bool fits_no_card(const JobSource& feed, std::uint64_t dataset_bytes) const override;
+    bool fits_no_card(const JobSource& source, std::uint64_t dataset_bytes) const override;
 
     using MinerChange = void (CardMiner::*)(devices::Card, std::shared_ptr<JobSource>);
     void assign(const std::vector<devices::Card>& cards, MinerChange change);
-    std::shared_ptr<JobSource> feed_for(const devices::Card& card,
-                                        const std::vector<std::shared_ptr<JobSource>>& earlier);
+    std::shared_ptr<JobSource> source_for(const devices::Card& card,
+                                          const std::vector<std::shared_ptr<JobSource>>& earlier);
     bool may_build(const CardMiner& asking) const;
     void pass_on_turn_to_build();
     bool is_hopeless() const;
@@ -69,10 +70,10 @@ private:
     rig_file::Settings settings_;
     bool stopping_ = false;
     NonceLedger nonces_;
-    EpochStore epochs_;
-    const CardMiner::Commons commons_;
-    std::vector<std::shared_ptr<JobSource>> feeds_;
-    std::vector<Retired> retired_;  ///< feeds that no card uses any more, kept for their last shares
+    DatasetStore datasets_;
+    const RigContext context_;
+    std::vector<std::shared_ptr<JobSource>> sources_;
+    std::vector<UnusedSource> unused_sources_;  ///< They are kept a while for their last shares.
     std::list<CardMiner> miners_;
     std::vector<std::string> unserved_;
     std::size_t next_id_ = 0;

@@ -1,5 +1,5 @@
-// A rig as its owner sees it, and what the owner can do to it. Texts may quote pools and plugins unescaped,
-// but hold no password.
+// A rig's status as its owner sees it, and the commands that the owner can give. Texts may quote pools and
+// plugins unescaped, but hold no password.
 #pragma once
 
 #include <chrono>
@@ -10,7 +10,14 @@
 #include <string>
 #include <vector>
 
+namespace adit::pools {
+struct ShareOutcome;
+}
+
 namespace adit::mining {
+
+/// Pools put job ids and nonces into their reasons, so any further reasons are counted together.
+inline constexpr std::size_t max_reject_reasons = 8;
 
 /// What became of the shares of one pool, or of one device.
 struct ShareCounts {
@@ -18,10 +25,12 @@ struct ShareCounts {
     std::uint64_t stale = 0;
     std::uint64_t rejected = 0;
     std::uint64_t unanswered = 0;
-    std::map<std::string, std::uint64_t> reject_reasons;  ///< a handful at most
+    std::map<std::string, std::uint64_t> reject_reasons;
     std::uint64_t answers = 0;
-    std::chrono::microseconds total_latency{};  ///< of the answers
+    std::chrono::microseconds total_latency{};  ///< Summed over the answers.
 };
+
+void count_share(ShareCounts& counts, const pools::ShareOutcome& outcome);
 
 struct Sensors {
     std::optional<double> core_celsius;
@@ -33,41 +42,41 @@ struct Sensors {
 };
 
 enum class CardState {
-    starting,  ///< or restarting
-    idle,      ///< it has no job, or waits for a light cache or for its turn to build
+    starting,  ///< Its worker is starting, or will be restarted.
+    idle,      ///< It has no job, or waits for a light cache or for its turn to build.
     building,
     mining,
-    paused,  ///< by its owner
+    paused,  ///< Its owner has paused it.
     too_hot,
     out_of_memory,
     quarantined,
     stopping,
-    missing,  ///< no plugin sees it, though it was there or a rule names it
+    missing,  ///< No plugin sees it, though it was there or a rule names it.
 };
 
 struct CardStatus {
-    std::string label;  ///< "gpu0"
+    std::string label;  ///< Such as "gpu0".
     std::string name;
     std::string pci;
     std::string backend;
     bool is_cpu = false;
-    std::size_t group = 0;  ///< its place in Snapshot::groups
+    std::size_t group = 0;  ///< An index into RigStatus::groups.
     CardState state = CardState::starting;
-    std::string last_fault;  ///< empty if it has had none
+    std::string last_fault;  ///< Empty if it has had none.
     double build_fraction = 0;
     double hashrate = 0;
-    std::optional<double> verified_hashrate;  ///< once there are enough hits to tell
+    std::optional<double> verified_hashrate;  ///< Empty until there are enough hits to tell.
     std::uint64_t hashes = 0;
     ShareCounts shares;
     std::optional<std::chrono::seconds> since_last_share;
-    std::uint64_t wrong_results = 0;  ///< which were not submitted
+    std::uint64_t wrong_results = 0;  ///< These were not submitted.
     std::uint64_t restarts = 0;
     Sensors sensors;
-    bool is_stalled = false;  ///< it is not hashing, and not just briefly on its way there
+    bool is_stalled = false;  ///< It is not hashing, and not just briefly on its way there.
 };
 
 struct PoolStatus {
-    std::string name;  ///< scheme://host:port; a list may hold one name twice, with two accounts
+    std::string name;  ///< scheme://host:port. A list may hold one name twice, with two accounts.
     std::string host;
     std::uint16_t port = 0;
     std::string worker;
@@ -77,28 +86,28 @@ struct PoolStatus {
 /// Devices that mine one algorithm for one list of pools.
 struct GroupStatus {
     std::string algorithm;
-    std::vector<PoolStatus> pools;         ///< in order of preference
-    std::optional<std::size_t> live_pool;  ///< that gave the job in hand
+    std::vector<PoolStatus> pools;         ///< In order of preference.
+    std::optional<std::size_t> live_pool;  ///< The pool that gave the present job.
     std::uint64_t pool_switches = 0;
     std::optional<std::uint32_t> epoch;
     std::uint64_t epoch_changes = 0;
     double hashes_per_share = 0;
-    std::string problem;  ///< why the pool in use does not pay; empty if it does
-    std::string doubt;    ///< why the work may be going unpaid, while that is not certain
+    std::string problem;  ///< Why the pool in use does not pay. Empty if it does.
+    std::string doubt;    ///< Why the work may be going unpaid, while that is not certain.
 };
 
 struct RigStatus {
     std::chrono::seconds uptime{};
     std::vector<GroupStatus> groups;
     std::vector<CardStatus> devices;
-    std::vector<std::string> unserved;  ///< the labels of enabled GPUs that no plugin can mine on
+    std::vector<std::string> unserved;  ///< The labels of enabled GPUs that no plugin can mine on.
 };
 
-/// Called on the event loop's thread. A request that cannot be met throws std::invalid_argument with the
-/// reason, and changes nothing.
+/// How the displays and the API reach the rig, on the event loop's thread. A request that cannot be met
+/// throws std::invalid_argument with the reason, and changes nothing.
 class RigControl {
 public:
-    /// Gets why mining has not moved to the pool, or nothing if it has.
+    /// Receives the reason why mining has not moved to the pool, or an empty text if it has.
     using PreferHandler = std::function<void(const std::string& failure)>;
 
     virtual ~RigControl() = default;

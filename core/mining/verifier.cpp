@@ -7,8 +7,6 @@
 namespace adit::mining {
 namespace {
 
-using namespace std::chrono_literals;
-
 std::optional<algorithms::Reads> hint_for(const adit_hit& hit, const worker::Results& results) {
     const auto found = std::ranges::find(results.hints, hit.nonce, &adit_hint::nonce);
     return found != results.hints.end() ? std::optional(std::to_array(found->reads)) : std::nullopt;
@@ -16,14 +14,14 @@ std::optional<algorithms::Reads> hint_for(const adit_hit& hit, const worker::Res
 
 }  // namespace
 
-void Verifier::inspect(const Task& task, const worker::Results& results) {
+void Verifier::check(const Task& task, const worker::Results& results) {
     const algorithms::Work& work = task.job->work;
     std::vector<Candidate> sound;
     for (const adit_hit& hit : results.hits) {
-        const Hash256 final_hash = task.data->closing_hash(work, hit);
+        const Hash256 final_hash = task.data->final_hash(work, hit);
         if (algorithms::boundary_of(final_hash) <= results.boundary) {
-            sound.push_back(
-                {task, hit, hint_for(hit, results), algorithms::meets(final_hash, work.target), life_});
+            sound.push_back({task, hit, hint_for(hit, results), algorithms::meets(final_hash, work.target),
+                             worker_number_});
         }
     }
     // The sample is the hit that costs least to recompute, and a share costs nothing more.
@@ -39,17 +37,19 @@ void Verifier::inspect(const Task& task, const worker::Results& results) {
         }
     }
     recompute_waiting();
-    audit_.add({results.hashes, results.expected_hits, sound.size()});
-    count_wrong(results.faulty_hits + results.hits.size() - sound.size(), life_);
+    const HitCount count{results.hashes, results.expected_hits, sound.size()};
+    audit_.add(count);
+    totals_.count += count;
+    count_wrong(results.faulty_hits + results.hits.size() - sound.size(), worker_number_);
 }
 
-// The first hits of a new dataset or program always give one, so each is held against the reference at once.
+// A new dataset or program always gets a sample at once, so a fault in it shows early.
 bool Verifier::is_sample_due(const Task& task, Time now) {
     const std::pair program(task.data->epoch, task.data->hash_function.program_of(task.job->work.height));
     if (std::exchange(sampled_program_, program) == program && now < next_sample_) {
         return false;
     }
-    next_sample_ = now + 3s;
+    next_sample_ = now + pace_.sample_interval;
     return true;
 }
 
@@ -65,32 +65,34 @@ void Verifier::recompute_waiting() {
         waiting_.pop_front();
     }
     machine_.verify([this, data, candidates = being_recomputed_] {
-        std::vector<Claim> claims;
-        claims.reserve(candidates.size());
+        std::vector<Hit> hits;
+        hits.reserve(candidates.size());
         for (const Candidate& candidate : candidates) {
-            claims.push_back(
+            hits.push_back(
                 {&candidate.task.job->work, candidate.hit, candidate.hint ? &*candidate.hint : nullptr});
         }
-        return [this, verdicts = data->are_right(claims)] { judge(verdicts); };
+        return [this, verdicts = data->are_right(hits)] { take_verdicts(verdicts); };
     });
 }
 
-void Verifier::judge(const std::vector<bool>& verdicts) {
+void Verifier::take_verdicts(const std::vector<bool>& verdicts) {
+    totals_.recomputed += verdicts.size();
+    totals_.recomputed_right += static_cast<std::uint64_t>(std::ranges::count(verdicts, true));
     auto is_right = verdicts.begin();
     for (const Candidate& candidate : std::exchange(being_recomputed_, {})) {
         if (!*is_right++) {
-            count_wrong(1, candidate.life);
+            count_wrong(1, candidate.worker_number);
         } else if (candidate.is_share) {
             observer_.on_share(candidate.task, candidate.hit);
         }
     }
     recompute_waiting();
-    observer_.on_room();
+    observer_.on_backlog_shrunk();
 }
 
-void Verifier::count_wrong(std::uint64_t count, std::uint64_t life) {
+void Verifier::count_wrong(std::uint64_t count, std::uint64_t worker_number) {
     wrong_results_ += count;
-    if (count > 0 && life == life_) {
+    if (count > 0 && worker_number == worker_number_) {
         next_sample_ = {};
         observer_.on_wrong_result();
     }
@@ -102,8 +104,8 @@ void Verifier::pass_time(std::chrono::milliseconds elapsed) {
     }
 }
 
-void Verifier::start_over() {
-    ++life_;
+void Verifier::start_new_worker() {
+    ++worker_number_;
     audit_ = {};
     next_sample_ = {};
 }

@@ -5,8 +5,8 @@
 
 namespace adit::mining {
 
-/// Judges one card's hits. Every share is recomputed in full before it goes out. The other hits, which the
-/// card finds for the audit, get their closing hash checked, and a sample of them is recomputed too.
+/// Checks one card's hits. Every share is recomputed in full before it goes out. The other hits, which the
+/// card finds for the audit, get their final hash checked, and a sample of them is recomputed too.
 class Verifier {
 public:
     class Observer {
@@ -14,22 +14,32 @@ public:
         virtual ~Observer() = default;
         virtual void on_share(const Task& task, const adit_hit& hit) = 0;
         virtual void on_wrong_result() = 0;
+        /// The card finds fewer hits than its hashrate predicts.
         virtual void on_shortfall(double verified_fraction) = 0;
-        /// backlog() has fallen.
-        virtual void on_room() = 0;
+        virtual void on_backlog_shrunk() = 0;
     };
 
-    Verifier(Machine& machine, Observer& observer) : machine_(machine), observer_(observer) {}
+    struct Totals {
+        HitCount count;
+        std::uint64_t recomputed = 0;
+        std::uint64_t recomputed_right = 0;
+    };
 
-    void inspect(const Task& task, const worker::Results& results);
+    Verifier(Machine& machine, const AuditPace& pace, Observer& observer)
+        : machine_(machine), pace_(pace), observer_(observer) {}
+
+    void check(const Task& task, const worker::Results& results);
     void pass_time(std::chrono::milliseconds elapsed);
 
-    /// The audit begins again, and what the last worker did wrong is no longer reported.
-    void start_over();
+    /// Begins the audit again. Wrong results of the last worker are still counted, but no longer reported.
+    void start_new_worker();
 
+    /// The hits that have yet to be recomputed.
     std::uint64_t backlog() const { return waiting_.size() + being_recomputed_.size(); }
     std::uint64_t wrong_results() const { return wrong_results_; }
-    /// Empty until there are enough hits to tell.
+    const Totals& totals() const { return totals_; }
+    void reset_totals() { totals_ = {}; }
+    /// It is empty until there are enough hits to tell.
     std::optional<double> verified_fraction() const;
 
 private:
@@ -38,20 +48,22 @@ private:
         adit_hit hit{};
         std::optional<algorithms::Reads> hint;
         bool is_share = false;
-        std::uint64_t life = 0;
+        std::uint64_t worker_number = 0;
     };
 
     bool is_sample_due(const Task& task, Time now);
     void recompute_waiting();
-    void judge(const std::vector<bool>& verdicts);
-    void count_wrong(std::uint64_t count, std::uint64_t life);
+    void take_verdicts(const std::vector<bool>& verdicts);
+    void count_wrong(std::uint64_t count, std::uint64_t worker_number);
 
     Machine& machine_;
+    const AuditPace& pace_;
     Observer& observer_;
+    Totals totals_;
     AuditWindow audit_;
     Time next_sample_;
     std::pair<algorithms::Epoch, std::uint64_t> sampled_program_;
-    std::uint64_t life_ = 0;  ///< counts the workers
+    std::uint64_t worker_number_ = 0;
     std::deque<Candidate> waiting_;
     std::vector<Candidate> being_recomputed_;
     std::uint64_t wrong_results_ = 0;

@@ -17,14 +17,14 @@ constexpr auto report_interval = 2s;
 constexpr int build_steps = 4;  ///< of a second each
 
 /// Takes every hit for a share.
-struct TrustingEpoch final : mining::EpochData {
-    using EpochData::EpochData;
+struct TrustingDataset final : mining::HostDataset {
+    using HostDataset::HostDataset;
 
-    Hash256 closing_hash(const algorithms::Work& /*work*/, const adit_hit& /*hit*/) const override {
+    Hash256 final_hash(const algorithms::Work& /*work*/, const adit_hit& /*hit*/) const override {
         return {};
     }
-    std::vector<bool> are_right(std::span<const mining::Claim> claims) const override {
-        std::vector<bool> verdicts(claims.size(), true);
+    std::vector<bool> are_right(std::span<const mining::Hit> hits) const override {
+        std::vector<bool> verdicts(hits.size(), true);
         return verdicts;
     }
 };
@@ -312,10 +312,10 @@ void SimulatedMachine::verify(std::function<std::function<void()>()> check) {
     clock_.after(1ms, check());
 }
 
-void SimulatedMachine::make_epoch(const mining::EpochOrder& order, std::uint64_t /*disk_limit_bytes*/,
-                                  std::stop_token stop, EpochHandler handler) {
+void SimulatedMachine::make_dataset(const mining::DatasetOrder& order, std::uint64_t /*disk_limit_bytes*/,
+                                    std::stop_token stop, DatasetHandler handler) {
     light_caches_asked_for[order.epoch.number] = stop;
-    const auto data = std::make_shared<TrustingEpoch>(order);
+    const auto data = std::make_shared<TrustingDataset>(order);
     data->prepare = {.dataset = order.epoch.number + 1, .pages = algorithms::dataset_pages(order.epoch)};
     clock_.after(light_cache_failure.empty() ? 2s + order.epoch.number * 12ms : 1ms,
                  [stop, handler, data, failure = light_cache_failure] {

@@ -49,8 +49,8 @@ public:
     std::unique_ptr<devices::WorkerLink> start_worker(const devices::Route& route,
                                                       devices::WorkerLink::Handlers handlers) override;
     void verify(std::function<std::function<void()>()> check) override;
-    void make_epoch(const mining::EpochOrder& order, std::uint64_t disk_limit_bytes, std::stop_token stop,
-                    EpochHandler handler) override;
+    void make_dataset(const mining::DatasetOrder& order, std::uint64_t disk_limit_bytes, std::stop_token stop,
+                      DatasetHandler handler) override;
     void survey(const std::vector<std::filesystem::path>& named_folders, const devices::SurveyScope& scope,
                 SurveyHandler handler) override;
     std::vector<devices::BusDevice> gpus_on_bus() override;

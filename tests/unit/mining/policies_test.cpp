@@ -1,8 +1,7 @@
 #include "mining/audit.hpp"
 #include "mining/nonce_ledger.hpp"
 #include "mining/rate_meter.hpp"
-#include "mining/thermal_guard.hpp"
-#include "mining/wrong_result_policy.hpp"
+#include "mining/thermostat.hpp"
 
 #include <gtest/gtest.h>
 
@@ -92,10 +91,10 @@ TEST(AuditWindow, IsQuietForAnHonestHourAndSeesAFifthMissingWithinAMinute) {
         std::mt19937_64 random(seed);
         AuditWindow audit;
         const auto alarms_in = [&](int seconds, double honesty) {
-            std::poisson_distribution<std::uint64_t> hits(AuditWindow::hits_per_second * honesty);
+            std::poisson_distribution<std::uint64_t> hits(AuditPace{}.hits_per_second * honesty);
             int alarms = 0;
             for (int second = 0; second < seconds; ++second) {
-                audit.add({1000, AuditWindow::hits_per_second, hits(random)});
+                audit.add({1000, AuditPace{}.hits_per_second, hits(random)});
                 alarms += audit.pass_time(1s) ? 1 : 0;
             }
             return alarms;
@@ -138,7 +137,7 @@ TEST(ThermalGuard, HoldsThroughAGapInTheReadingsButNotForEver) {
 
 TEST(RateMeter, FollowsTheLastSecondsAndFallsInSilence) {
     RateMeter meter;
-    RateMeter::Time now{1h};
+    Time now{1h};
     EXPECT_EQ(meter.rate(now), 0);
     for (int i = 0; i < 6000; ++i) {
         meter.record(i < 3000 ? 999 : 10, now += 10ms);

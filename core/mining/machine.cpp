@@ -1,4 +1,4 @@
-#include "mining/real_machine.hpp"
+#include "mining/machine.hpp"
 
 #include "base/random.hpp"
 
@@ -8,26 +8,26 @@ namespace adit::mining {
 namespace {
 
 /// A light cache that is needed now must not queue behind those for the next epoch or for another group.
-constexpr std::size_t epoch_maker_threads = 4;
+constexpr std::size_t dataset_maker_threads = 4;
 }  // namespace
 
 RealMachine::RealMachine(net::EventLoop& loop)
     : network_(loop),
       host_(loop),
       verifiers_(loop, std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U)),
-      epoch_makers_(loop, epoch_maker_threads) {}
+      dataset_makers_(loop, dataset_maker_threads) {}
 
 std::uint64_t RealMachine::random_seed() {
     return adit::random_seed();
 }
 
-void RealMachine::make_epoch(const EpochOrder& order, std::uint64_t disk_limit_bytes, std::stop_token stop,
-                             EpochHandler handler) {
-    epoch_makers_.run([=, this, folder = light_cache_store(disk_limit_bytes)] {
-        std::shared_ptr<const EpochData> data;
+void RealMachine::make_dataset(const DatasetOrder& order, std::uint64_t disk_limit_bytes,
+                               std::stop_token stop, DatasetHandler handler) {
+    dataset_makers_.run([=, this, disk = light_cache_store(disk_limit_bytes)] {
+        std::shared_ptr<const HostDataset> data;
         std::string failure;
         try {
-            data = make_epoch_data(order, folder, stop);
+            data = make_host_dataset(order, disk, stop);
         } catch (const std::exception& cause) {
             failure = cause.what();
         }
@@ -36,8 +36,8 @@ void RealMachine::make_epoch(const EpochOrder& order, std::uint64_t disk_limit_b
                 handler(data, failure);
             }
             if (data) {
-                epoch_makers_.run([data, folder, stop_all = stop_.get_token()] {
-                    data->keep_in(folder, stop_all);
+                dataset_makers_.run([data, disk, stop_all = stop_.get_token()] {
+                    data->save_light_cache(disk, stop_all);
                     return [] {};
                 });
             }

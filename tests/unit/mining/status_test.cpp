@@ -1,4 +1,6 @@
-#include "mining/account.hpp"
+#include "mining/status.hpp"
+
+#include "pools/pool_client.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,11 +11,11 @@ TEST(Account, CountsEachVerdictAndBoundsTheReasons) {
     using namespace std::chrono_literals;
     using pools::Verdict;
     ShareCounts account;
-    enter(account, {.verdict = Verdict::accepted, .latency = 1ms});
-    enter(account, {.verdict = Verdict::stale, .latency = 3ms});
-    enter(account, {.verdict = Verdict::unanswered});
+    count_share(account, {.verdict = Verdict::accepted, .latency = 1ms});
+    count_share(account, {.verdict = Verdict::stale, .latency = 3ms});
+    count_share(account, {.verdict = Verdict::unanswered});
     for (int i = 0; i < 100; ++i) {
-        enter(account, {.verdict = Verdict::rejected, .reason = "job " + std::to_string(i)});
+        count_share(account, {.verdict = Verdict::rejected, .reason = "job " + std::to_string(i)});
     }
     EXPECT_EQ(std::tuple(account.accepted, account.stale, account.unanswered, account.rejected),
               std::tuple(1, 1, 1, 100));

@@ -1,4 +1,4 @@
-#include "mining/epoch_data.hpp"
+#include "mining/host_dataset.hpp"
 
 #include "algorithms/hash_function.hpp"
 #include "algorithms/target.hpp"
@@ -32,8 +32,8 @@ std::vector<worker::KnownItem> known_items(const algorithms::LightDataset& datas
     return items;
 }
 
-/// A few nonces across a 32-bit carry, under a boundary that all but one of them meet.
-worker::KnownAnswers known_answers(const EpochOrder& order, const algorithms::LightDataset& dataset) {
+/// Hashes a few nonces across a 32-bit carry, under a boundary that all but one of them meet.
+worker::KnownAnswers known_answers(const DatasetOrder& order, const algorithms::LightDataset& dataset) {
     std::mt19937 random(random_seed());
     worker::KnownAnswers known{
         .items = known_items(dataset, random), .header = random_header(), .height = order.height};
@@ -73,30 +73,37 @@ bool load_light_cache(const os::DiskCache& disk, const algorithms::Epoch& epoch,
     return lookup == os::DiskCache::Lookup::found;
 }
 
+/// Workers know a dataset by this number. A plugin builds it for one hash function, so that is part of it.
+std::uint64_t id_of(const HostDataset& data) {
+    return std::hash<std::string>()(fmt::format("{}{} pages of {} parents for {}",
+                                                light_cache_key(data.epoch), data.dataset.pages,
+                                                data.epoch.parents, data.hash_function.name()));
+}
+
 }  // namespace
 
 os::DiskCache light_cache_store(std::uint64_t max_bytes) {
     return {os::cache_folder(), "light", max_bytes};
 }
 
-Hash256 EpochData::closing_hash(const algorithms::Work& work, const adit_hit& hit) const {
+Hash256 HostDataset::final_hash(const algorithms::Work& work, const adit_hit& hit) const {
     return hash_function.final_hash(work.header, hit.nonce, std::to_array(hit.mix_hash));
 }
 
-std::vector<bool> EpochData::are_right(std::span<const Claim> claims) const {
-    std::vector<bool> verdicts(claims.size());
-    const auto judge = [&](std::size_t index, const algorithms::HashResult& truth) {
-        verdicts[index] = truth.mix_hash == std::to_array(claims[index].hit.mix_hash);
+std::vector<bool> HostDataset::are_right(std::span<const Hit> hits) const {
+    std::vector<bool> verdicts(hits.size());
+    const auto compare = [&](std::size_t index, const algorithms::HashResult& truth) {
+        verdicts[index] = truth.mix_hash == std::to_array(hits[index].hit.mix_hash);
     };
-    // Those without a hint go together, so that they wait for memory side by side.
+    // Hits without a hint go together, so that they wait for memory side by side.
     std::vector<std::size_t> unhinted;
     std::vector<algorithms::Attempt> attempts;
-    for (std::size_t index = 0; index < claims.size(); ++index) {
-        const Claim& claim = claims[index];
-        const algorithms::Attempt attempt{claim.work->header, claim.work->height, claim.hit.nonce};
-        if (claim.hint != nullptr) {
-            algorithms::Reads hint = *claim.hint;
-            judge(index, hash_function.hash_with_hint(dataset, attempt, hint));
+    for (std::size_t index = 0; index < hits.size(); ++index) {
+        const Hit& one = hits[index];
+        const algorithms::Attempt attempt{one.work->header, one.work->height, one.hit.nonce};
+        if (one.hint != nullptr) {
+            algorithms::Reads hint = *one.hint;
+            compare(index, hash_function.hash_with_hint(dataset, attempt, hint));
         } else {
             unhinted.push_back(index);
             attempts.push_back(attempt);
@@ -104,13 +111,13 @@ std::vector<bool> EpochData::are_right(std::span<const Claim> claims) const {
     }
     auto index = unhinted.begin();
     for (const algorithms::HashResult& truth : hash_function.hash_many(dataset, attempts)) {
-        judge(*index++, truth);
+        compare(*index++, truth);
     }
     return verdicts;
 }
 
-void EpochData::keep_in(const os::DiskCache& disk, const std::stop_token& stop) const {
-    if (came_from_disk) {
+void HostDataset::save_light_cache(const os::DiskCache& disk, const std::stop_token& stop) const {
+    if (!has_built_light_cache) {
         return;
     }
     const std::string key = light_cache_key(epoch);
@@ -122,18 +129,19 @@ void EpochData::keep_in(const os::DiskCache& disk, const std::stop_token& stop) 
     }
 }
 
-std::shared_ptr<const EpochData> make_epoch_data(const EpochOrder& order, const os::DiskCache& disk,
-                                                 const std::stop_token& stop) {
+std::shared_ptr<const HostDataset> make_host_dataset(const DatasetOrder& order, const os::DiskCache& disk,
+                                                     const std::stop_token& stop) {
     const algorithms::Epoch& epoch = order.epoch;
-    const Hash256 seed = algorithms::seed_of(epoch);
     const std::size_t items = algorithms::light_cache_items(epoch);
-    auto data = std::make_shared<EpochData>(order);
-    auto memory = os::SharedMemory::create(items * sizeof(Hash512), [&](std::span<std::uint8_t> bytes) {
-        data->came_from_disk = load_light_cache(disk, epoch, bytes);
-        if (!data->came_from_disk) {
-            algorithms::build_light_cache({reinterpret_cast<Hash512*>(bytes.data()), items}, seed, stop);
-        }
-    });
+    auto data = std::make_shared<HostDataset>(order);
+    const auto load_or_build = [&](std::span<std::uint8_t> bytes) {
+        data->has_built_light_cache =
+            !load_light_cache(disk, epoch, bytes) &&
+            algorithms::build_light_cache({reinterpret_cast<Hash512*>(bytes.data()), items},
+                                          algorithms::seed_of(epoch), stop);
+    };
+    auto memory = order.light_cache ? order.light_cache
+                                    : os::SharedMemory::create(items * sizeof(Hash512), load_or_build);
     if (stop.stop_requested()) {
         return nullptr;
     }
@@ -142,13 +150,12 @@ std::shared_ptr<const EpochData> make_epoch_data(const EpochOrder& order, const 
                      epoch.parents};
     data->table = order.algorithm.hash_function().table_of(data->dataset);
     data->dataset.first_items = data->table;
-    data->prepare = {
-        .dataset = std::uint64_t{epoch.parents} << 48 | std::uint64_t{epoch.seed_count} << 24 | epoch.number,
-        .algorithm = std::string(order.algorithm.hash_function().name()),
-        .light_cache = std::move(memory),
-        .pages = data->dataset.pages,
-        .parents = epoch.parents,
-        .known = known_answers(order, data->dataset)};
+    data->prepare = {.dataset = id_of(*data),
+                     .algorithm = std::string(order.algorithm.hash_function().name()),
+                     .light_cache = std::move(memory),
+                     .pages = data->dataset.pages,
+                     .parents = epoch.parents,
+                     .known = known_answers(order, data->dataset)};
     return data;
 }
 
