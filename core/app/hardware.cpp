@@ -53,7 +53,7 @@ Hardware find_hardware(const rig_file::Settings& settings, const Flags& flags) {
     Hardware hardware{find_plugins(settings, {.only_backend = flags.backend})};
     hardware.cards = devices::plan_cards(hardware.plugins, settings);
     for (const rig_file::DeviceRule& rule : settings.devices) {
-        // No mistake in a file that serves a whole farm, but worth a line when it is one.
+        // This is no error, since one file may serve a whole farm. But it may be a slip, so it gets a line.
         if (flags.backend.empty() && !devices::matches_any_device(rule, hardware.plugins)) {
             log::info("the rule from {} matches no device here", rule.origin);
         }

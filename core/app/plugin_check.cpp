@@ -43,7 +43,8 @@ std::vector<check::Case> chosen_cases(const Flags& flags) {
     return cases;
 }
 
-/// The plugin's devices with the options that the flags and the rig file give them, whatever they would mine.
+/// Lists the plugin's devices with the options that the flags and the rig file give them, whatever they would
+/// mine.
 std::vector<devices::Card> cards_of(const check::Listing& listing, Flags flags) {
     flags.backend = listing.plugin.name;
     rig_file::Settings settings = load_offline_settings(flags);
@@ -142,7 +143,7 @@ bool check_device(const check::Runner& runner, const devices::Route& route,
 
 int plugin_check(const Flags& flags) {
     const std::vector<check::Case> cases = chosen_cases(flags);
-    load_settings(flags);  // for its mistakes and its log level
+    load_settings(flags);  // This reports mistakes, and sets the log level.
     if (std::error_code failure; !std::filesystem::is_regular_file(flags.plugin_file, failure)) {
         throw rig_file::Error(
             fmt::format("{}: {}", flags.plugin_file, failure ? failure.message() : "not a file"));

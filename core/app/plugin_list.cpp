@@ -38,7 +38,8 @@ std::string text_of(const Plugin& plugin) {
 
 int plugin_list(const Flags& flags) {
     rig_file::Settings settings = load_settings(flags);
-    settings.devices.clear();  // this is how a user finds out why a rule fits no plugin
+    // The rules are not checked, since this command is how a user finds out why one fits no plugin.
+    settings.devices.clear();
     json::array listed;
     std::string text;
     for (const Plugin& plugin : find_plugins(settings, {.devices = false})) {

@@ -34,7 +34,7 @@ std::vector<pools::PoolSettings> pools_of(const std::vector<std::string>& urls) 
     return pools;
 }
 
-/// The flags about devices, as a last rule that matches them all.
+/// Turns the flags about devices into a last rule, which matches them all.
 rig_file::DeviceRule rule_of(const Flags& flags) {
     rig_file::DeviceRule rule{.origin = "the command line"};
     if (!flags.backend.empty()) {

@@ -13,7 +13,7 @@ using Duration = Time::duration;
 /// Tells the time and runs handlers, one at a time. Whatever uses a clock must not outlive it.
 class Clock {
 public:
-    /// A clock's own half of a Timer.
+    /// What a clock implements for each Timer.
     class TimerDriver {
     public:
         virtual ~TimerDriver() = default;
@@ -29,7 +29,8 @@ public:
     virtual std::shared_ptr<TimerDriver> make_timer() = 0;
 };
 
-/// Its handler never runs after cancel(), another start() or destruction, and may itself do any of those.
+/// Runs a handler after a delay. The handler never runs after cancel(), another start() or destruction, and
+/// may itself do any of those.
 class Timer {
 public:
     explicit Timer(Clock& clock) : driver_(clock.make_timer()) {}

@@ -1,4 +1,4 @@
-// Values as people read them.
+// Formats values for people to read.
 #pragma once
 
 #include <cstdint>
@@ -8,20 +8,20 @@
 
 namespace adit {
 
-/// With a metric prefix: "355.2 MH/s".
+/// Adds a metric prefix, as in "355.2 MH/s".
 std::string scaled(double value, std::string_view unit);
 
 std::string hashrate_text(double hashes_per_second);
 
-/// "4.36 GiB".
+/// Gives GiB, as in "4.36 GiB".
 std::string bytes_text(std::uint64_t bytes);
 
-/// "[####      ]  40%", with so many places between the brackets.
+/// Gives a text such as "[####      ]  40%", with `width` places between the brackets.
 std::string progress_bar(double fraction, std::size_t width);
 
 using TableRow = std::vector<std::string>;
 
-/// Printable lines whose cells stand in columns.
+/// Makes the cells printable, and lines them up in columns.
 std::string table_text(const std::vector<TableRow>& rows);
 
 }  // namespace adit

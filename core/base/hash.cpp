@@ -1,28 +1,17 @@
 #include "base/hash.hpp"
 
+#include "base/text.hpp"
+
+#include <boost/algorithm/hex.hpp>
+
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
 namespace adit {
-namespace {
-
-template <class Number>
-bool parse_digits(std::string_view digits, Number& number) noexcept {
-    const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
-    return error == std::errc{} && stop == digits.data() + digits.size();
-}
-
-}  // namespace
 
 std::string to_hex(std::span<const std::uint8_t> bytes) {
-    constexpr std::string_view digits = "0123456789abcdef";
     std::string hex;
-    hex.reserve(2 * bytes.size());
-    for (const std::uint8_t byte : bytes) {
-        hex += digits[byte / 16];
-        hex += digits[byte % 16];
-    }
+    boost::algorithm::hex_lower(bytes.begin(), bytes.end(), std::back_inserter(hex));
     return hex;
 }
 
@@ -43,20 +32,19 @@ std::optional<Hash256> parse_hash(std::string_view hex) {
         return std::nullopt;
     }
     for (std::size_t i = 0; i < hash.size(); ++i) {
-        if (!parse_digits(digits.substr(2 * i, 2), hash[i])) {
+        const auto byte = parse_number<std::uint8_t>(digits.substr(2 * i, 2), 16);
+        if (!byte) {
             return std::nullopt;
         }
+        hash[i] = *byte;
     }
     return hash;
 }
 
 std::optional<std::uint64_t> parse_hex_number(std::string_view hex) {
     const std::string_view digits = without_hex_prefix(hex);
-    std::uint64_t number = 0;
-    if (digits.size() > 2 * sizeof number || !parse_digits(digits, number)) {
-        return std::nullopt;
-    }
-    return number;
+    return digits.size() <= 2 * sizeof(std::uint64_t) ? parse_number<std::uint64_t>(digits, 16)
+                                                      : std::nullopt;
 }
 
 }  // namespace adit

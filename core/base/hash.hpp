@@ -16,15 +16,15 @@ using Hash512 = std::array<std::uint8_t, 64>;
 
 std::string to_hex(std::span<const std::uint8_t> bytes);
 
-/// 16 digits.
+/// Gives all 16 digits.
 std::string nonce_to_hex(std::uint64_t nonce);
 
 std::string_view without_hex_prefix(std::string_view hex) noexcept;
 
-/// Exactly 64 digits.
+/// Takes exactly 64 digits.
 std::optional<Hash256> parse_hash(std::string_view hex);
 
-/// 1 to 16 digits.
+/// Takes 1 to 16 digits.
 std::optional<std::uint64_t> parse_hex_number(std::string_view hex);
 
 }  // namespace adit

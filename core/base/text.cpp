@@ -1,7 +1,10 @@
+// Plugins link this file, so it does without fmt, which is a shared library.
 #include "base/text.hpp"
 
-#include <fmt/format.h>
+#include "base/hash.hpp"
+
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/join.hpp>
 #include <boost/nowide/utf/utf.hpp>
 
 #include <algorithm>
@@ -19,7 +22,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string joined(const std::vector<std::string>& words, std::string_view separator) {
-    return fmt::to_string(fmt::join(words, separator));
+    return boost::algorithm::join(words, separator);
 }
 
 std::string printable(std::string_view text) {
@@ -30,7 +33,7 @@ std::string printable(std::string_view text) {
         const utf::code_point character = utf::utf_traits<char>::decode(next, text.end());
         const bool is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
         if (is_control || !utf::is_valid_codepoint(character)) {
-            plain += fmt::format("\\x{:02x}", static_cast<unsigned char>(*first));
+            plain += "\\x" + to_hex(bytes_of({first, 1}));
             next = first + 1;
         } else {
             plain.append(first, next);

@@ -51,7 +51,7 @@ inline bool is_control(char c) {
     return static_cast<unsigned char>(c) < 0x20 || c == 0x7f;
 }
 
-/// Empty unless all of the text is one number that fits.
+/// Gives nothing unless all of the text is one number that fits.
 template <typename Number, typename... Base>
 std::optional<Number> parse_number(std::string_view text, Base... base) {
     Number number{};
@@ -59,7 +59,7 @@ std::optional<Number> parse_number(std::string_view text, Base... base) {
     return error == std::errc{} && stop == text.end() ? std::optional{number} : std::nullopt;
 }
 
-/// The byte that the text begins with, if that is written as the mark and two hex digits, as in %40.
+/// Gives the byte that the text begins with, if that is written as the mark and two hex digits, as in %40.
 inline std::optional<char> escaped_byte(std::string_view text, std::string_view mark) {
     const auto byte = text.starts_with(mark) && text.size() >= mark.size() + 2
                           ? parse_number<std::uint8_t>(text.substr(mark.size(), 2), 16)
@@ -67,7 +67,7 @@ inline std::optional<char> escaped_byte(std::string_view text, std::string_view 
     return byte ? std::optional{static_cast<char>(*byte)} : std::nullopt;
 }
 
-/// Lower-case hex with no prefix and no leading zero.
+/// Gives lower-case hex with no prefix and no leading zero.
 inline std::string short_hex(std::uint64_t number) {
     std::array<char, 16> digits{};
     return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number, 16).ptr};

@@ -107,7 +107,7 @@ CardFinder::Plan CardFinder::plan(const std::vector<devices::Plugin>& plugins,
     }
     std::erase_if(cards, std::not_fn(&devices::Card::mines));
     for (devices::Card& card : missing) {
-        // Which rules give it work is known only once it is there.
+        // Which rules give a missing card work is known only once it is there, so it joins the first group.
         if (!has_work(card) && !cards.empty()) {
             card.algorithm = cards.front().algorithm;
             card.pools = cards.front().pools;

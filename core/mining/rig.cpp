@@ -55,7 +55,7 @@ Rig::~Rig() {
 }
 
 void Rig::connect_early(const rig_file::Settings& settings) {
-    // Otherwise it may turn out that no card mines for these pools.
+    // If rules give cards work of their own, it may turn out that none mines for these pools.
     const bool has_one_group = std::ranges::none_of(settings.devices, [](const rig_file::DeviceRule& rule) {
         return !rule.pools.empty() || rule.algorithm;
     });

@@ -1,8 +1,11 @@
 // The shell completion and the man page are made from the program's --help, so they are tried on the real
 // one.
+#include "algorithms/algorithm.hpp"
 #include "e2e/fixture_rig.hpp"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
+#include <boost/algorithm/string/erase.hpp>
 
 namespace adit::test {
 namespace {
@@ -24,7 +27,8 @@ TEST(Completion, OffersCommandsFlagsAndAlgorithmsAndLeavesFilesToTheShell) {
     EXPECT_EQ(completions({"config", ""}), "check");
     EXPECT_EQ(completions({"mine", "-c", "rig.yaml", "--p"}), "--plugin-dir --pool");
     EXPECT_EQ(completions({"plugin", "list", "--j"}), "--json");
-    EXPECT_EQ(completions({"hash", "--algo", ""}), "ethash etchash etchash-mordor kawpow");
+    EXPECT_EQ(completions({"hash", "--algo", ""}),
+              boost::algorithm::erase_all_copy(algorithms::algorithm_names(), ","));
     EXPECT_EQ(completions({"mine", "-c", ""}), "");
 }
 
@@ -37,6 +41,18 @@ TEST(Manual, HasEachCommandWithItsFlags) {
     EXPECT_HAS(made.out, ".SS adit config check\n");
     EXPECT_HAS(made.out, ".TP\n\\fB\\-\\-device\\-option\\fR\\fI KEY=VALUE ...\\fR\n\\&An option for");
     EXPECT_LACKS(made.out, "@COMMANDS@");
+}
+
+TEST(Manual, HasARowForEachAlgorithmAndNoOther) {
+    std::string rows;
+    for (const algorithms::Row& row : algorithms::table()) {
+        const auto& epochs = row.epochs;
+        rows += fmt::format(
+            "| `{}` | {} | {}{} | {} s | `{}` |\n", row.name, row.coins, epochs.blocks_per_seed,
+            epochs.fork_block == UINT64_MAX ? "" : fmt::format(", doubled from block {}", epochs.fork_block),
+            row.block_time.count(), row.hash_function->name());
+    }
+    EXPECT_HAS(read_file(ADIT_SOURCE_DIR "/docs/algorithms.md"), "---|\n" + rows + "\n");
 }
 
 }  // namespace
