@@ -22,7 +22,7 @@ function(adit_kernel_source output)
     adit_join_kernels(${output} "${ARGN}" "primitives.h;lanes.h;chunks.h;keccak.h;dataset.h;ethash.h;search.h;ethash_variants.h;probe.h")
 endfunction()
 
-# The same for KawPow's search, which a period's program completes.
+# Does the same for the search of KawPow and the other ProgPoW variants, which a period's program completes.
 function(adit_kawpow_source output)
     adit_join_kernels(${output} "${ARGN}" "kawpow_shape.h;primitives.h;lanes.h;chunks.h;keccak.h;kawpow.h;search.h")
 endfunction()

@@ -98,13 +98,17 @@ foreach(capability ptx_version IN ZIP_LISTS capabilities ptx_versions)
     endif()
 endforeach()
 
-# KawPow's skeletons are compiled by the driver, so there is one only where the source differs.
+# The driver compiles ProgPoW's skeletons, so only an architecture whose source differs has its own. Each comes
+# twice: kawpow_NN.ptx has the kernel's default registers and tag built in, and progpow_NN.ptx leaves them open.
 set(kawpow_source ${CMAKE_CURRENT_BINARY_DIR}/kawpow.cu)
 adit_kawpow_source(${kawpow_source} cuda ptx)
 macro(adit_kawpow_skeleton capability ptx_version)
-    set(skeleton ${CMAKE_CURRENT_BINARY_DIR}/kawpow_${capability}.ptx)
-    adit_cuda_ptx(${kawpow_source} ${capability} ${ptx_version} ${skeleton} -DADIT_KAWPOW_SKELETON ${ARGN})
-    list(APPEND files ${skeleton})
+    set(fixed ${CMAKE_CURRENT_BINARY_DIR}/kawpow_${capability}.ptx)
+    set(open ${CMAKE_CURRENT_BINARY_DIR}/progpow_${capability}.ptx)
+    adit_cuda_ptx(${kawpow_source} ${capability} ${ptx_version} ${fixed} -DADIT_KAWPOW_SKELETON ${ARGN})
+    adit_cuda_ptx(${kawpow_source} ${capability} ${ptx_version} ${open} -DADIT_KAWPOW_SKELETON ${ARGN}
+        -DADIT_PROGPOW_ANY_VARIANT)
+    list(APPEND files ${fixed} ${open})
 endmacro()
 if(ADIT_CUDA_CLANG)
     foreach(capability 30 35 70)

@@ -1,4 +1,4 @@
-// NVIDIA's driver, through only those entry points that its release 470 has: the last for Kepler.
+// NVIDIA's driver, through only those entry points that its release 470 has, which is the last for Kepler.
 #pragma once
 
 #include <cstdint>
@@ -7,19 +7,54 @@
 #include <optional>
 #include <string>
 
-#include "common/driver_api.hpp"
+#include "common/runtime/driver_api.hpp"
 
 namespace adit::cuda {
 
-/// Values of CUdevice_attribute.
-enum class Attribute {
-    compute_units = 16,
-    kernel_time_limit = 17,
-    l2_bytes = 38,
-    capability_major = 75,
-    capability_minor = 76,
-    most_persisting_l2_bytes = 108
+/// The part of cuda.h that Adit uses beyond gpu::DriverApi. A test checks it against that header.
+struct CudaApi {
+    enum Attribute : std::uint8_t {
+        compute_units = 16,
+        kernel_time_limit = 17,
+        l2_bytes = 38,
+        capability_major = 75,
+        capability_minor = 76,
+        most_persisting_l2_bytes = 108
+    };
+    static constexpr int limit_persisting_l2 = 6;
+    static constexpr int jit_target = 9;
+    static constexpr int jit_input_ptx = 1;
+    static constexpr std::uintptr_t specific_target = 0x10000;  ///< Added to 90, it means sm_90a.
+
+    int (*version)(int* version);
+    int (*context_set_flags)(int card, unsigned flags);
+    int (*context_retain)(void** context, int card);
+    int (*context_release)(int card);
+    int (*context_set_current)(void* context);
+    int (*get_limit)(std::size_t* value, int limit);
+    int (*set_limit)(int limit, std::size_t value);
+    int (*reset_persisting_l2)();
+    int (*link_create)(unsigned option_count, const int* options, const std::uintptr_t* values, void** link);
+    int (*link_add)(void* link, int type, const void* data, std::size_t bytes, const char* name,
+                    unsigned option_count, const int* options, const std::uintptr_t* values);
+    int (*link_complete)(void* link, const char** cubin, std::size_t* bytes);
+    int (*link_destroy)(void* link);
 };
+
+/// Lists each member of CudaApi with its symbol.
+#define ADIT_CUDA_CALLS(CALL)                              \
+    CALL(version, cuDriverGetVersion)                      \
+    CALL(context_set_flags, cuDevicePrimaryCtxSetFlags_v2) \
+    CALL(context_retain, cuDevicePrimaryCtxRetain)         \
+    CALL(context_release, cuDevicePrimaryCtxRelease_v2)    \
+    CALL(context_set_current, cuCtxSetCurrent)             \
+    CALL(get_limit, cuCtxGetLimit)                         \
+    CALL(set_limit, cuCtxSetLimit)                         \
+    CALL(reset_persisting_l2, cuCtxResetPersistingL2Cache) \
+    CALL(link_create, cuLinkCreate_v2)                     \
+    CALL(link_add, cuLinkAddData_v2)                       \
+    CALL(link_complete, cuLinkComplete)                    \
+    CALL(link_destroy, cuLinkDestroy)
 
 class Driver {
 public:
@@ -28,12 +63,11 @@ public:
 
     const gpu::DriverApi& api() const { return api_; }
 
-    /// The newest CUDA that it supports: 11040 is 11.4.
+    /// Returns the newest CUDA version that the driver supports. 11040 means 11.4.
     int cuda_version() const;
 
-    int attribute(int card, Attribute which) const;
-
-    /// Holds the card's context, set to sleep in waits. A call makes it the thread's and returns the status.
+    /// Opens the card's context and sets it to sleep in waits. The result keeps it open. Calling the result
+    /// directs the calling thread to the context, and returns the driver's status.
     std::function<int()> open_context(int card) const;
 
     /// Sets L2 cache of the thread's context aside for persisting lines, until the result is dropped. The
@@ -47,19 +81,7 @@ public:
 private:
     gpu::SharedLibrary library_;
     gpu::DriverApi api_;
-    int (*version_)(int* version);
-    int (*context_set_flags_)(int card, unsigned flags);
-    int (*context_retain_)(void** context, int card);
-    int (*context_release_)(int card);
-    int (*context_set_current_)(void* context);
-    int (*get_limit_)(std::size_t* value, int limit);
-    int (*set_limit_)(int limit, std::size_t value);
-    int (*reset_persisting_l2_)();
-    int (*link_create_)(unsigned option_count, const int* options, const std::uintptr_t* values, void** link);
-    int (*link_add_)(void* link, int type, const void* data, std::size_t bytes, const char* name,
-                     unsigned option_count, const int* options, const std::uintptr_t* values);
-    int (*link_complete_)(void* link, const char** cubin, std::size_t* bytes);
-    int (*link_destroy_)(void* link);
+    CudaApi cuda_{};
 };
 
 }  // namespace adit::cuda

@@ -1,6 +1,7 @@
 // Which embedded kernels can run on a card, and which are best.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,16 +10,18 @@
 
 namespace adit::cuda {
 
+/// One embedded cubin or PTX file.
+///
 /// Capabilities are written as in architecture names: 61 is 6.1 and 120 is 12.0. CUDA versions are written
 /// as the driver reports them: 11040 is 11.4.
 struct Image {
     int capability;
     bool is_ptx;
-    int least_cuda;  ///< that a driver must support to load it
+    int least_cuda;  ///< The CUDA version that a driver must support to load it.
     std::string_view content;
-    bool is_specific = false;  ///< it runs on no later card, as sm_90a
+    bool is_specific = false;  ///< Whether it runs on no later card, like sm_90a.
 
-    /// Such as "sm_61 PTX".
+    /// Names it for people, such as "sm_61 PTX".
     std::string label() const;
 };
 
@@ -33,8 +36,8 @@ struct Card {
 std::vector<Image> list_images(std::span<const gpu::EmbeddedFile> files, int cubin_cuda,
                                std::string_view prefix = "sm_");
 
-/// The images to try, best first: binaries for the card's generation, then PTX. `forced` is empty, sm_NN for
-/// that architecture alone, or compute_NN for its PTX alone.
+/// Returns the images to try, best first: binaries for the card's generation, then PTX. `forced` is empty,
+/// sm_NN for that architecture alone, or compute_NN for its PTX alone.
 ///
 /// If there is none, throws an error that names what is missing: ADIT_INVALID_ARGUMENT when forced, and
 /// ADIT_UNSUPPORTED otherwise.

@@ -1,14 +1,53 @@
 // The CUDA plugin: finds NVIDIA cards and loads their kernels. The rest is shared with the other GPU plugins.
 #include <adit/plugin.hpp>
+#include <algorithm>
 #include <functional>
+#include <optional>
 
-#include "common/driver_cache.hpp"
-#include "common/gpu_device.hpp"
+#include "common/device/device.hpp"
+#include "common/runtime/compilation.hpp"
+#include "common/runtime/driver_runtime.hpp"
+#include "cuda/driver.hpp"
 #include "cuda/kernel_choice.hpp"
-#include "cuda/runtime.hpp"
 
 namespace adit::cuda {
 namespace {
+
+/// Adds what only CUDA has to the runtime that it shares with HIP.
+class Runtime final : public gpu::DriverRuntime {
+public:
+    Runtime(const Driver& driver, int card, const adit_device_info& info)
+        : DriverRuntime(driver.api(), traits_of(driver, card, info), driver.open_context(card)),
+          driver_(driver),
+          most_reserved_(driver.api().attribute(card, CudaApi::most_persisting_l2_bytes)) {}
+
+    // On an H100 this makes a dataset build 6% faster. Left in place, it would slow the search.
+    std::shared_ptr<void> reserve_cache(std::uint64_t bytes) override {
+        return most_reserved_ == 0 ? nullptr : driver_.reserve_l2(std::min(bytes, most_reserved_));
+    }
+
+    /// Any thread may call it.
+    gpu::progpow::Loader compile(const Image& skeleton, const gpu::progpow::Program& program) const {
+        const std::string ptx = gpu::progpow::complete_ptx(skeleton.content, program);
+        select_card();
+        const auto capability = skeleton.is_specific ? std::optional(skeleton.capability) : std::nullopt;
+        return gpu::progpow::driver_loader(
+            api(), driver_.compile(ptx, capability),
+            skeleton.is_specific ? ADIT_KAWPOW_WIDE_THREADS : ADIT_KAWPOW_THREADS);
+    }
+
+private:
+    static gpu::DeviceTraits traits_of(const Driver& driver, int card, const adit_device_info& info) {
+        gpu::DeviceTraits traits = gpu::traits_of(info);
+        traits.cache_bytes = driver.api().attribute(card, CudaApi::l2_bytes);
+        traits.suits_long_batches = driver.api().attribute(card, CudaApi::kernel_time_limit) == 0;
+        traits.driver_version = std::to_string(driver.cuda_version());
+        return traits;
+    }
+
+    Driver driver_;
+    std::uint64_t most_reserved_;
+};
 
 std::vector<Image> embedded_images() {
     return list_images(gpu::embedded_files(), ADIT_CUBIN_CUDA);
@@ -16,15 +55,15 @@ std::vector<Image> embedded_images() {
 
 Card card_of(const Driver& driver, int handle, const adit_device_info& info) {
     return {.name = gpu::traits_of(info).name,
-            .capability = 10 * driver.attribute(handle, Attribute::capability_major) +
-                          driver.attribute(handle, Attribute::capability_minor),
+            .capability = 10 * driver.api().attribute(handle, CudaApi::capability_major) +
+                          driver.api().attribute(handle, CudaApi::capability_minor),
             .driver_cuda = driver.cuda_version()};
 }
 
 adit_device_info describe(const Driver& driver, int handle) {
     adit_device_info info = driver.api().describe(handle);
     sdk::set_text(info.vendor, "nvidia");
-    info.compute_units = driver.attribute(handle, Attribute::compute_units);
+    info.compute_units = driver.api().attribute(handle, CudaApi::compute_units);
     const Card card = card_of(driver, handle, info);
     try {
         sdk::set_text(info.kernel, choose_images(embedded_images(), card).front().label());
@@ -55,29 +94,23 @@ void load_best(const adit_host& host, const Driver& driver, Runtime& runtime,
 }
 
 // The driver compiles a skeleton of PTX with the program put into it, so nothing else has to be installed.
-gpu::kawpow::Compiler kawpow_compiler(const adit_host& host, const Runtime& runtime, const Card& card) {
-    std::vector<gpu::kawpow::NamedCompiler> compilers;
-    for (const Image& skeleton : choose_images(list_images(gpu::embedded_files(), 0, "kawpow_"), card)) {
+gpu::progpow::Compiler progpow_compiler(const adit_host& host, const Runtime& runtime, const Card& card,
+                                        const gpu::progpow::Parameters& parameters) {
+    const char* prefix = gpu::progpow::fits_kernel_defaults(parameters) ? "kawpow_" : "progpow_";
+    std::vector<gpu::progpow::NamedCompiler> compilers;
+    for (const Image& skeleton : choose_images(list_images(gpu::embedded_files(), 0, prefix), card)) {
         compilers.push_back(
-            {"its " + skeleton.label(), std::bind_front(&Runtime::compile_kawpow, &runtime, skeleton)});
+            {"its " + skeleton.label(), std::bind_front(&Runtime::compile, &runtime, skeleton)});
     }
-    return gpu::kawpow::first_that_works(host, std::move(compilers));
+    return gpu::progpow::first_that_works(host, std::move(compilers));
 }
 
-struct Backend {
+constexpr const char* forcible[] = {ADIT_CUDA_ARCHITECTURES, ADIT_CUDA_PTX_ARCHITECTURES, nullptr};
+constexpr adit_option_info architecture_option = gpu::architecture_option(forcible);
+
+struct Backend : gpu::Backend<architecture_option> {
     static constexpr const char* name = "cuda";
-    static constexpr const char* version = ADIT_VERSION;
-    static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
     static constexpr const char* architectures[] = {ADIT_CUDA_ARCHITECTURES, nullptr};
-    static constexpr const char* forcible[] = {ADIT_CUDA_ARCHITECTURES, ADIT_CUDA_PTX_ARCHITECTURES, nullptr};
-    static constexpr adit_option_info architecture = gpu::architecture_option(forcible);
-    static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option,
-                                                          &gpu::hashes_in_flight_option,
-                                                          &gpu::nonces_per_thread_option,
-                                                          &gpu::longest_batch_option,
-                                                          &gpu::kernel_file_option,
-                                                          &architecture,
-                                                          nullptr};
 
     static std::vector<adit_device_info> enumerate(const adit_host& host) {
         gpu::confine_nvidia_cache(host);
@@ -98,14 +131,13 @@ struct Backend {
         if (kernel_file) {
             runtime->load_kernel_file(*kernel_file);
         } else {
-            const std::string forced = chosen.text(architecture.name);
+            const std::string forced = chosen.text(architecture_option.name);
             const std::vector<Image> images = choose_images(embedded_images(), card, forced);
             load_best(host, driver, *runtime, images);
             card.capability = forced.empty() ? card.capability : images.front().capability;
         }
-        const auto find_compiler = [&host, &runtime = *runtime, card] {
-            return kawpow_compiler(host, runtime, card);
-        };
+        const auto find_compiler =
+            std::bind_front(progpow_compiler, std::cref(host), std::cref(*runtime), card);
         return gpu::make_device(std::move(runtime), chosen, find_compiler);
     }
 };

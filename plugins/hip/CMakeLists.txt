@@ -22,7 +22,7 @@ adit_add_plugin(hip compiler.cpp library.cpp plugin.cpp)
 target_link_libraries(adit-hip PRIVATE adit_gpu_common)
 
 if(ADIT_HIP_PLATFORM STREQUAL "nvidia")
-    include(nvidia/Platform.cmake)
+    include(${PROJECT_SOURCE_DIR}/tests/plugins/hip/nvidia/Platform.cmake)
 elseif(ADIT_HIP_PLATFORM STREQUAL "amd")
     set(architectures ${ADIT_HIP_ARCHITECTURES})
     foreach(architecture IN LISTS architectures)

@@ -3,8 +3,7 @@
 #include <adit/plugin.hpp>
 #include <array>
 
-#include "common/compiler_log.hpp"
-#include "common/program_cache.hpp"
+#include "common/runtime/compilation.hpp"
 
 namespace adit::hip {
 namespace {
@@ -60,15 +59,15 @@ std::string Compiler::compile(std::string_view source, const std::string& target
     return code;
 }
 
-std::string Compiler::code_object(const adit_host& host, std::string_view source,
-                                  const std::string& target) const {
-    const gpu::CachedProgram cached(
-        host, {.device = "hip", .driver = std::to_string(version_), .options = target, .source = source});
-    if (std::optional<std::string> code = cached.load()) {
+std::string Compiler::compile_cached(const adit_host& host, std::string_view source,
+                                     const std::string& target) const {
+    const os::DiskCache cache = gpu::program_cache(host);
+    const std::string key = gpu::program_key("hip", std::to_string(version_), target, source);
+    if (std::optional<std::string> code = cache.load(key)) {
         return *code;
     }
     std::string code = compile(source, target);
-    cached.store(code);
+    cache.store(key, code);
     return code;
 }
 

@@ -1,4 +1,4 @@
-// hipRTC, for KawPow and for the cards that no embedded code object serves.
+// HIP's run-time compiler, hipRTC. It serves ProgPoW and the cards that no embedded code object serves.
 #pragma once
 
 #include <string>
@@ -13,12 +13,13 @@ public:
     /// Loads the hipRTC of this runtime's ROCm. Throws ADIT_UNSUPPORTED if it is absent.
     explicit Compiler(const Library& runtime);
 
-    /// Gives the code object. The source ends in a zero byte. Throws ADIT_UNSUPPORTED, with the compiler's
-    /// first error, if it does not compile.
+    /// Returns the code object. The source must end in a zero byte. Throws ADIT_UNSUPPORTED, with the
+    /// compiler's first error, if it does not compile.
     std::string compile(std::string_view source, const std::string& target) const;
 
-    /// The same through the host's cache.
-    std::string code_object(const adit_host& host, std::string_view source, const std::string& target) const;
+    /// Does the same, unless the cache of compiled programs has the result.
+    std::string compile_cached(const adit_host& host, std::string_view source,
+                               const std::string& target) const;
 
 private:
     using Program = void*;

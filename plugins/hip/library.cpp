@@ -32,7 +32,7 @@ gpu::SharedLibrary load() {
 
 Library::Library()
     : library_(load()),
-      api_(library_, gpu::Dialect::hip),
+      api_(library_, gpu::DriverKind::hip),
       layout_(library_.find(rocm6_properties.getter) != nullptr ? rocm6_properties : rocm5_properties) {
     library_.bind(properties_, layout_.getter);
     library_.bind(version_, "hipRuntimeGetVersion");
@@ -57,9 +57,7 @@ adit_device_info Library::describe(int card) const {
     adit_device_info info = api_.describe(card);
     info.priority = priority;
     sdk::set_text(info.vendor, vendor);
-    int units = 0;
-    api_.check(api_.device_attribute(&units, attribute_compute_units, card), "read a card's properties");
-    info.compute_units = units;
+    info.compute_units = api_.attribute(card, attribute_compute_units);
     // ROCm has no name for a card that is newer than its list.
     if (info.name[0] == '\0') {
         sdk::set_text(info.name, architecture_of(target(card)));
@@ -69,7 +67,7 @@ adit_device_info Library::describe(int card) const {
 
 std::function<int()> Library::open(int card) const {
     api_.check(set_device_(card), "open the card");
-    api_.check(set_device_flags_(schedule_blocking_sync), "set the card's way of waiting");
+    api_.check(set_device_flags_(gpu::DriverApi::schedule_blocking_sync), "set the card's way of waiting");
     return [set_device = set_device_, card] { return set_device(card); };
 }
 

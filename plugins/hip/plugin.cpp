@@ -2,10 +2,9 @@
 #include <adit/plugin.hpp>
 #include <set>
 
-#include "common/driver_runtime.hpp"
+#include "common/device/device.hpp"
 #include "common/embedded.hpp"
-#include "common/gpu_device.hpp"
-#include "common/kawpow_source.hpp"
+#include "common/runtime/driver_runtime.hpp"
 #include "hip/compiler.hpp"
 
 namespace adit::hip {
@@ -18,7 +17,7 @@ std::string_view code_object(const std::string& architecture) {
 }
 
 // ROCm does not copy an image that it loads, and may read it as long as the module lasts.
-const std::string& keep(std::string image) {
+const std::string& keep_forever(std::string image) {
     static std::set<std::string> images;
     return *images.insert(std::move(image)).first;
 }
@@ -43,9 +42,10 @@ adit_device_info describe(const Library& library, int card) {
     return info;
 }
 
-class Loader {
+/// Loads an embedded code object onto a card, or else compiles the kernels' source for it.
+class KernelLoader {
 public:
-    Loader(const adit_host& host, const Library& library, int card, gpu::DriverRuntime& runtime)
+    KernelLoader(const adit_host& host, const Library& library, int card, gpu::DriverRuntime& runtime)
         : host_(host), library_(library), runtime_(runtime), target_(library.target(card)) {}
 
     void load_best() {
@@ -69,7 +69,7 @@ public:
     }
 
 private:
-    // Each of these three gives what went wrong, or nothing.
+    // Each of these three returns what went wrong, or an empty string on success.
     std::string load_image(std::string_view image, const std::string& label) {
         const int status = runtime_.load(image.begin());
         if (status == gpu::DriverApi::out_of_memory) {
@@ -88,11 +88,11 @@ private:
     std::string load_source() {
         std::string code;
         try {
-            code = Compiler(library_).code_object(host_, gpu::embedded("kernels.hip"), target_);
+            code = Compiler(library_).compile_cached(host_, gpu::embedded("kernels.hip"), target_);
         } catch (const sdk::Error& error) {
             return error.what();
         }
-        return load_image(keep(std::move(code)), "hipRTC's code");
+        return load_image(keep_forever(std::move(code)), "hipRTC's code");
     }
 
     [[noreturn]] void refuse(adit_status status, const std::string& cause) const {
@@ -105,29 +105,21 @@ private:
     std::string target_;
 };
 
-// A period's program is of no use after its three blocks, so it stays out of the cache.
-gpu::kawpow::Compiler kawpow_compiler(const Library& library, int card, const gpu::DriverRuntime& runtime) {
-    return [&runtime, compiler = Compiler(library),
-            target = library.target(card)](const gpu::kawpow::Program& program) {
-        const std::string source = gpu::kawpow::complete_source(gpu::embedded("kawpow.hip"), program);
-        return runtime.kawpow_loader(compiler.compile(source, target), ADIT_KAWPOW_THREADS);
+// A program is of no use after its period, so it stays out of the cache.
+gpu::progpow::Compiler progpow_compiler(const Library& library, int card, const gpu::DriverApi& api) {
+    return [&api, compiler = Compiler(library),
+            target = library.target(card)](const gpu::progpow::Program& program) {
+        const std::string source = gpu::progpow::complete_source(gpu::embedded("kawpow.hip"), program);
+        return gpu::progpow::driver_loader(api, compiler.compile(source, target), ADIT_KAWPOW_THREADS);
     };
 }
 
-struct Backend {
+constexpr const char* forcible[] = {ADIT_HIP_ARCHITECTURES, from_source, nullptr};
+constexpr adit_option_info architecture_option = gpu::architecture_option(forcible);
+
+struct Backend : gpu::Backend<architecture_option> {
     static constexpr const char* name = "hip";
-    static constexpr const char* version = ADIT_VERSION;
-    static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
     static constexpr const char* architectures[] = {ADIT_HIP_ARCHITECTURES, nullptr};
-    static constexpr const char* forcible[] = {ADIT_HIP_ARCHITECTURES, from_source, nullptr};
-    static constexpr adit_option_info architecture = gpu::architecture_option(forcible);
-    static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option,
-                                                          &gpu::hashes_in_flight_option,
-                                                          &gpu::nonces_per_thread_option,
-                                                          &gpu::longest_batch_option,
-                                                          &gpu::kernel_file_option,
-                                                          &architecture,
-                                                          nullptr};
 
     static std::vector<adit_device_info> enumerate(const adit_host& host) {
         const Library library;
@@ -143,16 +135,16 @@ struct Backend {
         traits.driver_version = std::to_string(library.version());
 
         auto runtime = std::make_unique<gpu::DriverRuntime>(library.api(), traits, library.open(card));
-        Loader loader(host, library, card, *runtime);
+        KernelLoader loader(host, library, card, *runtime);
         if (kernel_file) {
-            runtime->load_kernel_file(keep(*kernel_file));
-        } else if (const std::string forced = chosen.text(architecture.name); !forced.empty()) {
+            runtime->load_kernel_file(keep_forever(*kernel_file));
+        } else if (const std::string forced = chosen.text(architecture_option.name); !forced.empty()) {
             loader.load_forced(forced);
         } else {
             loader.load_best();
         }
-        const auto find_compiler = [library, card, &runtime = *runtime] {
-            return kawpow_compiler(library, card, runtime);
+        const auto find_compiler = [library, card, &api = runtime->api()](const gpu::progpow::Parameters&) {
+            return progpow_compiler(library, card, api);
         };
         return gpu::make_device(std::move(runtime), chosen, find_compiler);
     }

@@ -2,7 +2,7 @@
 
 #include <adit/plugin.hpp>
 
-#include "common/shared_library.hpp"
+#include "common/runtime/shared_library.hpp"
 
 namespace adit::opencl {
 namespace {

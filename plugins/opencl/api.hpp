@@ -80,7 +80,7 @@ std::string query(Get function, Arguments... arguments) {
     return function(arguments..., size, bytes.data(), nullptr) == CL_SUCCESS ? bytes : std::string();
 }
 
-/// An answer that is text, without its zero byte and the spaces that some drivers pad it with.
+/// Strips a text answer of its zero byte and the spaces that some drivers pad it with.
 std::string text_of(std::string answer);
 
 }  // namespace adit::opencl

@@ -1,12 +1,58 @@
-// The devices of every OpenCL platform.
+// Finds the devices of every OpenCL platform, and interprets their answers to clGetDeviceInfo.
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "opencl/device_facts.hpp"
+#include "common/runtime/runtime.hpp"
+#include "opencl/api.hpp"
 
 namespace adit::opencl {
+
+/// A way for the lanes of a group to hand data to each other.
+struct Exchange {
+    std::string name;     ///< One of exchange_names.
+    std::string options;  ///< The compiler's options that select it.
+};
+
+inline constexpr const char* exchange_names[] = {"ptx", "amdgcn", "subgroup", "local", nullptr};
+
+class DeviceFacts {
+public:
+    /// Returns the bytes of the device's answer, or none if it has no answer.
+    using Ask = std::function<std::string(cl_device_info)>;
+
+    /// `pci_folder` lists the host's PCI devices.
+    explicit DeviceFacts(Ask ask, std::filesystem::path pci_folder = "/sys/bus/pci/devices");
+
+    /// Fills all fields but the id.
+    adit_device_info describe() const;
+
+    gpu::DeviceTraits traits() const;
+
+    /// Lists the exchanges to try, in order. The last is local memory, which always works. If `wanted` names
+    /// one, it is the only other; ADIT_INVALID_ARGUMENT is thrown if the device cannot have it.
+    std::vector<Exchange> exchanges(const std::string& wanted = {}) const;
+
+    std::string text(cl_device_info name) const { return text_of(ask_(name)); }
+    /// Returns 610 for sm_61, and 0 on drivers other than NVIDIA's.
+    cl_uint nvidia_capability() const;
+    bool is_nvidia_driver() const { return has("cl_nv_device_attribute_query"); }
+
+private:
+    template <class Value>
+    Value value(cl_device_info name) const;
+    bool has(std::string_view extension) const;
+    std::string vendor() const;
+    std::string pci_address() const;
+    std::string problem() const;
+
+    Ask ask_;
+    std::filesystem::path pci_folder_;
+};
 
 struct Device {
     cl_platform_id platform;

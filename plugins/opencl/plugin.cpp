@@ -1,13 +1,11 @@
 // The OpenCL plugin: compiles the kernels for any device. The rest is shared with the other GPU plugins.
 #include <adit/plugin.hpp>
 
-#include "common/driver_cache.hpp"
+#include "common/device/device.hpp"
+#include "common/device/paged_memory.hpp"
 #include "common/embedded.hpp"
-#include "common/gpu_device.hpp"
-#include "common/launch.hpp"
-#include "common/paged_memory.hpp"
-#include "opencl/kawpow_compiler.hpp"
-#include "opencl/program.hpp"
+#include "common/runtime/compilation.hpp"
+#include "opencl/compiler.hpp"
 #include "opencl/runtime.hpp"
 
 namespace adit::opencl {
@@ -42,7 +40,7 @@ void check_lanes(Runtime& runtime) {
     }
 }
 
-// Returns the exchange that works.
+// Loads the kernels with the first exchange that compiles and passes its test, and returns that exchange.
 Exchange load_best(const adit_host& host, const Device& device, Runtime& runtime, std::string_view source,
                    const std::vector<Exchange>& exchanges) {
     const std::string& card = runtime.traits().name;
@@ -66,18 +64,9 @@ Exchange load_best(const adit_host& host, const Device& device, Runtime& runtime
     }
 }
 
-struct Backend {
+struct Backend : gpu::Backend<lane_exchange_option> {
     static constexpr const char* name = "opencl";
-    static constexpr const char* version = ADIT_VERSION;
-    static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
     static constexpr const char* architectures[] = {"source", nullptr};
-    static constexpr const adit_option_info* options[] = {&gpu::dataset_chunks_option,
-                                                          &gpu::hashes_in_flight_option,
-                                                          &gpu::nonces_per_thread_option,
-                                                          &gpu::longest_batch_option,
-                                                          &gpu::kernel_file_option,
-                                                          &lane_exchange_option,
-                                                          nullptr};
 
     static std::vector<adit_device_info> enumerate(const adit_host& host) {
         gpu::confine_nvidia_cache(host);
@@ -108,8 +97,9 @@ struct Backend {
             }
             throw;
         }
-        const auto find_compiler = [&host, context = runtime->context(), device, exchange] {
-            return kawpow_compiler(host, context, device, exchange);
+        const auto find_compiler = [&host, context = runtime->context(), device,
+                                    exchange](const gpu::progpow::Parameters&) {
+            return progpow_compiler(host, context, device, exchange);
         };
         return gpu::make_device(std::move(runtime), chosen, find_compiler);
     }

@@ -23,7 +23,7 @@ cl_int stage_of(cl_event command) {
     return stage;
 }
 
-// A buffer whose storage the host can reach without a command.
+// Creates a buffer whose storage the host can reach without a command.
 cl_mem create_in_host_memory(cl_context context, std::uint64_t bytes, cl_int& status) {
     constexpr std::size_t alignment = 4096;
     void* storage = std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
@@ -68,7 +68,7 @@ void Runtime::use(Owned<cl_program> program) {
     program_ = std::move(program);
 }
 
-// Drivers find the memory only on a buffer's first use, so this uses it.
+// Drivers allocate the memory only on a buffer's first use, so this writes to it once.
 gpu::Buffer Runtime::allocate(std::uint64_t bytes) {
     cl_int status = CL_SUCCESS;
     cl_mem memory = is_cpu_ ? create_in_host_memory(context(), bytes, status)
@@ -179,7 +179,7 @@ void Runtime::wait(unsigned queue) {
 }
 
 // NVIDIA's driver keeps a core busy in every wait, and for a callback too. Each poll costs a little, so they
-// grow rarer while another queue keeps the card at work, which after a signal it no longer does.
+// grow rarer while another queue keeps the card at work. A signal stops that work, so they quicken again.
 void Runtime::poll(cl_event command) {
     const auto began = std::chrono::steady_clock::now();
     const std::chrono::microseconds rarest_poll(traits_.batch_microseconds);

@@ -1,12 +1,13 @@
-// The runtime of OpenCL.
+// The Runtime of the OpenCL plugin.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <condition_variable>
 #include <mutex>
 #include <vector>
 
-#include "common/runtime.hpp"
+#include "common/runtime/runtime.hpp"
 #include "opencl/devices.hpp"
 
 namespace adit::opencl {
@@ -17,7 +18,7 @@ public:
 
     cl_context context() const { return context_.get(); }
 
-    /// Replaces the kernels.
+    /// Makes find_kernel() look in this program, and drops the kernels of the one before.
     void use(Owned<cl_program> program);
 
     const gpu::DeviceTraits& traits() const override { return traits_; }
@@ -38,7 +39,7 @@ public:
 private:
     struct Queue {
         Owned<cl_command_queue> handle;
-        Owned<cl_event> last_command;  ///< null once it has been waited for
+        Owned<cl_event> last_command;  ///< It is null once it has been waited for.
     };
 
     /// Calls one of the clEnqueue functions, without its first and last three arguments.

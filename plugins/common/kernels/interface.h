@@ -1,5 +1,5 @@
-// What the host and the kernels agree on. README.md describes the entry points. Any change to this file
-// or to an entry point's arguments needs a new version.
+// The structs and constants that the host and the kernels share. README.md describes the entry points. Any
+// change to them, or to an entry point's arguments, needs a new version.
 
 #define ADIT_KERNEL_VERSION 2
 #define ADIT_ENTRY(name) adit_##name##_v2
@@ -34,11 +34,11 @@ typedef struct {
     u64 first_nonce;
     u64 boundary;
     u64 share_boundary;  // a hit that is at most this sets the stop word
-    Divisor pages;       // in KawPow the rows, which are two pages each
+    Divisor pages;       // in ProgPoW the number of rows, which are two pages each
     Divisor chunk_pages;
     u32 count;
     u32 ticket;        // the search ends early once its stop word holds this
-    u32 earlier_hits;  // what these counts stand at when the search starts
+    u32 earlier_hits;  // the values of counts.hits and counts.hints when the search starts
     u32 earlier_hints;
 } SearchJob;
 
@@ -52,7 +52,7 @@ typedef struct {
     u32 pages[64];
 } SearchHint;
 
-// These run on from one search to the next, modulo 2^32, which spares the host a command for each.
+// The counts keep growing from one search to the next, modulo 2^32, so the host never has to reset them.
 typedef struct {
     u32 hashes;
     u32 hits;  // this and hints include those that did not fit

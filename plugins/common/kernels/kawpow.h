@@ -1,4 +1,4 @@
-// The KawPow hash, for search.h. A thread does both Keccaks of one nonce. Between them, a group of eight
+// The ProgPoW hash, for search.h. A thread does both Keccaks of one nonce. Between them, a group of eight
 // threads mixes its nonces one at a time. Thread t is lanes t and t + 8: it then has two reads in flight,
 // does once what all lanes do alike, and holds both halves of word t of the mix hash.
 
@@ -8,6 +8,29 @@
 #define ADIT_GROUP 8
 #define ADIT_REGISTERS 32
 #define ADIT_FNV_BASIS 0x811c9dc5U
+
+// A variant uses the first ADIT_PROGPOW_REGISTERS registers, and pads its Keccak states with the characters
+// of ADIT_PROGPOW_TAG. The defaults are KawPow's.
+#ifdef ADIT_PROGPOW_ANY_VARIANT
+// The host puts the numbers in place of these names in the PTX, and the assembler folds them as constants.
+#define ADIT_PARAMETER(name)                                          \
+    ({                                                                \
+        u32 value;                                                    \
+        __asm__("mov.u32 %0, ADIT_PROGPOW_" #name ";" : "=r"(value)); \
+        value;                                                        \
+    })
+#define ADIT_TAG_PART(a, b, c) ADIT_PARAMETER(TAG_##a), ADIT_PARAMETER(TAG_##b), ADIT_PARAMETER(TAG_##c)
+#define ADIT_PROGPOW_REGISTERS ADIT_PARAMETER(REGISTERS)
+#define ADIT_PROGPOW_TAG                                                                              \
+    ADIT_TAG_PART(0, 1, 2), ADIT_TAG_PART(3, 4, 5), ADIT_TAG_PART(6, 7, 8), ADIT_TAG_PART(9, 10, 11), \
+        ADIT_TAG_PART(12, 13, 14)
+#endif
+#ifndef ADIT_PROGPOW_REGISTERS
+#define ADIT_PROGPOW_REGISTERS ADIT_REGISTERS
+#endif
+#ifndef ADIT_PROGPOW_TAG
+#define ADIT_PROGPOW_TAG 'r', 'A', 'V', 'E', 'N', 'C', 'O', 'I', 'N', 'K', 'A', 'W', 'P', 'O', 'W'
+#endif
 
 typedef struct {
     Chunk chunks[ADIT_MAX_CHUNKS];
@@ -71,7 +94,7 @@ ADIT_FUNCTION u32 table_word(ADIT_LOCAL const u32* table, u32 selector) {
 #endif
 }
 
-// The host defines the two macros.
+// The host defines ADIT_KAWPOW_STEPS and ADIT_KAWPOW_MERGES as the period's operations.
 ADIT_FUNCTION void run_steps(u32* x, ADIT_LOCAL const u32* table) {
     u32 v;
     ADIT_KAWPOW_STEPS
@@ -122,7 +145,7 @@ ADIT_FUNCTION u32 fold_lane(const u32* x) {
     u32 folded = ADIT_FNV_BASIS;
     ADIT_UNROLL
     for (u32 i = 0; i < ADIT_REGISTERS; ++i) {
-        folded = fnv1a(folded, x[i]);
+        folded = i < ADIT_PROGPOW_REGISTERS ? fnv1a(folded, x[i]) : folded;
     }
     return folded;
 }
@@ -167,7 +190,7 @@ ADIT_FUNCTION void mix_hash(ADIT_LOCAL SearchMemory* memory, SearchJob job, Page
 
 // Fills the state from word `length` on, and permutes it.
 ADIT_FUNCTION void pad_and_permute(u32* state, u32 length) {
-    const u32 padding[15] = {'r', 'A', 'V', 'E', 'N', 'C', 'O', 'I', 'N', 'K', 'A', 'W', 'P', 'O', 'W'};
+    const u32 padding[15] = {ADIT_PROGPOW_TAG};
     ADIT_UNROLL
     for (u32 i = 0; i < 25; ++i) {
         if (i >= length) {

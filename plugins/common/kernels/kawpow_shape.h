@@ -1,4 +1,4 @@
-// Sets the shared files up for KawPow's module, which is compiled anew for each period.
+// Configures the shared files for ProgPoW's module, which is compiled anew for each period.
 
 #define ADIT_KAWPOW
 

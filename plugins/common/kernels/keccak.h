@@ -1,4 +1,4 @@
-// Keccak-f[1600] and the one-block sponges built on it, or Keccak-f[800] in KawPow's module.
+// Keccak-f[1600] and the one-block sponges built on it, or Keccak-f[800] in ProgPoW's module.
 
 #ifdef ADIT_KAWPOW
 typedef u32 KeccakLane;

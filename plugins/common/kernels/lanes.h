@@ -42,9 +42,9 @@ ADIT_FUNCTION void group_broadcast(ADIT_LOCAL u32* exchange, u32* values, u32 co
 #endif
 }
 
-// A thread hashes alone and mixes with its group, and between the two its words are parked in local memory:
-// a column per thread, a row per word. With the odd row length, and the same word of the four vectors in
-// adjacent rows, neither a thread's access nor a group's meets a bank conflict.
+// A thread computes Keccak alone and mixes with its group. Between the two, its words are stored ("parked")
+// in local memory, with a column for each thread and a row for each word. The row length is odd, and the same
+// word of the four vectors lies in adjacent rows, so no access meets a bank conflict.
 #define ADIT_PARKED_ROW (ADIT_THREADS + 1)
 #define ADIT_PARKED_ITEM_WORDS (16 * ADIT_PARKED_ROW)
 

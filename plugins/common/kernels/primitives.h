@@ -1,4 +1,5 @@
-// Small tools of every kernel, and the portable form of each primitive that a platform may specialise.
+// Small functions that every kernel uses, and the portable form of each primitive that a platform may
+// specialise.
 
 #define ADIT_UNROLL _Pragma("unroll")
 #define ADIT_NO_UNROLL _Pragma("unroll 1")

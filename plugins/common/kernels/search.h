@@ -1,9 +1,9 @@
-// The search of any algorithm, whose file comes first and gives these:
+// The search loop that all algorithms share. The algorithm's file comes first and defines these:
 // - ADIT_SEARCH and ADIT_SPLIT_SEARCH, the entry points' names;
 // - SearchMemory, a block's local memory, with at least chunks, digests and stopped;
 // - begin_search(), which a block barrier follows;
 // - hash_nonce(), which returns the first 8 bytes of the final hash and leaves the mix hash parked in
-// digests;
+//   digests;
 // - if it defines ADIT_GIVES_HINTS, trace_pages(), which lists the pages that the last hash_nonce() read.
 
 ADIT_FUNCTION u32 swap_bytes(u32 word) {

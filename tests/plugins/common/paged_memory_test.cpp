@@ -1,4 +1,4 @@
-#include "common/paged_memory.hpp"
+#include "common/device/paged_memory.hpp"
 
 #include <gtest/gtest.h>
 

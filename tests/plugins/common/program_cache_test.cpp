@@ -1,4 +1,4 @@
-#include "common/program_cache.hpp"
+#include "common/runtime/compilation.hpp"
 
 #include <gtest/gtest.h>
 
@@ -14,37 +14,44 @@ namespace fs = std::filesystem;
 
 class ProgramCache : public testing::Test {
 protected:
-    CachedProgram entry(const ProgramKey& name) const { return {{.cache_folder = folder.c_str()}, name}; }
+    os::DiskCache cache() const { return program_cache({.cache_folder = folder.c_str()}); }
 
     std::vector<fs::path> files() const { return {fs::directory_iterator(folder / "programs"), {}}; }
 
     test::ScratchFolder scratch;
     fs::path folder = scratch.path() / "not" / "yet";
-    const ProgramKey key{"card", "1.0", "-O3", "source"};
+    const std::string key = program_key("card", "1.0", "-O3", "source");
     const std::string binary{"\177ELF\0\n\xff", 7};
 };
 
 TEST_F(ProgramCache, GivesBackOnlyWhatHasTheWholeKey) {
-    EXPECT_EQ(entry(key).load(), std::nullopt);
-    entry(key).store(binary);
-    EXPECT_EQ(entry(key).load(), binary);
-    for (const ProgramKey& other : {ProgramKey{"other", "1.0", "-O3", "source"},
-                                    {"card", "1.1", "-O3", "source"},
-                                    {"card", "1.0", "-O2", "source"},
-                                    {"card", "1.0", "-O3", "sourc"},
-                                    {"card-", "1.0", "O3", "source"}}) {
-        EXPECT_EQ(entry(other).load(), std::nullopt);
+    EXPECT_EQ(cache().load(key), std::nullopt);
+    cache().store(key, binary);
+    EXPECT_EQ(cache().load(key), binary);
+    for (const std::string& other :
+         {program_key("other", "1.0", "-O3", "source"), program_key("card", "1.1", "-O3", "source"),
+          program_key("card", "1.0", "-O2", "source"), program_key("card", "1.0", "-O3", "sourc"),
+          program_key("card", "1.0-", "O3", "source")}) {
+        EXPECT_EQ(cache().load(other), std::nullopt);
     }
 }
 
-TEST_F(ProgramCache, DoesNotGrowWithUpgrades) {
-    entry(key).store(binary);
-    entry({"card", "2.0", "-O3", "newer source"}).store(binary);
-    EXPECT_EQ(files().size(), 1U);
+TEST_F(ProgramCache, DoesNotGrowPastItsLimit) {
+    fs::resize_file(scratch.write(folder / "programs" / "unused", ""), 256 << 20);
+    cache().store(key, binary);
+    EXPECT_EQ(files(), std::vector{cache().path_of(key)});
+}
+
+// The old format had the fields in another order, and names and checksums of 20 decimal digits.
+TEST_F(ProgramCache, NeverTakesAFileOfTheOldFormat) {
+    const std::string digits = std::to_string(std::hash<std::string>()(binary));
+    scratch.write(cache().path_of(key),
+                  "4:card3:-O33:1.06:source" + binary + std::string(20 - digits.size(), '0') + digits);
+    EXPECT_EQ(cache().load(key), std::nullopt);
 }
 
 TEST_F(ProgramCache, MissesAfterAnyByteIsChangedOrCut) {
-    entry(key).store(binary);
+    cache().store(key, binary);
     const fs::path file = files().at(0);
     const std::string whole = test::read_file(file);
     for (std::size_t place = 0; place < whole.size(); ++place) {
@@ -52,7 +59,7 @@ TEST_F(ProgramCache, MissesAfterAnyByteIsChangedOrCut) {
         changed[place] ^= 1;
         for (const std::string& damaged : {changed, whole.substr(0, place)}) {
             scratch.write(file, damaged);
-            ASSERT_EQ(entry(key).load(), std::nullopt) << "byte " << place;
+            ASSERT_EQ(cache().load(key), std::nullopt) << "byte " << place;
         }
     }
 }
@@ -61,25 +68,25 @@ TEST_F(ProgramCache, OnlyMissesWhereItCannotWrite) {
     // Permissions would not stop a test that runs as root.
     for (const fs::path& unusable : {fs::path(), scratch.write("a file", ""), fs::path("/proc/self")}) {
         folder = unusable;
-        entry(key).store(binary);
-        EXPECT_EQ(entry(key).load(), std::nullopt) << unusable;
+        cache().store(key, binary);
+        EXPECT_EQ(cache().load(key), std::nullopt) << unusable;
     }
 }
 
 TEST_F(ProgramCache, NeverShowsAReaderPartOfAWrite) {
     const std::string large(1 << 18, 'x');
-    entry(key).store(large);
+    cache().store(key, large);
     std::atomic<int> writers = 2;
     const auto write = [&] {
         for (int time = 0; time < 20; ++time) {
-            entry(key).store(large);
+            cache().store(key, large);
         }
         --writers;
     };
     const std::jthread first(write);
     const std::jthread second(write);
     while (writers > 0) {
-        ASSERT_TRUE(entry(key).load() == large);
+        ASSERT_TRUE(cache().load(key) == large);
     }
     EXPECT_EQ(files().size(), 1U);
 }

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "common/kernel_interface.hpp"
+#include "common/runtime/kernel_interface.hpp"
 
 namespace adit::stand_in {
 namespace {

@@ -15,7 +15,7 @@ foreach(major 5 6 7)
     target_link_libraries(stand_in_hip${major} PRIVATE adit_stand_in)
     set_target_properties(stand_in_hip${major} PROPERTIES OUTPUT_NAME amdhip64 SOVERSION ${major}
         LIBRARY_OUTPUT_DIRECTORY rocm${major})
-    adit_add_test(hip${major} LIBRARIES hip_test_cases stand_in_hip${major})
+    adit_add_test(hip${major} SOURCES stand_in_hip.hpp LIBRARIES hip_test_cases stand_in_hip${major})
     add_dependencies(hip${major}_tests adit-hip)
 endforeach()
 
@@ -27,13 +27,4 @@ target_link_libraries(stand_in_hiprtc7 PRIVATE stand_in_hip7)
 set_target_properties(stand_in_hiprtc7 PROPERTIES OUTPUT_NAME hiprtc SOVERSION 7 LIBRARY_OUTPUT_DIRECTORY rocm7)
 target_link_libraries(hip7_tests PRIVATE -Wl,--no-as-needed stand_in_hiprtc7)
 
-# The stand-ins take their layouts from the plugin, so the real headers must vouch for those.
-find_path(ADIT_HIP_HEADERS hip/hip_runtime_api.h PATHS /opt/rocm/include DOC "The HIP headers to check against")
-if(ADIT_HIP_HEADERS)
-    add_library(hip_header_check OBJECT header_check.cpp)
-    target_compile_definitions(hip_header_check PRIVATE __HIP_PLATFORM_AMD__)
-    target_include_directories(hip_header_check SYSTEM PRIVATE ${ADIT_HIP_HEADERS})
-    target_link_libraries(hip_header_check PRIVATE adit_gpu_common)
-else()
-    message(STATUS "The HIP plugin is not checked against HIP's headers: install libamdhip64-dev")
-endif()
+adit_check_against_header(hip hip/hip_runtime_api.h /opt/rocm/include)

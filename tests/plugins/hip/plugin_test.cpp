@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-#include "hip/abi.hpp"
+#include "hip/library.hpp"
 #include "plugins/common/plugin_host.hpp"
 #include "plugins/hip/stand_in_hip.hpp"
 #include "support/process.hpp"
@@ -130,7 +130,7 @@ TEST_P(Hip, OpensTheNamedCardToSleepInWaits) {
     EXPECT_EQ(rig().cards[0].used_bytes, 0U);
     EXPECT_GT(rig().cards[1].used_bytes, 0U);
     EXPECT_EQ(host.limits.batch_unit % 61, 0U);
-    EXPECT_EQ(rocm().flags, (std::map<int, unsigned>{{1, hip::schedule_blocking_sync}}));
+    EXPECT_EQ(rocm().flags, (std::map<int, unsigned>{{1, gpu::DriverApi::schedule_blocking_sync}}));
     EXPECT_EQ(rig().spinning_waits, 0);
 }
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <span>
 
-#include "hip/abi.hpp"
+#include "hip/library.hpp"
 
 using namespace adit;
 using namespace adit::stand_in;

@@ -6,7 +6,7 @@ find_file(ADIT_OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib 
 find_program(ADIT_OPENCL_CLANG clang-19)
 
 adit_add_test(opencl SOURCES device_facts_test.cpp kernel_source_test.cpp plugin_test.cpp
-    LIBRARIES adit_conformance adit_opencl_facts adit_test_support)
+    LIBRARIES adit_conformance adit_opencl_devices adit_test_support)
 target_compile_definitions(opencl_tests PRIVATE
     ADIT_CLANG="${ADIT_OPENCL_CLANG}"
     ADIT_KAWPOW_SOURCE="${PROJECT_BINARY_DIR}/plugins/opencl/kawpow.cl"

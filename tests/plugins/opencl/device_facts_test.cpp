@@ -1,5 +1,5 @@
 // Devices that are not at hand, as their drivers describe them.
-#include "opencl/device_facts.hpp"
+#include "opencl/devices.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,9 @@
 // at hand.
 #include <gtest/gtest.h>
 
-#include "common/kawpow_source.hpp"
+#include "common/progpow/compiler.hpp"
 #include "plugins/common/plugin_host.hpp"
+#include "plugins/common/progpow_variants.hpp"
 #include "support/process.hpp"
 
 namespace adit::opencl {
@@ -92,10 +93,11 @@ TEST_F(OpenClSource, CompilesForTheFirstGcnCardsWithTheirBroadcasts) {
 
 TEST_F(OpenClSource, CompilesKawPowForGcnWithAndWithoutItsPermute) {
     const test::ScratchFolder scratch;
+    const auto& kawpow = test::kawpow_parameters();
     const auto program =
-        gpu::kawpow::program_of(test::height_with_every_operation / gpu::kawpow::period_blocks);
+        gpu::progpow::program_of(kawpow, test::height_with_every_operation / kawpow.blocks_per_period);
     const std::string source = scratch.write(
-        "kawpow.cl", gpu::kawpow::complete_source(test::read_file(ADIT_KAWPOW_SOURCE), program));
+        "kawpow.cl", gpu::progpow::complete_source(test::read_file(ADIT_KAWPOW_SOURCE), program));
     for (const auto& [card, broadcast] :
          {std::pair("-mcpu=gfx600", "swizzle(BROADCAST,8,7)"), std::pair("-mcpu=gfx803", "ds_bpermute")}) {
         const std::string assembly = compiled(

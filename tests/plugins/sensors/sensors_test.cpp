@@ -1,4 +1,4 @@
-#include "common/sensors.hpp"
+#include "common/sensors/sensors.hpp"
 
 #include <gtest/gtest.h>
 

@@ -47,7 +47,7 @@ ADIT_FUNCTION u32 lane_broadcast(u32 value, u32 lanes, u32 source) {
 
 #endif
 
-// A block is two or four waves, and this is needed twice a hash.
+// A barrier for the whole block is cheap here: a block has few waves, and a hash needs only two barriers.
 ADIT_FUNCTION void group_barrier(void) {
     block_barrier();
 }

@@ -43,7 +43,7 @@ ADIT_FUNCTION u32 multiply_high(u32 a, u32 b) {
     return high;
 }
 
-// As ld.shared takes it.
+// Converts a pointer into the address that ld.shared takes.
 ADIT_FUNCTION u32 local_address(const void* pointer) {
     u64 address;
     asm("cvta.to.shared.u64 %0, %1;" : "=l"(address) : "l"(pointer));

@@ -1,0 +1,69 @@
+// The device options that the GPU plugins share.
+#pragma once
+
+#include <adit/plugin.hpp>
+#include <optional>
+#include <string>
+
+#include "common/runtime/kernel_interface.hpp"
+
+namespace adit::gpu {
+
+inline constexpr adit_option_info dataset_chunks_option{
+    .struct_size = sizeof(adit_option_info),
+    .type = ADIT_OPTION_INTEGER,
+    .name = "dataset_chunks",
+    .description = "Spread the dataset over at least this many buffers",
+    .minimum = 1,
+    .maximum = ADIT_MAX_CHUNKS};
+
+inline constexpr adit_option_info kernel_file_option{
+    .struct_size = sizeof(adit_option_info),
+    .type = ADIT_OPTION_TEXT,
+    .name = "kernel_file",
+    .description = "Load the kernels from this file instead of the embedded ones"};
+
+/// The list of choices must end in a null.
+constexpr adit_option_info architecture_option(const char* const* choices) {
+    return {.struct_size = sizeof(adit_option_info),
+            .type = ADIT_OPTION_TEXT,
+            .name = "architecture",
+            .description = "Use this architecture's embedded kernels instead of the best ones for the card",
+            .choices = choices};
+}
+
+inline constexpr const char* hashes_in_flight_choices[] = {"4", "8", nullptr};
+
+inline constexpr adit_option_info hashes_in_flight_option{
+    .struct_size = sizeof(adit_option_info),
+    .type = ADIT_OPTION_TEXT,
+    .name = "hashes_in_flight",
+    .description = "Ethash hashes that a group of threads mixes side by side, instead of the tuned number",
+    .choices = hashes_in_flight_choices};
+
+inline constexpr adit_option_info nonces_per_thread_option{
+    .struct_size = sizeof(adit_option_info),
+    .type = ADIT_OPTION_INTEGER,
+    .name = "nonces_per_thread",
+    .description = "Nonces of a batch that each thread hashes, instead of the tuned number",
+    .minimum = 1,
+    .maximum = 64};
+
+inline constexpr adit_option_info longest_batch_option{
+    .struct_size = sizeof(adit_option_info),
+    .type = ADIT_OPTION_INTEGER,
+    .name = "longest_batch_ms",
+    .description = "How long a batch may run until it finds a share; 0 keeps all batches short",
+    .minimum = 0,
+    .maximum = 250};
+
+/// Returns the option's value, or else the fallback, or else its minimum. Throws ADIT_INVALID_ARGUMENT if it
+/// is out of range.
+u32 bounded_integer(const sdk::Options& options, const adit_option_info& option,
+                    std::optional<std::int64_t> fallback = {});
+
+/// Reads the kernel_file, if the user named one. Throws ADIT_INVALID_ARGUMENT if it is unreadable,
+/// empty, cut short or too large, or if an architecture is forced as well.
+std::optional<std::string> read_kernel_file(const sdk::Options& options);
+
+}  // namespace adit::gpu

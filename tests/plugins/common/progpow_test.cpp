@@ -1,0 +1,172 @@
+// That the printed programs hash correctly is the conformance suite's to show.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include <adit/plugin.hpp>
+#include <atomic>
+#include <semaphore>
+
+#include "common/progpow/search.hpp"
+#include "plugins/common/progpow_variants.hpp"
+
+namespace adit::gpu::progpow {
+namespace {
+
+using namespace std::chrono_literals;
+using test::kawpow_parameters;
+
+constexpr std::uint64_t period_blocks = 3;
+
+// The period of Ravencoin's published test.
+TEST(KawPowProgram, HasTheRegistersOfHeight30000) {
+    const Program program = program_of(kawpow_parameters(), 30000 / period_blocks);
+    ASSERT_EQ(program.steps.size(), 29U);
+    const Operation& table = program.steps[0];
+    EXPECT_EQ(std::tuple(table.source, table.a, table.target), std::tuple(Source::table, 3, 29));
+    const Operation& math = program.steps[1];
+    EXPECT_EQ(std::tuple(math.a, math.b, math.target), std::tuple(16, 23, 16));
+    std::vector<unsigned> targets;
+    std::ranges::transform(program.dataset_merges, std::back_inserter(targets), &Operation::target);
+    EXPECT_EQ(targets, (std::vector<unsigned>{0, 2, 17, 5}));
+}
+
+TEST(ProgPowProgram, HasTheVerifiersStepsInEveryVariant) {
+    for (Parameters parameters : {kawpow_parameters(), test::made_up_parameters}) {
+        for (const unsigned registers : {2, 11, 32}) {
+            parameters.registers = registers;
+            const Program ours = program_of(parameters, 1234);
+            const auto theirs = algorithms::progpow_program(parameters, 1234 * parameters.blocks_per_period);
+            ASSERT_EQ(ours.steps.size(), parameters.table_steps + parameters.math_steps);
+            for (std::size_t i = 0; i < ours.steps.size(); ++i) {
+                const auto& step = theirs.steps.at(i);
+                EXPECT_EQ(std::tuple(ours.steps[i].a, ours.steps[i].b, ours.steps[i].target),
+                          std::tuple(step.a, step.b, step.merge.destination));
+            }
+            EXPECT_EQ(ours.dataset_merges.back().target, theirs.row_merges.back().destination);
+        }
+    }
+}
+
+TEST(ProgPowKernel, HasDefaultsThatFitOnlyKawPowsRegistersAndTag) {
+    EXPECT_TRUE(fits_kernel_defaults(kawpow_parameters()));
+    Parameters other = kawpow_parameters();
+    other.registers = 31;
+    EXPECT_FALSE(fits_kernel_defaults(other));
+    other = kawpow_parameters();
+    other.tag = test::made_up_parameters.tag;
+    EXPECT_FALSE(fits_kernel_defaults(other));
+}
+
+TEST(GpuFamilies, ServeEveryHashFunctionOfTheTable) {
+    const char* const* name = algorithm_names();
+    for (const algorithms::HashFunction* function : algorithms::hash_functions()) {
+        ASSERT_NE(*name, nullptr);
+        EXPECT_EQ(*name++, function->name());
+    }
+    EXPECT_EQ(*name, nullptr);
+}
+
+// Stands for a period's kernels.
+std::uint32_t fingerprint(const Program& program) {
+    std::uint32_t sum = 0;
+    for (const Operation& step : program.steps) {
+        sum = sum * 33 + step.target;
+    }
+    return sum;
+}
+
+class KawPowKernels : public testing::Test {
+protected:
+    void mine(std::uint64_t height, int batches = 1) {
+        for (int i = 0; i < batches; ++i) {
+            ASSERT_EQ(kernels.at(height).block_threads,
+                      fingerprint(program_of(kawpow_parameters(), height / period_blocks)));
+        }
+    }
+
+    std::atomic<int> compiled = 0;
+    std::function<void()> while_compiling = [] {};
+    const std::shared_ptr<int> loaded = std::make_shared<int>();
+    std::binary_semaphore started{0};
+    std::binary_semaphore may_end{0};
+    PeriodKernels kernels{kawpow_parameters(), [this](const Program& program) -> Loader {
+                              while_compiling();
+                              ++compiled;
+                              return [this, print = fingerprint(program)] {
+                                  return SearchKernels{.block_threads = print, .owner = loaded};
+                              };
+                          }};
+};
+
+TEST_F(KawPowKernels, MinesOnWhileTheNextPeriodCompiles) {
+    mine(300);
+    while_compiling = [this] {
+        started.release();
+        EXPECT_TRUE(may_end.try_acquire_for(1min));
+    };
+    mine(302, 100);
+    ASSERT_TRUE(started.try_acquire_for(1min));
+    mine(301, 100);
+    EXPECT_EQ(compiled, 1);
+    may_end.release();
+    mine(303);
+    EXPECT_EQ(compiled, 2);
+}
+
+TEST_F(KawPowKernels, KeepsTheLastPeriodButNotEveryOne) {
+    for (std::uint64_t height = 0; height < 60; ++height) {
+        mine(height, 10);
+    }
+    mine(60);
+    const int before = compiled;
+    mine(59);
+    mine(56);
+    EXPECT_EQ(compiled, before);
+    EXPECT_EQ(compiled, 21);
+    EXPECT_LE(loaded.use_count(), 5);
+}
+
+TEST_F(KawPowKernels, LoadsAndUnloadsOnlyWhenAProgramIsDue) {
+    while_compiling = [this] { started.release(); };
+    for (std::uint64_t period = 0; period < 6; ++period) {
+        mine(period * period_blocks);
+        const auto when_due = loaded.use_count();
+        if (period == 0) {
+            started.acquire();
+        }
+        mine(period * period_blocks, 20);
+        ASSERT_TRUE(started.try_acquire_for(1min));
+        mine(period * period_blocks, 20);
+        EXPECT_EQ(loaded.use_count(), when_due);
+    }
+}
+
+TEST_F(KawPowKernels, RecoversFromAJumpAndFromAFailure) {
+    mine(3);
+    while_compiling = [] { throw sdk::Error(ADIT_OUT_OF_MEMORY, "no room"); };
+    EXPECT_THROW(kernels.at(4'700'001), sdk::Error);
+    while_compiling = [] {};
+    mine(4'700'001);
+    mine(UINT64_MAX, 100);
+}
+
+TEST(KawPowCompilers, MoveOnOnlyFromOneThatIsUnsupported) {
+    const adit_host host{.log = [](void*, std::int32_t, const char*) {}};
+    std::vector<adit_status> failures{ADIT_UNSUPPORTED, ADIT_OUT_OF_MEMORY};
+    const Compiler compile = first_that_works(
+        host, {{"first",
+                [&](const Program&) -> Loader {
+                    const adit_status status = failures.at(failures.size() - 1);
+                    failures.pop_back();
+                    throw sdk::Error(status, "refused");
+                }},
+               {"second",
+                [](const Program&) -> Loader { return [] { return SearchKernels{.block_threads = 2}; }; }}});
+    EXPECT_THROW(compile({}), sdk::Error);
+    EXPECT_EQ(compile({})().block_threads, 2U);
+    EXPECT_EQ(compile({})().block_threads, 2U);
+}
+
+}  // namespace
+}  // namespace adit::gpu::progpow
