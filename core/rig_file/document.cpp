@@ -1,12 +1,14 @@
 #include "rig_file/document.hpp"
 
+#include "base/text.hpp"
+#include "rig_file/field.hpp"
 #include "rig_file/settings.hpp"
-#include "rig_file/text.hpp"
 
+#include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/parser.h>
+#include <boost/algorithm/string/replace.hpp>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <map>
@@ -16,11 +18,21 @@
 namespace adit::rig_file {
 namespace {
 
-using Kind = Node::Kind;
+using YAML::anchor_t;
+using YAML::Mark;
 
-const std::string size_limit = std::to_string(max_file_bytes / 1024) + " KiB";
+constexpr const char* second_document = "a rig file is one YAML document, but more follows its end";
+const std::string too_deep = fmt::format("nested more than {} levels deep", max_nesting);
 
-/// Names what a web page or word processor slipped into the text. In a wallet it would go unseen.
+/// A mistake at a known line. read_document() adds the file's name.
+struct Mistake : std::runtime_error {
+    Mistake(const Mark& where, const std::string& problem) : std::runtime_error(problem), mark(where) {}
+
+    Mark mark;
+};
+
+/// Returns a message if the text has a character that a web page or word processor put in. In a wallet, such
+/// a character would go unseen.
 std::string pasted_character_in(std::string_view text) {
     for (const std::string_view space : {"\u00a0", "\u202f", "\u200b", "\ufeff"}) {
         if (text.find(space) != std::string_view::npos) {
@@ -35,178 +47,126 @@ std::string pasted_character_in(std::string_view text) {
     return {};
 }
 
-/// Builds the tree from the parser's events, so that a limit ends the parse as soon as it is passed.
-class TreeBuilder : public YAML::EventHandler {
+/// Checks the text before a tree is built from it. YAML::LoadAll() cannot go first, because a stray comma
+/// makes it read empty documents until memory runs out.
+class TextChecker : public YAML::EventHandler {
 public:
-    explicit TreeBuilder(const std::filesystem::path& path) : path_(path) {}
-
-    Node take_root() { return std::move(root_); }
-
-    void OnDocumentStart(const YAML::Mark& mark) override {
+    void OnDocumentStart(const Mark& mark) override {
         // A "---" at the end begins an empty second document, which is harmless.
         if (++documents_ > 2) {
-            fail_on_later_document(mark.line + 1);
+            throw Mistake(mark, second_document);
         }
     }
-    void OnDocumentEnd() override {}
 
-    void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-        add(counted(Kind::nothing, mark), anchor);
-    }
-
-    void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                  const std::string& value) override {
-        const bool quoted = tag == "!";
-        if (!quoted && tag != "?" && tag != "tag:yaml.org,2002:str") {
-            fail(mark.line + 1, "a value that begins with ! needs quotes");
+    void OnScalar(const Mark& mark, const std::string& tag, anchor_t, const std::string& value) override {
+        // yaml-cpp gives a quoted value the tag "!", and a plain one "?".
+        if (tag != "!" && tag != "?" && tag != "tag:yaml.org,2002:str") {
+            throw Mistake(mark, "a value that begins with ! needs quotes");
         }
         if (const std::string problem = pasted_character_in(value); !problem.empty()) {
-            fail(mark.line + 1, problem);
+            throw Mistake(mark, problem);
         }
-        add(counted(Kind::text, mark, value), anchor);
     }
 
-    void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-        const auto found = anchors_.find(anchor);
-        if (found == anchors_.end()) {
-            fail(mark.line + 1, "an alias stands inside its own anchor");
+    void OnDocumentEnd() override {}
+    void OnNull(const Mark&, anchor_t) override {}
+    void OnAlias(const Mark&, anchor_t) override {}
+    void OnSequenceStart(const Mark&, const std::string&, anchor_t, YAML::EmitterStyle::value) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(const Mark&, const std::string&, anchor_t, YAML::EmitterStyle::value) override {}
+    void OnMapEnd() override {}
+
+private:
+    int documents_ = 0;
+};
+
+/// Does what yaml-cpp leaves undone: it refuses a key that is given twice, and applies the merge key "<<". A
+/// map's own keys win over merged ones, and earlier merged maps win over later ones.
+void check_keys_and_merge(YAML::Node map) {
+    std::map<std::string, int> lines_by_key;
+    int previous_line = -1;
+    for (const auto& entry : map) {
+        const Mark mark = entry.first.Mark();
+        if (!entry.first.IsScalar()) {
+            throw Mistake(mark, "expected a key here");
         }
-        count(found->second, open_.size(), mark.line + 1);
-        Node copy = found->second;
-        copy.line = mark.line + 1;
-        add(std::move(copy), YAML::NullAnchor);
+        // In {password: a,b} the rest of the password looks like a key, so the message must not name it.
+        if (entry.second.IsNull() && mark.line == previous_line) {
+            throw Mistake(mark, "expected key: value after a comma; a value with a comma needs quotes here");
+        }
+        const std::string_view key = trimmed(entry.first.Scalar());
+        if (const auto [first, is_new] = lines_by_key.emplace(lower_case(key), mark.line + 1); !is_new) {
+            throw Mistake(mark, fmt::format("key {} is given twice, first on line {}", quoted_word(key),
+                                            first->second));
+        }
+        previous_line = key == "<<" ? previous_line : mark.line;
     }
+    const auto merge = std::find_if(map.begin(), map.end(),
+                                    [](const auto& entry) { return trimmed(entry.first.Scalar()) == "<<"; });
+    if (merge == map.end()) {
+        return;
+    }
+    const auto [key, value] = std::pair<YAML::Node, YAML::Node>(*merge);
+    map.remove(key);
+    for (const YAML::Node& source :
+         value.IsSequence() ? value.as<std::vector<YAML::Node>>() : std::vector<YAML::Node>(1, value)) {
+        if (!source.IsMap()) {
+            throw Mistake(key.Mark(), "<< takes the alias of a map, or a list of them");
+        }
+        for (const auto& entry : source) {
+            if (lines_by_key.emplace(lower_case(trimmed(entry.first.Scalar())), 0).second) {
+                map.force_insert(entry.first, entry.second);
+            }
+        }
+    }
+}
 
-    void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                         YAML::EmitterStyle::value /*style*/) override {
-        open_.push_back({counted(Kind::list, mark), anchor});
-    }
-    void OnSequenceEnd() override { close(); }
-
-    void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                    YAML::EmitterStyle::value /*style*/) override {
-        open_.push_back({counted(Kind::map, mark), anchor});
-    }
-    void OnMapEnd() override {
-        merge(open_.back());
-        close();
+/// Walks a tree in the file's order, enforces the limits and prepares each map. An alias shares its anchor's
+/// node, so it is walked and counted again.
+class TreeChecker {
+public:
+    void check(const YAML::Node& node) {
+        count(node);
+        parents_.push_back(node);
+        for (const auto& child : node) {
+            if (node.IsMap()) {
+                check(child.first);
+                check(child.second);
+            } else {
+                check(child);
+            }
+        }
+        parents_.pop_back();
+        if (node.IsMap()) {
+            check_keys_and_merge(node);
+        }
     }
 
 private:
-    struct OpenNode {
-        Node node;
-        YAML::anchor_t anchor = YAML::NullAnchor;
-        std::optional<Node> key;               ///< waiting for its value
-        std::map<std::string, int> key_lines;  ///< by key in lower case
-        Node merged;                           ///< the value of "<<"
-    };
-
-    [[noreturn]] void fail(int line, const std::string& problem) const {
-        throw Error(origin_of(path_, line) + ": " + problem);
-    }
-
-    [[noreturn]] void fail_on_later_document(int line) const {
-        fail(line, "a rig file is one YAML document, but more follows its end");
-    }
-
-    void count(const Node& node, std::size_t depth, int line) {
-        if (depth > max_nesting) {
-            fail(line, "nested more than " + std::to_string(max_nesting) + " levels deep");
+    void count(const YAML::Node& node) {
+        if (!node.IsNull() && node.Mark().line > furthest_.line) {
+            furthest_ = node.Mark();
         }
-        nodes_ += node.key.empty() ? 1 : 2;
-        if (nodes_ > max_nodes) {
-            fail(line, "more than " + std::to_string(max_nodes) + " keys and values, with aliases expanded");
+        if (std::ranges::any_of(parents_, [&](const YAML::Node& parent) { return parent.is(node); })) {
+            throw Mistake(furthest_, "an alias stands inside its own anchor");
         }
-        bytes_ += node.key.size() + node.text.size();
+        if (parents_.size() > max_nesting) {
+            throw Mistake(furthest_, too_deep);
+        }
+        if (++nodes_ > max_nodes) {
+            throw Mistake(furthest_,
+                          fmt::format("more than {} keys and values, with aliases expanded", max_nodes));
+        }
+        bytes_ += node.Scalar().size();
         if (bytes_ > max_file_bytes) {
-            fail(line, "larger than " + size_limit + ", with aliases expanded");
-        }
-        for (const Node& child : node.children) {
-            count(child, depth + 1, line);
+            throw Mistake(furthest_,
+                          fmt::format("larger than {} KiB, with aliases expanded", max_file_bytes / 1024));
         }
     }
 
-    Node counted(Kind kind, const YAML::Mark& mark, const std::string& text = {}) {
-        Node node{.kind = kind, .line = mark.line + 1, .text = text};
-        count(node, open_.size(), node.line);
-        return node;
-    }
-
-    void close() {
-        OpenNode closed = std::move(open_.back());
-        open_.pop_back();
-        add(std::move(closed.node), closed.anchor);
-    }
-
-    void add(Node node, YAML::anchor_t anchor) {
-        if (anchor != YAML::NullAnchor) {
-            anchors_[anchor] = node;
-        }
-        if (open_.empty()) {
-            set_root(std::move(node));
-        } else if (OpenNode& parent = open_.back(); parent.node.kind == Kind::list) {
-            parent.node.children.push_back(std::move(node));
-        } else if (parent.key) {
-            add_entry(parent, std::move(node));
-        } else if (node.kind == Kind::text) {
-            parent.key = std::move(node);
-        } else {
-            fail(node.line, "expected a key here");
-        }
-    }
-
-    void set_root(Node node) {
-        if (root_.kind == Kind::nothing) {
-            root_ = std::move(node);
-        } else if (node.kind != Kind::nothing) {
-            fail_on_later_document(node.line);
-        }
-    }
-
-    void add_entry(OpenNode& map, Node value) const {
-        value.key = trimmed(map.key->text);
-        value.line = map.key->line;
-        map.key.reset();
-        // In {password: a,b} the rest of the password looks like a key, so it must not be named.
-        const auto& earlier = map.node.children;
-        if (value.kind == Kind::nothing && !earlier.empty() && earlier.back().line == value.line) {
-            fail(value.line, "expected key: value after a comma; a value with a comma needs quotes here");
-        }
-        const auto [first, is_new] = map.key_lines.emplace(lower_case(value.key), value.line);
-        if (!is_new) {
-            fail(value.line, "key " + quoted_word(value.key) + " is given twice, first on line " +
-                                 std::to_string(first->second));
-        }
-        if (value.key == "<<") {
-            map.merged = std::move(value);
-        } else {
-            map.node.children.push_back(std::move(value));
-        }
-    }
-
-    /// A map's own keys win over merged ones, and earlier merged maps over later ones.
-    void merge(OpenNode& map) const {
-        if (map.merged.key.empty()) {
-            return;
-        }
-        for (const Node& source :
-             map.merged.kind == Kind::list ? map.merged.children : std::vector{map.merged}) {
-            if (source.kind != Kind::map) {
-                fail(map.merged.line, "<< takes the alias of a map, or a list of them");
-            }
-            for (const Node& entry : source.children) {
-                if (map.key_lines.emplace(lower_case(entry.key), entry.line).second) {
-                    map.node.children.push_back(entry);
-                }
-            }
-        }
-    }
-
-    const std::filesystem::path& path_;
-    Node root_;
-    std::vector<OpenNode> open_;
-    std::map<YAML::anchor_t, Node> anchors_;
-    int documents_ = 0;
+    std::vector<YAML::Node> parents_;
+    Mark
+        furthest_;  ///< How far the walk has come. An alias has no mark of its own, so this stands in for it.
     std::size_t nodes_ = 0;
     std::size_t bytes_ = 0;
 };
@@ -220,25 +180,31 @@ std::string read_file(const std::filesystem::path& path) {
     }
     text.resize(static_cast<std::size_t>(file.gcount()));
     if (text.size() > max_file_bytes) {
-        throw Error(path.string() + ": larger than " + size_limit + ", the limit for a rig file");
+        throw Error(fmt::format("{}: larger than {} KiB, the limit for a rig file", path.string(),
+                                max_file_bytes / 1024));
     }
     return text;
 }
 
-/// yaml-cpp does not take a lone CR as a line end, and overlooks an unclosed quote if a line end is the last
-/// thing in the file. UTF-16, which has zero bytes, is left alone: its line ends are not single bytes.
+/// yaml-cpp decodes the file itself, but version 0.7 takes no lone CR as a line end, and overlooks an
+/// unclosed quote in a file that ends with a line end. It has no hook between decoding and parsing, so this
+/// mends the bytes. That would damage UTF-16, in which 0x0d can be half of a letter, so text with zero bytes
+/// is left alone.
 std::string with_plain_line_ends(std::string text) {
     if (text.find('\0') == std::string::npos) {
         text.erase(text.find_last_not_of(" \t\r\n") + 1);
-        for (auto at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
-            text[at] = text[at + 1] == '\n' ? '\r' : '\n';
-        }
+        boost::replace_all(text, "\r\n", "\n");
+        std::ranges::replace(text, '\r', '\n');
     }
     return text;
 }
 
-/// The parser's words say where it stopped; the line often shows why.
+/// The parser says only where it stopped. This looks at that line for the likely cause.
 std::string explain(const YAML::Exception& error, const std::string& line) {
+    // This is what yaml-cpp says at its own limit of 500 levels.
+    if (error.msg == YAML::ErrorMsg::BAD_FILE) {
+        return too_deep;
+    }
     if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
         return "a quote on or before this line is never closed";
     }
@@ -261,7 +227,7 @@ Error syntax_error(const std::filesystem::path& path, const std::string& text, c
     const int last = std::max(error.mark.line, 0) + 1;
     std::istringstream lines(text);
     std::string line;
-    // A wrong space makes the parser stumble only on a later line.
+    // A pasted space makes the parser fail only on a later line, so the earlier ones are searched too.
     for (int number = 1; number <= last && std::getline(lines, line); ++number) {
         const std::size_t start = number == 1 && line.starts_with("\ufeff") ? 3 : 0;
         if (const auto problem = pasted_character_in(line.substr(0, line.find('#')).substr(start));
@@ -274,22 +240,28 @@ Error syntax_error(const std::filesystem::path& path, const std::string& text, c
 
 }  // namespace
 
-Node read_document(const std::filesystem::path& path) {
+YAML::Node read_document(const std::filesystem::path& path) {
     const std::string text = with_plain_line_ends(read_file(path));
-    std::istringstream stream(text);
-    TreeBuilder builder(path);
     try {
+        std::istringstream stream(text);
         YAML::Parser parser(stream);
-        while (parser.HandleNextDocument(builder)) {
+        for (TextChecker checker; parser.HandleNextDocument(checker);) {
         }
+        const std::vector<YAML::Node> documents = YAML::LoadAll(text);
+        const auto root = std::ranges::find_if_not(documents, &YAML::Node::IsNull);
+        if (root == documents.end()) {
+            throw Error(path.string() + ": holds no settings");
+        }
+        TreeChecker().check(*root);
+        if (!documents.back().IsNull() && !documents.back().is(*root)) {
+            throw Mistake(documents.back().Mark(), second_document);
+        }
+        return *root;
+    } catch (const Mistake& mistake) {
+        throw Error(origin_of(path, mistake.mark.line + 1) + ": " + mistake.what());
     } catch (const YAML::Exception& error) {
         throw syntax_error(path, text, error);
     }
-    return builder.take_root();
-}
-
-std::string origin_of(const std::filesystem::path& path, int line) {
-    return path.string() + ":" + std::to_string(line);
 }
 
 }  // namespace adit::rig_file

@@ -1,9 +1,8 @@
 #include "rig_file/field.hpp"
 
+#include "base/text.hpp"
+#include "os/host_name.hpp"
 #include "rig_file/settings.hpp"
-#include "rig_file/text.hpp"
-
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -11,15 +10,11 @@
 namespace adit::rig_file {
 namespace {
 
-using Kind = Node::Kind;
-
 constexpr std::size_t max_value_bytes = 4096;
 
-std::string variable(const Field& field, const std::string& name) {
+std::string value_of_variable(const Field& field, const std::string& name) {
     if (name == "HOSTNAME") {
-        utsname system{};
-        uname(&system);
-        return system.nodename;
+        return os::host_name();
     }
     const char* value = std::getenv(name.c_str());
     if (value == nullptr) {
@@ -28,8 +23,15 @@ std::string variable(const Field& field, const std::string& name) {
     return value;
 }
 
-/// What a variable holds is not expanded again.
-std::string expand(const Field& field, std::string_view text) {
+/// Returns the field's text with each ${NAME} replaced. What a variable holds is not expanded again.
+std::string expanded_text(const Field& field) {
+    if (field.node.IsNull()) {
+        field.fail("has no value; the word null, and a value that begins with # or &, need quotes");
+    }
+    if (!field.node.IsScalar()) {
+        field.fail("takes a single value, not a list or map");
+    }
+    std::string_view text = field.node.Scalar();
     const auto in_name = [](char c) { return is_alphanumeric(c) || c == '_'; };
     std::string result;
     while (!text.empty() && result.size() <= max_value_bytes) {
@@ -43,7 +45,7 @@ std::string expand(const Field& field, std::string_view text) {
             if (name.empty() || !text.starts_with('}')) {
                 field.fail("${ must be followed by a variable's name and }; write $${ for ${ itself");
             }
-            result += variable(field, name);
+            result += value_of_variable(field, name);
             text.remove_prefix(1);
         } else {
             result += text.front();
@@ -56,17 +58,7 @@ std::string expand(const Field& field, std::string_view text) {
     return result;
 }
 
-std::string expanded_text(const Field& field) {
-    if (field.node().kind == Kind::nothing) {
-        field.fail("has no value; the word null, and a value that begins with # or &, need quotes");
-    }
-    if (field.node().kind != Kind::text) {
-        field.fail("takes a single value, not a list or map");
-    }
-    return expand(field, field.node().text);
-}
-
-std::string printable(const Field& field, std::string_view text) {
+std::string checked_for_controls(const Field& field, std::string_view text) {
     if (std::ranges::any_of(text, is_control)) {
         field.fail("holds a line break or another control character");
     }
@@ -75,12 +67,16 @@ std::string printable(const Field& field, std::string_view text) {
 
 }  // namespace
 
+std::string Field::origin() const {
+    return origin_of(file, line);
+}
+
 std::string Field::exact_text() const {
-    return printable(*this, expanded_text(*this));
+    return checked_for_controls(*this, expanded_text(*this));
 }
 
 std::string Field::text() const {
-    std::string result = printable(*this, trimmed(expanded_text(*this)));
+    std::string result = checked_for_controls(*this, trimmed(expanded_text(*this)));
     if (result.empty()) {
         fail("is empty");
     }
@@ -88,33 +84,34 @@ std::string Field::text() const {
 }
 
 std::vector<Field> Field::items() const {
-    if (node_->kind == Kind::text || node_->kind == Kind::map) {
+    if (node.IsScalar() || node.IsMap()) {
         return {*this};
     }
     std::vector<Field> result;
-    result.reserve(node_->children.size());
-    for (const Node& child : node_->children) {
-        result.emplace_back(*file_, child, path_ + "[" + std::to_string(result.size()) + "]");
+    for (const YAML::Node& item : node) {
+        result.push_back(
+            {file, item, item.Mark().line + 1, "", place + "[" + std::to_string(result.size()) + "]"});
     }
     return result;
 }
 
 std::vector<Field> Field::entries() const {
-    if (node_->kind == Kind::text || node_->kind == Kind::list) {
+    if (node.IsScalar() || node.IsSequence()) {
         fail("expected key: value, with a space after the colon");
     }
     std::vector<Field> result;
-    result.reserve(node_->children.size());
-    for (const Node& child : node_->children) {
-        result.emplace_back(*file_, child, (path_.empty() ? "" : path_ + ".") + lower_case(child.key));
+    for (const auto& entry : node) {
+        const std::string name(trimmed(entry.first.Scalar()));
+        result.push_back({file, entry.second, entry.first.Mark().line + 1, name,
+                          (place.empty() ? "" : place + ".") + lower_case(name)});
     }
     return result;
 }
 
-std::optional<Field> Field::find(std::string_view key) const {
-    if (node_->kind == Kind::map) {
+std::optional<Field> Field::find(std::string_view name) const {
+    if (node.IsMap()) {
         for (const Field& entry : entries()) {
-            if (lower_case(entry.node().key) == key) {
+            if (equals_ignoring_case(entry.key, name)) {
                 return entry;
             }
         }
@@ -122,19 +119,24 @@ std::optional<Field> Field::find(std::string_view key) const {
     return std::nullopt;
 }
 
-void Field::fail(const std::string& problem) const {
-    fail_at(*this, problem);
-}
-
 void Field::fail_at(const Field& entry, const std::string& problem) const {
-    throw Error(entry.origin() + ": " + (path_.empty() ? "" : path_ + ": ") + problem);
+    throw Error(entry.origin() + ": " + (place.empty() ? "" : place + ": ") + problem);
 }
 
-std::string escape_variables(std::string text) {
-    for (auto at = text.find("${"); at != std::string::npos; at = text.find("${", at + 3)) {
-        text.insert(at, "$");
+std::string origin_of(const std::filesystem::path& file, int line) {
+    return file.string() + ":" + std::to_string(line);
+}
+
+std::string quoted_word(std::string_view text) {
+    constexpr std::size_t longest = 40;
+    const auto in_word = [](char c) { return is_alphanumeric(c) || c == '_' || c == '-' || c == '.'; };
+    const std::string_view start = text.substr(0, longest);
+    const std::string word(start.begin(), std::ranges::find_if_not(start, in_word));
+    if (word.size() == text.size()) {
+        return "'" + word + "'";
     }
-    return text;
+    const bool look_alike = static_cast<unsigned char>(text[word.size()]) >= 0x80;
+    return "'" + word + "...'" + (look_alike ? " (with a character that is not ASCII)" : "");
 }
 
 }  // namespace adit::rig_file

@@ -1,6 +1,6 @@
 #include "rig_file/nearest.hpp"
 
-#include "rig_file/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -28,8 +28,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return table.back().back();
 }
 
-/// Lower is nearer. A short or long form ("algo", "username") is many edits away, yet is what was meant.
-std::pair<std::size_t, std::size_t> remoteness(const std::string& word, const std::string& name) {
+/// A short or long form of a name, such as "algo" or "username", counts as one edit. The real number of edits
+/// breaks a tie.
+std::pair<std::size_t, std::size_t> distance_between(const std::string& word, const std::string& name) {
     const std::size_t edits = edit_distance(word, name);
     const bool part = std::min(word.size(), name.size()) >= 3 &&
                       (name.find(word) != std::string::npos || word.find(name) != std::string::npos);
@@ -42,7 +43,7 @@ std::string nearest(std::string_view word, const std::vector<std::string>& names
     constexpr std::size_t longest = 64;
     const std::string typed = lower_case(word.substr(0, longest));
     const auto best = std::ranges::min_element(
-        names, {}, [&](const std::string& name) { return remoteness(typed, lower_case(name)); });
+        names, {}, [&](const std::string& name) { return distance_between(typed, lower_case(name)); });
     return best == names.end() ? std::string() : *best;
 }
 

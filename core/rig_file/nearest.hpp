@@ -6,7 +6,7 @@
 
 namespace adit::rig_file {
 
-/// The name that a mistyped word most likely meant. Empty only if names is.
+/// Returns the name that a mistyped word most likely meant, or an empty string if there are no names.
 std::string nearest(std::string_view word, const std::vector<std::string>& names);
 
 }  // namespace adit::rig_file

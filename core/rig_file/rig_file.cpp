@@ -1,11 +1,13 @@
-// Every key of the rig file, and the rules that join one key to another.
+// Lists every key of the rig file, with the rules that tie one key to another.
 #include "rig_file/rig_file.hpp"
 
+#include "base/text.hpp"
 #include "pools/wallet.hpp"
-#include "rig_file/section.hpp"
+#include "rig_file/document.hpp"
+#include "rig_file/nearest.hpp"
+#include "rig_file/values.hpp"
 
-#include <yaml-cpp/emitter.h>
-
+#include <algorithm>
 #include <array>
 
 namespace adit::rig_file {
@@ -15,7 +17,73 @@ using pools::PoolSettings;
 using pools::PoolTimeouts;
 using pools::PoolUrl;
 
-/// A part of the login, which the URL may give instead.
+/// One key of a map, which reads into a T and shows from it.
+template <class T>
+struct Key {
+    std::string name;
+    std::function<void(const Field&, T&)> read;
+    std::function<YAML::Node(const T&)> show;
+};
+
+/// All the keys that a map may have. They are read in this order, whatever their order in the file.
+template <class T>
+using Section = std::vector<Key<T>>;
+
+template <class T>
+void read_section(const Section<T>& section, const Field& map, T& target) {
+    std::vector<std::string> names(section.size());
+    std::ranges::transform(section, names.begin(), &Key<T>::name);
+    for (const Field& entry : map.entries()) {
+        if (std::ranges::find(names, lower_case(entry.key)) == names.end()) {
+            map.fail_at(entry, "unknown key " + quoted_word(entry.key) + "; did you mean '" +
+                                   nearest(entry.key, names) + "'? The keys here are " + joined(names));
+        }
+    }
+    for (const Key<T>& each : section) {
+        if (const auto entry = map.find(each.name)) {
+            each.read(*entry, target);
+        }
+    }
+}
+
+template <class T>
+YAML::Node show_section(const Section<T>& section, const T& source) {
+    YAML::Node map(YAML::NodeType::Map);
+    for (const Key<T>& each : section) {
+        if (const YAML::Node value = each.show(source); !value.IsNull()) {
+            map.force_insert(each.name, value);
+        }
+    }
+    map.SetStyle(map.size() == 0 ? YAML::EmitterStyle::Flow : YAML::EmitterStyle::Block);
+    return map;
+}
+
+/// Makes a key that sets one member.
+template <class T, class Member>
+Key<T> key(std::string name, Member T::* member, const ValueType<Member>& type) {
+    return {std::move(name), [=](const Field& field, T& target) { target.*member = type.read(field); },
+            [=](const T& source) { return type.show(source.*member); }};
+}
+
+/// Makes the type of a map that fills a struct of its own.
+template <class T>
+ValueType<T> map_of(const Section<T>& section) {
+    const auto read = [section](const Field& field) {
+        T value;
+        read_section(section, field, value);
+        return value;
+    };
+    return {read, std::bind_front(show_section<T>, section)};
+}
+
+/// Makes a key whose map sets more members of the same struct.
+template <class T>
+Key<T> group(std::string name, const Section<T>& section) {
+    return {std::move(name), std::bind_front(read_section<T>, section),
+            std::bind_front(show_section<T>, section)};
+}
+
+/// Makes a key for a part of the login, which the URL may give instead.
 Key<PoolSettings> login_key(std::string name, std::string PoolUrl::* part,
                             const ValueType<std::string>& type) {
     const auto read = [=](const Field& field, PoolSettings& pool) {
@@ -35,11 +103,11 @@ bool lacks_user(const PoolUrl& url) {
 /// Only a written "" is an empty user. A variable that is empty is a mistake, as in any other value.
 Key<PoolSettings> user_key() {
     const auto read = [](const Field& field) {
-        return field.node().kind == Node::Kind::text && field.node().text.empty() ? "" : field.text();
+        return field.node.IsScalar() && field.node.Scalar().empty() ? "" : field.text();
     };
     Key<PoolSettings> user = login_key("user", &PoolUrl::user, {read, text_node});
     user.show = [](const PoolSettings& pool) {
-        return lacks_user(pool.url) ? Node{.kind = Node::Kind::text} : text_node(pool.url.user);
+        return lacks_user(pool.url) ? YAML::Node("") : text_node(pool.url.user);
     };
     return user;
 }
@@ -85,7 +153,7 @@ ValueType<PoolSettings> pool_type(bool in_use) {
         key("report_hashrate", &PoolSettings::report_hashrate, values::boolean()),
     });
     const auto read = [map, in_use](const Field& field) {
-        const bool only_url = field.node().kind == Node::Kind::text;
+        const bool only_url = field.node.IsScalar();
         PoolSettings pool = only_url ? PoolSettings{.url = values::pool_url().read(field)} : map.read(field);
         check_pool(field, pool);
         if (in_use) {
@@ -123,7 +191,7 @@ ValueType<DeviceRule> rule_type(bool pools_in_use) {
     return {read, map.show};
 }
 
-/// Two keys: the pause, which brings a resume with it, and the resume.
+/// Adds the keys pause_at and resume_at. Setting the first also moves the default of the second.
 void add_thermal_limit(Section<Thermal>& section, const std::string& prefix, double Thermal::* pause,
                        double Thermal::* resume) {
     constexpr double usual_gap = 15;
@@ -140,7 +208,7 @@ void add_thermal_limit(Section<Thermal>& section, const std::string& prefix, dou
     resume_key.read = [=](const Field& field, Thermal& thermal) {
         thermal.*resume = values::celsius().read(field);
         if (thermal.*resume >= thermal.*pause) {
-            field.fail("must be below " + pause_key.name + ", which is " + pause_key.show(thermal).text);
+            field.fail("must be below " + pause_key.name + ", which is " + pause_key.show(thermal).Scalar());
         }
     };
     section.insert(section.end(), {pause_key, resume_key});
@@ -195,29 +263,11 @@ ValueType<Settings> make_rig_type(PoolsInUse in_use) {
     });
 }
 
+/// Makes each type only once, because that copies its nested tables many times over.
 const ValueType<Settings>& rig_type(PoolsInUse in_use) {
     static const std::array types{make_rig_type(PoolsInUse::none), make_rig_type(PoolsInUse::of_device_rules),
                                   make_rig_type(PoolsInUse::all)};
     return types.at(static_cast<std::size_t>(in_use));
-}
-
-void emit(YAML::Emitter& out, const Node& node) {
-    if (node.kind == Node::Kind::text) {
-        out << escape_variables(node.text);
-        return;
-    }
-    const bool is_map = node.kind == Node::Kind::map;
-    if (node.children.empty()) {
-        out << YAML::Flow;
-    }
-    out << (is_map ? YAML::BeginMap : YAML::BeginSeq);
-    for (const Node& child : node.children) {
-        if (is_map) {
-            out << child.key;
-        }
-        emit(out, child);
-    }
-    out << (is_map ? YAML::EndMap : YAML::EndSeq);
 }
 
 }  // namespace
@@ -226,24 +276,18 @@ std::optional<std::string> login_mistake(const PoolUrl& url) {
     if (lacks_user(url)) {
         return "the pool has no login, so nobody would be paid: put your wallet in the URL, as in "
                "stratum://WALLET.rig1@host:port, or give it as \"user\" in a rig file. For a pool that needs "
-               "no "
-               "login, write user: \"\" there";
+               "no login, write user: \"\" there";
     }
     return pools::wallet_mistake(url);
 }
 
 Settings load_rig_file(const std::filesystem::path& path, PoolsInUse in_use) {
-    const Node root = read_document(path);
-    if (root.kind == Node::Kind::nothing) {
-        throw Error(path.string() + ": holds no settings");
-    }
-    return rig_type(in_use).read(Field(path, root));
+    const YAML::Node root = read_document(path);
+    return rig_type(in_use).read({path, root, root.Mark().line + 1});
 }
 
 std::string describe(const Settings& rig) {
-    YAML::Emitter out;
-    emit(out, rig_type(PoolsInUse::none).show(rig));
-    return std::string(out.c_str()) + "\n";
+    return YAML::Dump(rig_type(PoolsInUse::none).show(rig)) + "\n";
 }
 
 }  // namespace adit::rig_file

@@ -1,22 +1,30 @@
 #include "rig_file/settings.hpp"
 
-#include "rig_file/text.hpp"
+#include "base/text.hpp"
 
-#include <fnmatch.h>
+#include <algorithm>
+#include <cctype>
 
 namespace adit::rig_file {
 namespace {
 
-bool fits(const std::string& pattern, const std::string& text) {
-    // Brackets are common in the names of cards, so they stand for themselves.
-    std::string escaped;
-    for (const char c : pattern) {
-        if (c == '[' || c == '\\') {
-            escaped += '\\';
+/// Only * and ? are wildcards. Brackets are common in the names of cards, so they stand for themselves.
+bool fits(const std::string& pattern, const std::string& value) {
+    const std::string text = lower_case(value);
+    // matched[n] says whether the pattern so far matches the first n characters of the text.
+    std::vector<bool> matched(text.size() + 1);
+    matched[0] = true;
+    for (const char wanted : lower_case(pattern)) {
+        if (wanted == '*') {
+            std::fill(std::find(matched.begin(), matched.end(), true), matched.end(), true);
+            continue;
         }
-        escaped += c;
+        for (std::size_t n = text.size(); n > 0; --n) {
+            matched[n] = matched[n - 1] && (wanted == '?' || wanted == text[n - 1]);
+        }
+        matched[0] = false;
     }
-    return pattern.empty() || fnmatch(escaped.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
+    return pattern.empty() || matched.back();
 }
 
 /// Tools print one UUID with or without hyphens and a "GPU-" in front.

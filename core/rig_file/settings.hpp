@@ -14,7 +14,7 @@
 
 namespace adit::rig_file {
 
-/// A mistake in a rig file or on the command line. Its message is whole, and holds no secret.
+/// A mistake in a rig file or on the command line. Its message is ready to print, and holds no secret.
 class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
@@ -24,12 +24,13 @@ public:
 struct Setting {
     std::string key;
     std::string value;
-    std::string origin;  ///< "rig.yaml:12", or the flag
+    std::string origin;  ///< Where it was set: "rig.yaml:12", or the flag.
 
     bool operator==(const Setting&) const = default;
 };
 
-/// What a device is, or in a rule the patterns for that: empty matches all, and * and ? are wildcards.
+/// Describes a device. In a rule each member is a pattern: an empty one matches all, and * and ? are
+/// wildcards.
 struct DeviceTraits {
     std::string vendor;
     std::string name;
@@ -40,14 +41,16 @@ struct DeviceTraits {
     bool operator==(const DeviceTraits&) const = default;
 };
 
-/// Ignores letter case.
+/// Returns whether the device fits every pattern, in any letter case.
 bool matches(const DeviceTraits& pattern, const DeviceTraits& device);
 
-/// As the kernel writes it. It also takes the forms of lspci and nvidia-smi. Empty if the text is no address.
+/// Returns a PCI address as the kernel writes it, or nothing if the text is not one. It also takes the forms
+/// that lspci and nvidia-smi print.
 std::optional<std::string> parse_pci_address(std::string_view text);
 
+/// One item of `devices`. What it leaves unset stays as earlier rules set it.
 struct DeviceRule {
-    std::string origin;
+    std::string origin;  ///< Such as "rig.yaml:12".
     DeviceTraits match;
     std::optional<bool> enabled;
     std::optional<Setting> backend;
@@ -59,7 +62,7 @@ struct DeviceRule {
     bool operator==(const DeviceRule&) const = default;
 };
 
-/// In degrees Celsius. Each resume is below its pause.
+/// The temperatures, in degrees Celsius, at which a card pauses and resumes. It resumes below its pause.
 struct Thermal {
     double pause_at = 85;
     double resume_at = 70;
@@ -70,39 +73,41 @@ struct Thermal {
 };
 
 struct Endpoint {
-    std::string host;        ///< an IPv6 address has no brackets
-    std::uint16_t port = 0;  ///< zero for any that is free
+    std::string host;        ///< An IPv6 address has no brackets.
+    std::uint16_t port = 0;  ///< Zero means any free port.
 
     bool operator==(const Endpoint&) const = default;
 };
 
-/// HOST:PORT, or a bare port of 127.0.0.1. Throws Error, whose message does not say where the text came from.
+/// Reads HOST:PORT, or a bare port, which means 127.0.0.1. Throws Error, to whose message the caller should
+/// add where the text came from.
 Endpoint parse_bind(std::string_view text);
 
 struct Api {
     std::optional<Endpoint> bind;
-    std::string token;               ///< a secret; without one the API is read-only
-    std::vector<std::string> hosts;  ///< further names allowed in the Host header, in lower case
+    std::string token;               ///< A secret. Without one the API is read-only.
+    std::vector<std::string> hosts;  ///< More names that the Host header may have, in lower case.
 
     bool operator==(const Api&) const = default;
 };
 
+/// How Adit deals with a card that hangs or keeps failing.
 struct Healing {
     std::chrono::milliseconds hang_timeout{20'000};
     std::chrono::milliseconds quarantine_time{600'000};
-    std::vector<std::string> command;  ///< a program and its arguments, which may hold a secret
+    std::vector<std::string> command;  ///< A program and its arguments, which may hold a secret.
 
     bool operator==(const Healing&) const = default;
 };
 
 struct Settings {
     std::optional<algorithms::Algorithm> algorithm;
-    std::vector<pools::PoolSettings> pools;  ///< in order of preference
-    std::vector<DeviceRule> devices;         ///< later rules override earlier ones
+    std::vector<pools::PoolSettings> pools;  ///< In order of preference.
+    std::vector<DeviceRule> devices;         ///< Later rules override earlier ones.
     std::vector<std::filesystem::path> plugin_dirs;
     log::Level log_level = log::Level::info;
     std::chrono::milliseconds status_interval{10'000};
-    std::filesystem::path log_file;  ///< empty for none
+    std::filesystem::path log_file;  ///< Empty if there is no log file.
     bool log_json = false;
     std::uint64_t log_max_bytes = 10U << 20U;
     std::uint64_t log_max_files = 5;
@@ -110,7 +115,7 @@ struct Settings {
     Api api;
     Healing healing;
     bool stagger_builds = false;
-    std::uint64_t light_cache_limit_bytes = 1U << 30U;  ///< on disk; zero keeps none
+    std::uint64_t light_cache_limit_bytes = 1U << 30U;  ///< The room on disk. Zero saves no light cache.
 
     bool operator==(const Settings&) const = default;
 };

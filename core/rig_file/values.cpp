@@ -1,30 +1,33 @@
 #include "rig_file/values.hpp"
 
 #include "base/hash.hpp"
+#include "base/text.hpp"
 #include "rig_file/nearest.hpp"
-#include "rig_file/text.hpp"
+
+#include <fmt/core.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <fstream>
+#include <span>
 
 namespace adit::rig_file {
 
-Node text_node(std::string text) {
-    return {.kind = text.empty() ? Node::Kind::nothing : Node::Kind::text, .text = std::move(text)};
+YAML::Node text_node(const std::string& text) {
+    return text.empty() ? YAML::Node() : YAML::Node(boost::replace_all_copy(text, "${", "$${"));
 }
 
 namespace values {
 namespace {
 
+using std::chrono::milliseconds;
+
 const std::string mask = "********";
 
-bool made_of(std::string_view text, std::string_view symbols) {
-    return std::ranges::all_of(
-        text, [&](char c) { return is_alphanumeric(c) || symbols.find(c) != std::string_view::npos; });
-}
-
-/// The first name of a value is the one shown.
+/// Makes a type that takes one of some words. A value with several words is shown as the first of them.
 template <class T>
 ValueType<T> choice(const std::vector<std::pair<std::string, T>>& choices) {
     using Choice = std::pair<std::string, T>;
@@ -46,175 +49,65 @@ ValueType<T> choice(const std::vector<std::pair<std::string, T>>& choices) {
             }};
 }
 
+struct Unit {
+    std::string_view name;
+    std::uint64_t factor = 1;
+};
+
+// A value is shown in the first unit that divides it.
+constexpr auto time_units = std::to_array<Unit>(
+    {{"h", 3'600'000}, {"m", 60'000}, {"s", 1000}, {"ms"}, {"min", 60'000}, {"sec", 1000}});
+constexpr auto size_units = std::to_array<Unit>({{"GiB", 1U << 30U},
+                                                 {"MiB", 1U << 20U},
+                                                 {"GB", 1'000'000'000},
+                                                 {"MB", 1'000'000},
+                                                 {"KiB", 1U << 10U},
+                                                 {"kB", 1000},
+                                                 {"B"},
+                                                 {"G", 1U << 30U},
+                                                 {"M", 1U << 20U},
+                                                 {"K", 1U << 10U}});
+constexpr auto temperature_units = std::to_array<Unit>({{""}, {"C"}, {"\u00b0C"}});
+
+double read_quantity(const Field& field, std::span<const Unit> units, const std::string& expected) {
+    const std::string text = lower_case(field.text());
+    double number = 0;
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+    const auto unit =
+        std::ranges::find(units, trimmed(parsed.ptr), [](const Unit& each) { return lower_case(each.name); });
+    if (parsed.ec != std::errc() || unit == units.end() || std::isnan(number)) {
+        field.fail("expected " + expected);
+    }
+    return number * static_cast<double>(unit->factor);
+}
+
+std::string with_unit(std::uint64_t value, std::span<const Unit> units) {
+    const auto unit = std::ranges::find_if(units, [&](const Unit& each) { return value % each.factor == 0; });
+    return value == 0 ? "0" : std::to_string(value / unit->factor) + std::string(unit->name);
+}
+
+/// Refuses a bare number, because other miners read one as milliseconds, seconds or minutes, depending on the
+/// key.
+milliseconds read_duration(const Field& field) {
+    const double time =
+        read_quantity(field, time_units, "a number and a unit, such as 500ms, 1.5s, 3m or 1h");
+    if (time < 10 || time > 24 * 3'600'000) {
+        field.fail("must be from 10ms to 24h");
+    }
+    return milliseconds(std::llround(time));
+}
+
+YAML::Node show_duration(milliseconds time) {
+    return text_node(time.count() == 0 ? "never"
+                                       : with_unit(static_cast<std::uint64_t>(time.count()), time_units));
+}
+
 std::filesystem::path read_path(const Field& field) {
     const std::string text = field.text();
     if (text.starts_with('~')) {
         field.fail("~ is the shell's shorthand: write ${HOME}");
     }
-    return (std::filesystem::absolute(field.file()).parent_path() / text).lexically_normal();
-}
-
-std::string read_existing_file(const Field& field) {
-    const std::filesystem::path file = read_path(field);
-    std::error_code error;
-    if (!std::filesystem::is_regular_file(file, error) || !std::ifstream(file)) {
-        field.fail(file.string() + " is not a file that can be read");
-    }
-    return file.string();
-}
-
-pools::PoolUrl read_pool_url(const Field& field) {
-    try {
-        return pools::parse_pool_url(field.text());
-    } catch (const pools::UrlError& error) {
-        field.fail(error.what());
-    }
-}
-
-/// A hosted node's path is its access key. A stratum URL holds its path decoded, so that is escaped again.
-Node show_pool_url(const pools::PoolUrl& url) {
-    std::string text = display_name(url);
-    if (url.protocol == pools::Protocol::getwork && url.path.size() > 1) {
-        return text_node(text + "/" + mask);
-    }
-    for (const char c : url.path) {
-        if (c == '@' || c == '%' || c == ' ' || c == '#') {
-            text += "%" + short_hex(static_cast<unsigned char>(c));
-        } else {
-            text += c;
-        }
-    }
-    return text_node(text);
-}
-
-/// Past its scheme a proxy's URL is written as a pool's, except that a dot in the user means nothing.
-net::Socks5Proxy read_proxy(const Field& field) {
-    const std::string expected = "expected socks5://[user:password@]host:port";
-    const std::string text = field.text();
-    const std::size_t scheme_end = text.find("://");
-    const std::string scheme = lower_case(text.substr(0, scheme_end));
-    if (scheme_end == std::string::npos || (scheme != "socks5" && scheme != "socks5h")) {
-        field.fail(expected);
-    }
-    pools::PoolUrl url;
-    try {
-        url = pools::parse_proxy_address(text.substr(scheme_end + 3));
-    } catch (const pools::UrlError&) {
-        field.fail(expected);
-    }
-    if (!url.path.empty()) {
-        field.fail(expected);
-    }
-    const std::string user = pools::user_and_worker(url);
-    constexpr std::size_t longest = 255;
-    if (user.size() > longest || url.password.size() > longest) {
-        field.fail("SOCKS5 allows a user and a password of at most 255 bytes each");
-    }
-    return {.host = url.host, .port = url.port, .user = user, .password = url.password};
-}
-
-Node show_proxy(const net::Socks5Proxy& proxy) {
-    const bool has_login = !proxy.user.empty() || !proxy.password.empty();
-    return text_node("socks5://" + (has_login ? proxy.user + ":" + mask + "@" : "") +
-                     pools::authority(proxy.host, proxy.port));
-}
-
-std::string read_host(const Field& field) {
-    const auto name = pools::parse_host(field.text());
-    if (!name) {
-        field.fail("expected a host's name or address, without a scheme, port or wildcard");
-    }
-    return *name;
-}
-
-/// Takes all that `openssl x509 -fingerprint -sha256` prints, or only the digits.
-Hash256 read_fingerprint(const Field& field) {
-    std::string digits = lower_case(field.text());
-    std::erase_if(digits, [](char c) { return c == ':' || c == ' '; });
-    for (const std::string_view label : {"sha256", "fingerprint="}) {
-        if (digits.starts_with(label)) {
-            digits.erase(0, label.size());
-        }
-    }
-    const auto hash = parse_hash(digits);
-    if (!hash) {
-        field.fail("expected the certificate's SHA-256: 64 hex digits, with or without colons");
-    }
-    return *hash;
-}
-
-std::string read_pci_pattern(const Field& field) {
-    std::string address = lower_case(field.text());
-    if (address.find_first_of("*?") != std::string::npos) {
-        return address;
-    }
-    const auto whole = parse_pci_address(address);
-    if (!whole) {
-        field.fail("expected a PCI address such as 0000:03:00.0");
-    }
-    return *whole;
-}
-
-std::string read_token(const Field& field) {
-    constexpr std::size_t shortest = 16;
-    std::string secret = field.text();
-    if (secret.size() < shortest || std::ranges::any_of(secret, [](char c) { return c <= ' ' || c > '~'; })) {
-        field.fail("needs at least 16 ASCII characters and no spaces: `openssl rand -hex 16` makes one");
-    }
-    return secret;
-}
-
-Endpoint read_endpoint(const Field& field) {
-    const std::string text = field.text();
-    try {
-        return parse_bind(text);
-    } catch (const Error& error) {
-        field.fail(error.what());
-    }
-}
-
-std::vector<std::string> read_command(const Field& field) {
-    if (field.node().kind == Node::Kind::text && field.text().find(' ') != std::string::npos) {
-        field.fail("no shell runs it, so write it as a list: [program, argument, ...]");
-    }
-    std::vector<std::string> words;
-    for (const Field& item : field.items()) {
-        if (!words.empty()) {
-            words.push_back(item.exact_text());
-        } else if (item.text().find('/') != std::string::npos) {
-            words.push_back(read_path(item).string());
-        } else {
-            words.push_back(item.text());
-        }
-    }
-    return words;
-}
-
-Node show_command(std::vector<std::string> words) {
-    for (std::size_t i = 1; i < words.size(); ++i) {
-        words[i] = mask;
-    }
-    return list_of(text()).show(words);
-}
-
-std::vector<Setting> read_options(const Field& field) {
-    std::vector<Setting> settings;
-    for (const Field& entry : field.entries()) {
-        const std::string& key = entry.node().key;
-        if (key.empty() || !made_of(key, "_-.")) {
-            field.fail_at(entry, quoted_word(key) + " is no option's name: expected name: value");
-        }
-        settings.push_back({.key = lower_case(key), .value = entry.text(), .origin = entry.origin()});
-    }
-    return settings;
-}
-
-Node show_options(const std::vector<Setting>& settings) {
-    Node map{.kind = settings.empty() ? Node::Kind::nothing : Node::Kind::map};
-    for (const Setting& setting : settings) {
-        map.children.push_back({.kind = Node::Kind::text, .key = setting.key, .text = setting.value});
-    }
-    return map;
+    return (std::filesystem::absolute(field.file).parent_path() / text).lexically_normal();
 }
 
 }  // namespace
@@ -229,7 +122,16 @@ ValueType<std::string> password() {
 }
 
 ValueType<std::string> token() {
-    return {read_token, password().show};
+    const auto read = [](const Field& field) {
+        constexpr std::size_t shortest = 16;
+        std::string secret = field.text();
+        if (secret.size() < shortest ||
+            std::ranges::any_of(secret, [](char c) { return c <= ' ' || c > '~'; })) {
+            field.fail("needs at least 16 ASCII characters and no spaces: `openssl rand -hex 16` makes one");
+        }
+        return secret;
+    };
+    return {read, password().show};
 }
 
 ValueType<bool> boolean() {
@@ -247,14 +149,60 @@ ValueType<algorithms::Algorithm> algorithm() {
 }
 
 ValueType<log::Level> log_level() {
-    return choice<log::Level>({{"debug", log::Level::debug},
-                               {"info", log::Level::info},
-                               {"warning", log::Level::warning},
-                               {"error", log::Level::error}});
+    const auto named = [](log::Level level) { return std::pair(std::string(log::name_of(level)), level); };
+    using enum log::Level;
+    return choice<log::Level>({named(debug), named(info), named(warning), named(error)});
 }
 
 ValueType<bool> log_format() {
     return choice<bool>({{"text", false}, {"json", true}});
+}
+
+ValueType<std::uint64_t> whole_number(std::uint64_t least, std::uint64_t most) {
+    const auto read = [=](const Field& field) {
+        const auto number = parse_number<std::uint64_t>(field.text());
+        if (!number || *number < least || *number > most) {
+            field.fail(fmt::format("expected a whole number from {} to {}", least, most));
+        }
+        return *number;
+    };
+    return {read, [](std::uint64_t number) { return text_node(std::to_string(number)); }};
+}
+
+ValueType<std::uint64_t> size(std::uint64_t least_bytes) {
+    const auto read = [=](const Field& field) {
+        const double bytes =
+            field.text() == "0"
+                ? 0
+                : read_quantity(field, size_units, "a number and a unit, such as 10MiB or 1.5GB");
+        if (bytes < static_cast<double>(least_bytes) || bytes > 0x1p40) {
+            field.fail("must be from " + with_unit(least_bytes, size_units) + " to 1024GiB");
+        }
+        return static_cast<std::uint64_t>(std::llround(bytes));
+    };
+    return {read, [](std::uint64_t bytes) { return text_node(with_unit(bytes, size_units)); }};
+}
+
+ValueType<double> celsius() {
+    const auto read = [](const Field& field) {
+        const double degrees = read_quantity(field, temperature_units, "degrees Celsius, such as 85");
+        if (degrees < 0 || degrees > 125) {
+            field.fail("must be from 0 to 125 degrees Celsius");
+        }
+        return degrees;
+    };
+    return {read, [](double degrees) { return text_node(fmt::format("{}", degrees)); }};
+}
+
+ValueType<milliseconds> duration() {
+    return {read_duration, show_duration};
+}
+
+ValueType<milliseconds> duration_or_never() {
+    return {[](const Field& field) {
+                return lower_case(field.text()) == "never" ? milliseconds(0) : read_duration(field);
+            },
+            show_duration};
 }
 
 ValueType<std::filesystem::path> path() {
@@ -262,36 +210,158 @@ ValueType<std::filesystem::path> path() {
 }
 
 ValueType<std::string> existing_file() {
-    return {read_existing_file, text_node};
-}
-
-ValueType<pools::PoolUrl> pool_url() {
-    return {read_pool_url, show_pool_url};
-}
-
-ValueType<net::Socks5Proxy> proxy() {
-    return {read_proxy, show_proxy};
-}
-
-ValueType<std::string> host() {
-    return {read_host, text_node};
-}
-
-ValueType<Endpoint> endpoint() {
-    return {read_endpoint,
-            [](const Endpoint& value) { return text_node(pools::authority(value.host, value.port)); }};
+    const auto read = [](const Field& field) {
+        const std::filesystem::path file = read_path(field);
+        std::error_code error;
+        if (!std::filesystem::is_regular_file(file, error) || !std::ifstream(file)) {
+            field.fail(file.string() + " is not a file that can be read");
+        }
+        return file.string();
+    };
+    return {read, text_node};
 }
 
 ValueType<std::vector<std::string>> command() {
-    return {read_command, show_command};
+    const auto read = [](const Field& field) {
+        if (field.node.IsScalar() && field.text().find(' ') != std::string::npos) {
+            field.fail("no shell runs it, so write it as a list: [program, argument, ...]");
+        }
+        std::vector<std::string> words;
+        for (const Field& item : field.items()) {
+            if (!words.empty()) {
+                words.push_back(item.exact_text());
+            } else if (item.text().find('/') != std::string::npos) {
+                words.push_back(read_path(item).string());
+            } else {
+                words.push_back(item.text());
+            }
+        }
+        return words;
+    };
+    const auto show = [](std::vector<std::string> words) {
+        for (std::size_t i = 1; i < words.size(); ++i) {
+            words[i] = mask;
+        }
+        return list_of(text()).show(words);
+    };
+    return {read, show};
+}
+
+ValueType<pools::PoolUrl> pool_url() {
+    const auto read = [](const Field& field) {
+        try {
+            return pools::parse_pool_url(field.text());
+        } catch (const pools::UrlError& error) {
+            field.fail(error.what());
+        }
+    };
+    const auto show = [](const pools::PoolUrl& url) {
+        std::string text = display_name(url);
+        // The path of a hosted node is its access key.
+        if (url.protocol == pools::Protocol::getwork && url.path.size() > 1) {
+            return text_node(text + "/" + mask);
+        }
+        // A stratum URL holds its path decoded, so it is escaped again.
+        for (const char c : url.path) {
+            if (c == '@' || c == '%' || c == ' ' || c == '#') {
+                text += "%" + short_hex(static_cast<unsigned char>(c));
+            } else {
+                text += c;
+            }
+        }
+        return text_node(text);
+    };
+    return {read, show};
+}
+
+ValueType<net::Socks5Proxy> proxy() {
+    const auto read = [](const Field& field) {
+        const std::string expected = "expected socks5://[user:password@]host:port";
+        const std::string text = field.text();
+        const std::size_t scheme_end = text.find("://");
+        const std::string scheme = lower_case(text.substr(0, scheme_end));
+        if (scheme_end == std::string::npos || (scheme != "socks5" && scheme != "socks5h")) {
+            field.fail(expected);
+        }
+        pools::PoolUrl url;
+        try {
+            url = pools::parse_proxy_address(text.substr(scheme_end + 3));
+        } catch (const pools::UrlError&) {
+            field.fail(expected);
+        }
+        if (!url.path.empty()) {
+            field.fail(expected);
+        }
+        // The address was parsed as a pool's, but here a dot in the user does not start a worker's name.
+        const std::string user = pools::user_and_worker(url);
+        constexpr std::size_t longest = 255;
+        if (user.size() > longest || url.password.size() > longest) {
+            field.fail("SOCKS5 allows a user and a password of at most 255 bytes each");
+        }
+        return net::Socks5Proxy{.host = url.host, .port = url.port, .user = user, .password = url.password};
+    };
+    const auto show = [](const net::Socks5Proxy& value) {
+        const bool has_login = !value.user.empty() || !value.password.empty();
+        return text_node("socks5://" + (has_login ? value.user + ":" + mask + "@" : "") +
+                         pools::authority(value.host, value.port));
+    };
+    return {read, show};
+}
+
+ValueType<std::string> host() {
+    const auto read = [](const Field& field) {
+        const auto name = pools::parse_host(field.text());
+        if (!name) {
+            field.fail("expected a host's name or address, without a scheme, port or wildcard");
+        }
+        return *name;
+    };
+    return {read, text_node};
+}
+
+ValueType<Endpoint> endpoint() {
+    const auto read = [](const Field& field) {
+        const std::string text = field.text();
+        try {
+            return parse_bind(text);
+        } catch (const Error& error) {
+            field.fail(error.what());
+        }
+    };
+    return {read, [](const Endpoint& value) { return text_node(pools::authority(value.host, value.port)); }};
 }
 
 ValueType<Hash256> fingerprint() {
-    return {read_fingerprint, [](const Hash256& hash) { return text_node(to_hex(hash)); }};
+    const auto read = [](const Field& field) {
+        std::string digits = lower_case(field.text());
+        std::erase_if(digits, [](char c) { return c == ':' || c == ' '; });
+        for (const std::string_view label : {"sha256", "fingerprint="}) {
+            if (digits.starts_with(label)) {
+                digits.erase(0, label.size());
+            }
+        }
+        const auto hash = parse_hash(digits);
+        if (!hash) {
+            field.fail("expected the certificate's SHA-256: 64 hex digits, with or without colons");
+        }
+        return *hash;
+    };
+    return {read, [](const Hash256& hash) { return text_node(to_hex(hash)); }};
 }
 
 ValueType<std::string> pci_pattern() {
-    return {read_pci_pattern, text_node};
+    const auto read = [](const Field& field) {
+        std::string address = lower_case(field.text());
+        if (address.find_first_of("*?") != std::string::npos) {
+            return address;
+        }
+        const auto whole = parse_pci_address(address);
+        if (!whole) {
+            field.fail("expected a PCI address such as 0000:03:00.0");
+        }
+        return *whole;
+    };
+    return {read, text_node};
 }
 
 ValueType<Setting> backend() {
@@ -302,7 +372,26 @@ ValueType<Setting> backend() {
 }
 
 ValueType<std::vector<Setting>> options() {
-    return {read_options, show_options};
+    const auto read = [](const Field& field) {
+        const auto in_name = [](char c) { return is_alphanumeric(c) || c == '_' || c == '-' || c == '.'; };
+        std::vector<Setting> settings;
+        for (const Field& entry : field.entries()) {
+            if (entry.key.empty() || !std::ranges::all_of(entry.key, in_name)) {
+                field.fail_at(entry, quoted_word(entry.key) + " is no option's name: expected name: value");
+            }
+            settings.push_back(
+                {.key = lower_case(entry.key), .value = entry.text(), .origin = entry.origin()});
+        }
+        return settings;
+    };
+    const auto show = [](const std::vector<Setting>& settings) {
+        YAML::Node map;
+        for (const Setting& setting : settings) {
+            map[setting.key] = text_node(setting.value);
+        }
+        return map;
+    };
+    return {read, show};
 }
 
 }  // namespace values

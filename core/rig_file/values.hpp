@@ -1,4 +1,4 @@
-// The kinds of value in a rig file, each with its way in and its way out.
+// The kinds of value in a rig file. Each can be read from the file and shown again.
 #pragma once
 
 #include "rig_file/field.hpp"
@@ -10,14 +10,14 @@ namespace adit::rig_file {
 
 template <class T>
 struct ValueType {
-    /// Throws Error.
+    /// Throws Error if the field is not a value of this kind.
     std::function<T(const Field&)> read;
-    /// Masks secrets. A node of the kind "nothing" is left out.
-    std::function<Node(const T&)> show;
+    /// Masks secrets. It returns a null node for a value that should be left out.
+    std::function<YAML::Node(const T&)> show;
 };
 
-/// Of the kind "nothing" if the text is empty.
-Node text_node(std::string text);
+/// Returns a node that reads back as this text, or a null node if the text is empty.
+YAML::Node text_node(const std::string& text);
 
 namespace values {
 
@@ -25,33 +25,40 @@ ValueType<std::string> text();
 ValueType<std::string> password();
 ValueType<std::string> token();
 ValueType<bool> boolean();
+ValueType<algorithms::Algorithm> algorithm();
+ValueType<log::Level> log_level();
+/// Reads "json" as true and "text" as false.
+ValueType<bool> log_format();
+
 ValueType<std::uint64_t> whole_number(std::uint64_t least, std::uint64_t most);
 ValueType<std::uint64_t> size(std::uint64_t least_bytes);
 ValueType<double> celsius();
 ValueType<std::chrono::milliseconds> duration();
-/// "never" is read as zero.
+/// Reads "never" as zero.
 ValueType<std::chrono::milliseconds> duration_or_never();
-ValueType<algorithms::Algorithm> algorithm();
-ValueType<log::Level> log_level();
-/// True for JSON.
-ValueType<bool> log_format();
+
+/// A relative path starts at the rig file's folder.
 ValueType<std::filesystem::path> path();
 ValueType<std::string> existing_file();
-/// Shown without its login, which has keys of its own.
+/// A program and its arguments. The arguments are masked when it is shown.
+ValueType<std::vector<std::string>> command();
+
+/// It is shown without its login, which has keys of its own.
 ValueType<pools::PoolUrl> pool_url();
 ValueType<net::Socks5Proxy> proxy();
 ValueType<std::string> host();
 ValueType<Endpoint> endpoint();
-/// Shown without its arguments.
-ValueType<std::vector<std::string>> command();
+/// Takes all that `openssl x509 -fingerprint -sha256` prints, or only the digits.
 ValueType<Hash256> fingerprint();
+
 ValueType<std::string> pci_pattern();
 ValueType<Setting> backend();
 ValueType<std::vector<Setting>> options();
 
 template <class T>
 ValueType<std::optional<T>> optional(const ValueType<T>& type) {
-    return {type.read, [type](const std::optional<T>& value) { return value ? type.show(*value) : Node(); }};
+    return {type.read,
+            [type](const std::optional<T>& value) { return value ? type.show(*value) : YAML::Node(); }};
 }
 
 template <class T>
@@ -64,9 +71,9 @@ ValueType<std::vector<T>> list_of(const ValueType<T>& type) {
                 return list;
             },
             [type](const std::vector<T>& list) {
-                Node node{.kind = list.empty() ? Node::Kind::nothing : Node::Kind::list};
+                YAML::Node node;
                 for (const T& item : list) {
-                    node.children.push_back(type.show(item));
+                    node.push_back(type.show(item));
                 }
                 return node;
             }};

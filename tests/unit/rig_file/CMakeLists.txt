@@ -1,2 +1,2 @@
-adit_add_test(rig_file SOURCES rig_file_test.cpp schema_test.cpp LIBRARIES adit_rig_file adit_test_support yaml-cpp)
+adit_add_test(rig_file LIBRARIES adit_rig_file adit_test_support yaml-cpp)
 target_compile_definitions(rig_file_tests PRIVATE ADIT_CONFIG_FOLDER="${PROJECT_SOURCE_DIR}/config")

@@ -191,6 +191,21 @@ devices: [{algorithm: ethash, pools: *all}]
     EXPECT_TRUE(rig.devices.at(0).pools == rig.pools);
 }
 
+TEST(RigFile, DoesNotCountAChainOfMergesAsNesting) {
+    std::string text = "pools:\n  - &p0 {url: 'stratum://a.example:1', user: wallet}\n";
+    for (int i = 1; i < 40; ++i) {
+        text += fmt::format("  - &p{0} {{<<: *p{1}, worker: rig{0}}}\n", i, i - 1);
+    }
+    const pools::PoolUrl last = load_rig_text(text).pools.at(39).url;
+    EXPECT_EQ(last.user + last.worker, "walletrig39");
+}
+
+TEST(RigFile, KeepsALetterOfUtf16ThatHoldsTheByteOfALineEnd) {
+    const std::u16string text = u"\ufeffdevices: [{match: {name: \u010d}}]\r\n";
+    const std::string bytes(reinterpret_cast<const char*>(text.data()), text.size() * 2);
+    EXPECT_EQ(load_rig_text(bytes).devices.at(0).match.name, "\u010d");
+}
+
 TEST(RigFile, ReadsTheSameHoweverItWasSaved) {
     const std::string clean = describe(load_rig_text(whole_rig));
     std::string utf16 = "\xff\xfe";
@@ -200,7 +215,7 @@ TEST(RigFile, ReadsTheSameHoweverItWasSaved) {
     for (const std::string& saved :
          {replaced(whole_rig, "\n", "\r\n"), replaced(whole_rig, "\n", "\r"), "\xef\xbb\xbf" + whole_rig,
           utf16, replaced(whole_rig, "\n", " \t\n\n"), replaced(whole_rig, ": ", "  :   "),
-          whole_rig.substr(0, whole_rig.size() - 1), "---\n" + whole_rig + "---\n",
+          whole_rig.substr(0, whole_rig.size() - 1), "---\n" + whole_rig + "---\n", "---\n---\n" + whole_rig,
           replaced(replaced(whole_rig, "url", "URL"), "etchash-mordor", "' Etchash-Mordor '"),
           "# caf\xe9, in Latin-1\n" + whole_rig}) {
         ASSERT_EQ(mistake_in(saved), "accepted") << saved;
@@ -412,6 +427,8 @@ TEST(DeviceMatch, NeedsEveryGivenTraitAndIgnoresCase) {
     EXPECT_TRUE(matches(card, card));
     EXPECT_TRUE(matches({.vendor = "AMD", .name = "*[radeon rx 5?0]"}, card));
     EXPECT_TRUE(matches({.uuid = "GPU-0123ABCD*"}, card));
+    EXPECT_TRUE(matches({.vendor = "*a*m**d*", .name = "*e*e *0?"}, card));
+    EXPECT_FALSE(matches({.vendor = "amd?"}, card));
     EXPECT_FALSE(matches({.name = "RX 580"}, card));
     EXPECT_FALSE(matches({.vendor = "amd", .backend = "opencl"}, card));
     EXPECT_FALSE(matches({.pci = "0000:04:*"}, card));

@@ -1,5 +1,5 @@
 // The schema and the examples in config/ against the parser. JSON is YAML, so one library reads all.
-#include "rig_file/text.hpp"
+#include "base/text.hpp"
 #include "unit/rig_file/rig_text.hpp"
 
 #include <gtest/gtest.h>
@@ -77,6 +77,7 @@ TEST(Schema, HasTheKeysOfTheParserInEverySection) {
     }
 }
 
+// The parser takes its algorithms from the table, so this fails when the schema lacks a new row.
 TEST(Schema, HasTheChoicesOfTheParser) {
     for (const Place& place : places_with("enum")) {
         const auto names = place.rule["enum"].as<std::vector<std::string>>();
