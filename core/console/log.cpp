@@ -1,18 +1,21 @@
 #include "console/log.hpp"
 
 #include "base/text.hpp"
-#include "console/events.hpp"
-#include "console/log_file.hpp"
 #include "console/screen.hpp"
 #include "os/child_output.hpp"
+#include "os/same_file.hpp"
 
 #include <spdlog/details/log_msg.h>
 #include <spdlog/pattern_formatter.h>
+#include <spdlog/sinks/rotating_file_sink.h>
 #include <boost/json/serialize.hpp>
 
+#include <algorithm>
 #include <array>
+#include <deque>
 #include <future>
 #include <mutex>
+#include <optional>
 #include <sstream>
 #include <utility>
 
@@ -22,14 +25,71 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-/// Mining takes up to a second to stop, and this is most of what remains of 2 s.
-constexpr auto exit_patience = 800ms;
+/// How long the exit waits for the outputs. A stop must take under 2 s, of which mining needs up to one.
+constexpr auto exit_wait = 800ms;
+constexpr auto file_retry_delay = 1s;
+/// A log file counts as stuck when one write takes longer than this.
 constexpr auto stuck_file_time = 5s;
+/// Each stuck file keeps a thread, so only so many are given up and opened again.
 constexpr std::size_t max_stuck_files = 8;
 
 using log::Kind;
 
-/// Its lock is never held while it waits for a queue, since the queues' threads take that lock too.
+struct LogFileSettings {
+    std::filesystem::path path;
+    std::uint64_t max_bytes = 0;
+    std::size_t max_files = 0;
+
+    bool operator==(const LogFileSettings&) const = default;
+};
+
+/// Writes to a set of rotating files. It makes the file and its folder again when they have been deleted or
+/// moved. When writing begins to fail it calls on_failure once, and not again until a write has succeeded.
+class LogFile {
+public:
+    LogFile(LogFileSettings settings, std::function<void(std::string_view)> on_failure)
+        : settings_(std::move(settings)), on_failure_(std::move(on_failure)) {}
+
+    bool write(std::string_view line) {
+        if (failed_at_ && Clock::now() < *failed_at_ + file_retry_delay) {
+            return false;
+        }
+        try {
+            if (!file_ || !os::is_same_file(opened_, settings_.path)) {
+                open();
+            }
+            file_->log({"", spdlog::level::info, {line.data(), line.size()}});
+            file_->flush();
+            failed_at_.reset();
+            return true;
+        } catch (const spdlog::spdlog_ex& failure) {
+            // A failure may have left spdlog's sink without a file.
+            file_.reset();
+            if (!std::exchange(failed_at_, Clock::now())) {
+                on_failure_(failure.what());
+            }
+            return false;
+        }
+    }
+
+private:
+    void open() {
+        spdlog::file_event_handlers handlers;
+        handlers.after_open = [this](const std::string& /*name*/, std::FILE* file) { opened_ = file; };
+        file_.emplace(settings_.path.string(), settings_.max_bytes, settings_.max_files, false, handlers);
+        file_->set_formatter(
+            std::make_unique<spdlog::pattern_formatter>("%v", spdlog::pattern_time_type::utc, ""));
+    }
+
+    const LogFileSettings settings_;
+    const std::function<void(std::string_view)> on_failure_;
+    std::FILE* opened_ = nullptr;  ///< It belongs to file_, which replaces it at each rotation.
+    std::optional<spdlog::sinks::rotating_file_sink_st> file_;
+    std::optional<Clock::time_point> failed_at_;
+};
+
+/// Formats each line and hands it to the outputs. It never holds its lock while it waits for a queue, because
+/// the queues' threads take that lock too.
 class Log {
 public:
     void set_outputs(const LogFileSettings& settings, bool json) {
@@ -37,7 +97,7 @@ public:
         json_ = json;
         std::erase_if(closing_files_,
                       [](const auto& closed) { return closed.wait_for(0s) == std::future_status::ready; });
-        // What a stuck file's path names may have been replaced, so it is opened again.
+        // A stuck file is opened again even with the same settings, because its owner may have replaced it.
         if (settings == file_settings_ && (!is_file_stuck() || closing_files_.size() >= max_stuck_files)) {
             return;
         }
@@ -48,7 +108,8 @@ public:
         }
         if (!settings.path.empty()) {
             file_ = std::make_shared<QueuedOutput>(
-                log_file_writer(settings, std::bind_front(&Log::warn_of_file, this)),
+                std::bind_front(&LogFile::write, std::make_shared<LogFile>(
+                                                     settings, std::bind_front(&Log::warn_of_file, this))),
                 [this](std::uint32_t lost) {
                     const std::scoped_lock notice_lock(mutex_);
                     return file_line(log::Level::warning, loss_text("the log file", lost));
@@ -75,14 +136,14 @@ public:
 
     void write_totals(std::string_view lines) {
         const std::scoped_lock lock(mutex_);
-        exit_deadline_ = Clock::now() + exit_patience;
+        exit_deadline_ = Clock::now() + exit_wait;
         std::istringstream rest{std::string(lines)};
         for (std::string text; file_ && std::getline(rest, text);) {
             file_->write(file_line(log::Level::info, "total: " + text));
         }
         standard_output_ = std::make_shared<QueuedOutput>([](std::string_view text) {
             // Both streams may go to one terminal, where erasing the live table would erase the totals too.
-            flush_screen(Clock::now() + exit_patience / 2);
+            flush_screen(Clock::now() + exit_wait / 2);
             return os::write_all(os::Stream::out, text);
         });
         standard_output_->write(lines);
@@ -91,7 +152,7 @@ public:
     bool flush() {
         std::unique_lock lock(mutex_);
         const Deadline deadline =
-            exit_deadline_ ? std::max(*exit_deadline_, Clock::now() + 200ms) : Clock::now() + exit_patience;
+            exit_deadline_ ? std::max(*exit_deadline_, Clock::now() + 200ms) : Clock::now() + exit_wait;
         const auto closing_files = closing_files_;
         const std::array outputs{file_, standard_output_};
         lock.unlock();
@@ -107,7 +168,7 @@ public:
 
     std::vector<Event> events() {
         const std::scoped_lock lock(mutex_);
-        return ring_.events();
+        return {events_.begin(), events_.end()};
     }
 
 private:
@@ -126,9 +187,22 @@ private:
 
     bool is_file_stuck() const { return file_ && file_->busy_time() > stuck_file_time; }
 
+    void add_event(log::Level level, std::string_view text) {
+        events_.push_front(
+            {std::chrono::system_clock::now(), level, printable(text.substr(0, Event::max_text_bytes))});
+        std::size_t seen = 0;
+        const auto surplus = std::ranges::find_if(events_, [&](const Event& event) {
+            return (event.level >= log::Level::warning) == (level >= log::Level::warning) &&
+                   ++seen > max_events_of_each_kind;
+        });
+        if (surplus != events_.end()) {
+            events_.erase(surplus);
+        }
+    }
+
     void add(log::Level level, Kind kind, std::string_view text) {
         if (kind == Kind::event && level >= log::Level::info) {
-            ring_.add(level, text);
+            add_event(level, text);
         }
         if (level < log::lowest_level()) {
             return;
@@ -168,7 +242,7 @@ private:
     spdlog::pattern_formatter text_format_{"%Y-%m-%d %H:%M:%S.%e %v", spdlog::pattern_time_type::local};
     spdlog::pattern_formatter json_format_{R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v})",
                                            spdlog::pattern_time_type::utc};
-    EventRing ring_;
+    std::deque<Event> events_;  ///< Newest first.
     LogFileSettings file_settings_;
     std::shared_ptr<QueuedOutput> file_;
     bool was_file_stuck_ = false;
@@ -198,7 +272,7 @@ void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t
 void stop_waiting_for_output() {
     os::prepare_standard_streams();
     the_log().start_screen_queue();
-    // These lines are no events, since anyone may read those, and a command may print a secret.
+    // These lines stay out of the events, which anyone may read, because a command may print a secret.
     os::collect_child_output([](std::string_view line) {
         log::write(log::Level::warning, fmt::format("a driver or command printed: {}", line), Kind::routine);
     });

@@ -14,6 +14,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// spdlog has a callback sink only from version 1.12.
 class CallbackSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
 public:
     using Callback = std::function<void(const spdlog::details::log_msg&)>;
@@ -56,7 +57,7 @@ struct QueuedOutput::Impl {
 
     Writer writer;
     LossNotice loss_notice;
-    std::uint32_t last_written_line = 0;  ///< for the output's thread alone
+    std::uint32_t last_written_line = 0;  ///< Only the output's thread uses it.
 
     std::mutex mutex;
     std::condition_variable progress;
@@ -88,6 +89,7 @@ void QueuedOutput::write(std::string_view line) {
     }
     ++impl_->queued_messages;
     impl_->last_queued_line += line.empty() ? 0 : 1;
+    // The line's number travels through spdlog's queue as the line of its source location.
     impl_->logger->log(spdlog::source_loc("", static_cast<int>(impl_->last_queued_line), ""),
                        spdlog::level::info, spdlog::string_view_t(line.data(), line.size()));
 }

@@ -11,31 +11,32 @@ namespace adit::console {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
-/// Writes lines on a thread of its own, so that an output that is slow or stuck holds nobody up. Lines are
+/// Writes lines on a thread of its own, so that an output that is slow or stuck delays no caller. Lines are
 /// lost when they cannot be written, or when they are the oldest in a full queue. Any thread may call it.
 class QueuedOutput {
 public:
     static constexpr std::size_t max_queued_lines = 1024;
 
-    /// Says whether the text was written. It may block for ever.
+    /// Writes the text and returns whether that worked. It may block for ever.
     using Writer = std::function<bool(std::string_view text)>;
 
-    /// Gives the line that is written in the place of so many lost ones.
+    /// Returns the line that is written in place of so many lost ones.
     using LossNotice = std::function<std::string(std::uint32_t lost_lines)>;
 
-    /// Both run on the output's thread.
+    /// Both functions are called on the output's thread.
     explicit QueuedOutput(Writer writer, LossNotice loss_notice = {});
 
     /// Waits for the queued lines, however long they take.
     ~QueuedOutput();
 
-    /// An empty text is not counted as a line. It only makes sure that the writer runs once more.
+    /// Queues a line. An empty text does not count as one, and only makes sure that the writer runs once
+    /// more.
     void write(std::string_view line);
 
     /// Waits for the queued lines. Returns false if the deadline came first.
     bool flush(Deadline deadline);
 
-    /// How long the writer has been busy with its present line.
+    /// Returns how long the writer has been busy with its present line.
     std::chrono::steady_clock::duration busy_time() const;
 
 private:

@@ -14,20 +14,22 @@ constexpr std::string_view erase_below = "\r\033[J";
 constexpr std::string_view wrapping_off = "\033[?7l";
 constexpr std::string_view wrapping_on = "\033[?7h";
 
+/// Cuts UTF-8 text after so many characters.
 std::string first_characters(std::string text, std::size_t count) {
     const auto begins_one_too_many = [&](char byte) { return (byte & 0xc0) != 0x80 && count-- == 0; };
     text.erase(std::ranges::find_if(text, begins_one_too_many), text.end());
     return text;
 }
 
-/// The cursor goes back to the empty line above the footer, so that erasing it needs no count of its lines,
-/// which a resized window would change.
+/// Returns the bytes that draw a footer. They leave the cursor on the empty line above it, so that erasing it
+/// needs no count of its lines, which a resized window would change.
 std::string drawing_of(const std::vector<Line>& lines, os::TerminalSize size) {
     const std::size_t count = std::min(lines.size(), size.rows - 1);
     if (count == 0) {
         return "";
     }
-    std::string bytes(wrapping_off);  // some characters are two columns wide
+    std::string bytes(
+        wrapping_off);  // Some characters are two columns wide, so a line may still be too long.
     for (std::size_t row = 0; row < count; ++row) {
         bytes += '\n';
         bytes += coloured(first_characters(printable(lines[row].text), size.columns), lines[row].colour);
@@ -63,7 +65,7 @@ public:
     bool flush(Deadline deadline) { return !queue_ || queue_->flush(deadline); }
 
 private:
-    /// Writes the line, and below it the footer as it is by now.
+    /// Writes the line, and below it the footer in its latest state.
     bool draw(std::string_view line) {
         const std::scoped_lock lock(drawing_mutex_);
         const std::string footer = footer_drawing();
@@ -82,14 +84,14 @@ private:
         return size && shown != footers_.end() ? drawing_of(**shown, *size) : "";
     }
 
-    std::mutex footers_mutex_;  ///< never held during a write
+    std::mutex footers_mutex_;  ///< It is never held during a write.
     Footers footers_;
     std::mutex drawing_mutex_;
     std::string drawn_;
     std::optional<QueuedOutput> queue_;
 };
 
-/// Never destroyed, since threads may log while the program exits.
+/// It is never destroyed, because threads may log while the program exits.
 Screen& screen() {
     static auto* const standard_error = new Screen;
     return *standard_error;

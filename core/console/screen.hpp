@@ -17,19 +17,20 @@ struct Line {
     Colour colour = Colour::plain;
 };
 
-/// The text in that colour, if standard error shows colours.
+/// Returns the text in that colour, or unchanged if standard error shows no colours.
 std::string coloured(std::string_view text, Colour colour);
 
 /// Writes a whole line, as it is, above the footer.
 void write_to_screen(std::string_view line);
 
-/// From now on, nothing here waits for the reader. Call it before the program has another thread.
+/// Moves writing to a thread of its own, so that no caller waits for the reader. Call it before the program
+/// has another thread.
 void queue_screen_output(QueuedOutput::LossNotice loss_notice);
 
-/// As QueuedOutput::flush().
+/// Waits for the queued lines. Returns false if the deadline came first.
 bool flush_screen(Deadline deadline);
 
-/// Lines that stay at the foot of a terminal for as long as this lives. They are made printable and cut to
+/// Keeps some lines at the bottom of a terminal for as long as it lives. They are made printable and cut to
 /// fit. Of several footers, the oldest that has lines is shown.
 class Footer {
 public:

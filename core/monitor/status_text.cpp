@@ -2,14 +2,14 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "monitor/figures.hpp"
+#include "monitor/status_values.hpp"
 
 #include <fmt/core.h>
 
 namespace adit::monitor {
 namespace {
 
-/// "12 accepted, 0 stale, 1 rejected (low difficulty: 1), 0 unanswered, latency 3.1 ms".
+/// Returns text such as "12 accepted, 0 stale, 1 rejected (low difficulty: 1), 0 unanswered, latency 3.1 ms".
 std::string shares_text(const mining::ShareCounts& shares) {
     std::vector<std::string> reasons;
     reasons.reserve(shares.reject_reasons.size());
@@ -31,7 +31,7 @@ std::string results_text(const mining::CardStatus& device) {
                                      : "");
 }
 
-/// "mining | 12 accepted, ... | verified 354.9 MH/s, 64 C, 310 W".
+/// Returns text such as "mining | 12 accepted, ... | verified 354.9 MH/s, 64 C, 310 W".
 std::string device_text(const mining::CardStatus& device) {
     std::vector<std::string> readings;
     if (device.verified_hashrate) {

@@ -1,20 +1,20 @@
-// A rig's figures as plain text.
+// The rig's status as plain text.
 #pragma once
 
 #include "mining/status.hpp"
 
 namespace adit::monitor {
 
-/// "waiting for work", "building its dataset (40%)".
+/// Returns words such as "waiting for work" or "building its dataset (40%)".
 std::string state_text(const mining::CardStatus& device);
 
-/// "ethash 355.2 MH/s at stratum+tcp://pool.example:4444".
+/// Returns a line such as "ethash 355.2 MH/s at stratum+tcp://pool.example:4444".
 std::string group_text(const mining::RigStatus& rig, std::size_t group);
 
-/// One line for each group, and one for each of its cards if it has several.
+/// Returns one line for each group, and one for each of its cards if it has several.
 std::vector<std::string> status_lines(const mining::RigStatus& rig);
 
-/// The totals of each card and each pool.
+/// Returns a table of the totals of each card and each pool, which is printed when mining ends.
 std::string summary(const mining::RigStatus& rig);
 
 }  // namespace adit::monitor

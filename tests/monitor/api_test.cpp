@@ -1,9 +1,10 @@
 // The server over real sockets, in front of a rig that is only a snapshot.
-#include "base/log.hpp"
+#include "console/log.hpp"
 #include "e2e/fixture_rig.hpp"
-#include "monitor/api_server.hpp"
+#include "monitor/api/access.hpp"
+#include "monitor/api/history.hpp"
+#include "monitor/api/server.hpp"
 #include "monitor/client.hpp"
-#include "monitor/gate.hpp"
 #include "monitor/sample_rig.hpp"
 #include "net/request_server.hpp"
 #include "os/host_name.hpp"
@@ -79,7 +80,9 @@ private:
 struct Served {
     explicit Served(mining::RigStatus state = sample_rig(), const std::string& secret = token)
         : rig(std::move(state)),
-          server(loop, {rig_file::Endpoint{"127.0.0.1", 0}, secret, {"shed.example"}}, rig) {}
+          server(loop, {rig_file::Endpoint{"127.0.0.1", 0}, secret, {"shed.example"}}, rig) {
+        console::take_over_log();  // It keeps the events that the status lists.
+    }
 
     net::EventLoop loop;
     FakeRig rig;
@@ -241,14 +244,15 @@ TEST(Api, AnswersToAddressesAndItsOwnNamesOnly) {
     }
     for (const std::string& host :
          Texts{"", "other.example", "127.0.0.1.other.example", "localhost.example:80",
-               os::host_name() + ".other.example", "[other.example]", "localhost\r\nHost: other.example"}) {
+               os::host_name() + ".other.example", "[other.example]", "[::1%other.example]", "[127.0.0.1]",
+               "localhost\r\nHost: other.example"}) {
         EXPECT_EQ(status_for(host), 403) << host;
     }
     EXPECT_EQ(send_whole(served.port, "GET /healthz HTTP/1.0\r\n\r\n").status, 200);
 
-    const monitor::Gate gate("", "Rig1.farm.example", {});
+    const monitor::AccessPolicy access("", "Rig1.farm.example", {});
     for (const char* host : {"rig1", "rig1.local", "rig1.lan", "rig1.farm.example"}) {
-        EXPECT_FALSE(gate.refuse_reading({"GET", "/", {{"host", host}}})) << host;
+        EXPECT_FALSE(access.refuse_reading({"GET", "/", {{"host", host}}})) << host;
     }
 }
 
@@ -372,6 +376,24 @@ TEST(RequestServer, SilentClientsMakeRoomForANewOne) {
     EXPECT_HAS(silent.back().read_to_end(), "/slow");
     tool.send("{2}\n");
     EXPECT_EQ(tool.read_line(), "{2}");
+}
+
+TEST(History, SpansADayInBoundedMemoryAndKeepsPeaksOfHeat) {
+    monitor::History history;
+    mining::RigStatus rig{.devices = {{.label = "gpu0", .hashrate = 100}}};
+    for (; rig.uptime < 24h; rig.uptime += 6s) {
+        rig.devices[0].sensors.core_celsius = rig.uptime == 60s ? 90 : 60;
+        history.add(rig);
+        ASSERT_LE(history.points().size(), monitor::History::max_points);
+    }
+    const monitor::History::Reading first = history.points().front().by_label.at("gpu0");
+    EXPECT_EQ(first.peak_celsius, 90);
+    EXPECT_EQ(first.hashrate(), 100);
+    for (; rig.uptime < 72h; rig.uptime += 2min) {
+        history.add(rig);
+    }
+    EXPECT_EQ(history.points().size(), monitor::History::max_points);
+    EXPECT_GT(history.points().front().uptime, 46h);
 }
 
 }  // namespace

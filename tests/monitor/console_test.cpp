@@ -1,110 +1,41 @@
-// The table, the status lines, the history, the log's outputs and the service manager.
-#include "console/events.hpp"
+// Where log lines go: the recent events, the log file, and the queue in front of each output.
 #include "console/log.hpp"
 #include "console/queued_output.hpp"
 #include "e2e/fixture_rig.hpp"
-#include "monitor/history.hpp"
-#include "monitor/live_table.hpp"
-#include "monitor/sample_rig.hpp"
-#include "monitor/service_notifier.hpp"
-#include "monitor/status_text.hpp"
-#include "support/descriptor.hpp"
 
 #include <gtest/gtest.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <boost/json/parse.hpp>
 
 #include <algorithm>
 #include <future>
+#include <set>
 
 namespace adit::test {
 namespace {
 
-[[maybe_unused]] const bool has_log = (console::take_over_log(), true);
-
 using namespace std::chrono_literals;
 
-std::string table_text(const mining::RigStatus& rig, os::TerminalSize size) {
-    std::string text;
-    for (const console::Line& line : monitor::live_table(rig, size)) {
-        text += line.text + '\n';
-    }
-    return text;
-}
+class Log : public testing::Test {
+protected:
+    void SetUp() override { console::take_over_log(); }
+};
 
-TEST(LiveTable, ShowsEveryFigureOnAWideTerminal) {
-    EXPECT_EQ(
-        table_text(sample_rig(), {140, 40}),
-        R"(card  name                 rate        verified    ok/stale/bad  temp  memory  fan   power  efficiency  state
-gpu0  Imaginary Card 9000  60.00 MH/s  59.00 MH/s  12/1/2        64 C  80 C    55 %  120 W  500.0 kH/J  mining
-gpu1  Bad Riser            0.0 H/s     -           0/0/4         -     -       -     -      -           quarantined
-gpu2  Late                 0.0 H/s     -           0/0/0         -     -       -     -      -           [##  ]  50%
-ethash 60.00 MH/s at stratum+tcp://pool.example:4444 | epoch 430
-1 of 3 mining | 120 W | up 1:02
-)");
-}
+using LogFile = Log;
 
-TEST(LiveTable, KeepsTheFailedCardInSightAtAnySize) {
-    mining::RigStatus rig = sample_rig();
-    rig.devices.insert(rig.devices.begin(), 13, mining::CardStatus(rig.devices[0]));
-    for (std::size_t rows = 1; rows < 36; ++rows) {
-        const std::size_t columns = 20 + rows * 3;
-        const auto lines = monitor::live_table(rig, {columns, rows});
-        EXPECT_LE(lines.size(), std::max<std::size_t>(rows * 2 / 3, 1));
-        for (const console::Line& line : lines) {
-            EXPECT_TRUE(!line.text.starts_with("gpu") || line.text.size() <= columns) << line.text;
-        }
-        EXPECT_HAS(table_text(rig, {columns, rows}), rows >= 5 ? "quarantined" : "14 of 16 mining");
-    }
-    EXPECT_HAS(table_text(rig, {80, 12}), "11 not shown");
-    EXPECT_HAS(table_text(rig, {80, 24}), "efficiency");
-}
-
-TEST(StatusText, HasALineForEachCardOrOneForALoneCard) {
-    mining::RigStatus rig = sample_rig();
-    const std::string group = "ethash 60.00 MH/s at stratum+tcp://pool.example:4444 | ";
-    const std::string shares =
-        "12 accepted, 1 stale, 2 rejected (low difficulty: 2), 0 unanswered, latency 3.1 ms";
-    const auto lines = monitor::status_lines(rig);
-    ASSERT_EQ(lines.size(), 4U);
-    EXPECT_EQ(lines[0], group + shares);
-    EXPECT_HAS(lines[2], "0.0 H/s quarantined | 0 accepted, 0 stale, 0 rejected, 0 unanswered, 4 wrong and");
-    EXPECT_HAS(lines[3], "building its dataset (50%)");
-    EXPECT_HAS(monitor::summary(rig), shares + ", 123456 hashes\n");
-    rig.devices.resize(1);
-    EXPECT_EQ(monitor::status_lines(rig),
-              std::vector{group + "gpu0 mining | " + shares + " | verified 59.00 MH/s, 64 C, 120 W"});
-}
-
-TEST(History, SpansADayInBoundedMemoryAndKeepsPeaksOfHeat) {
-    monitor::History history;
-    mining::RigStatus rig{.devices = {{.label = "gpu0", .hashrate = 100}}};
-    for (; rig.uptime < 24h; rig.uptime += 6s) {
-        rig.devices[0].sensors.core_celsius = rig.uptime == 60s ? 90 : 60;
-        history.add(rig);
-        ASSERT_LE(history.points().size(), monitor::History::max_points);
-    }
-    const monitor::History::Reading first = history.points().front().by_label.at("gpu0");
-    EXPECT_EQ(first.peak_celsius, 90);
-    EXPECT_EQ(first.hashrate(), 100);
-    for (; rig.uptime < 72h; rig.uptime += 2min) {
-        history.add(rig);
-    }
-    EXPECT_EQ(history.points().size(), monitor::History::max_points);
-    EXPECT_GT(history.points().front().uptime, 46h);
-}
-
-TEST(Events, NewsDoesNotCrowdOutAWarning) {
-    console::EventRing ring;
-    ring.add(log::Level::warning, std::string(9000, 'w'));
+TEST_F(Log, NewsDoesNotCrowdOutAWarning) {
+    log::set_level(log::Level::off);
+    log::warning("{}", std::string(9000, 'w'));
     for (int count = 0; count < 500; ++count) {
-        ring.add(log::Level::info, std::to_string(count));
+        log::info("{}", count);
     }
-    const auto events = ring.events();
-    EXPECT_EQ(events.size(), console::EventRing::max_of_each_kind + 1);
+    log::set_level(log::Level::info);
+    const auto events = console::recent_events();
+    ASSERT_GT(events.size(), console::max_events_of_each_kind);
+    EXPECT_EQ(std::ranges::count(events, log::Level::info, &console::Event::level),
+              console::max_events_of_each_kind);
     EXPECT_EQ(events.front().text, "499");
-    EXPECT_EQ(events.back().text, std::string(console::EventRing::max_text_bytes, 'w'));
+    EXPECT_EQ(events[console::max_events_of_each_kind].text,
+              std::string(console::Event::max_text_bytes, 'w'));
 
     log::info("news");
     log::routine("share accepted");
@@ -118,7 +49,7 @@ void close_log_file() {
     EXPECT_TRUE(eventually(console::flush_output));
 }
 
-TEST(LogFile, RotatesAndKeepsSoManyOlderFiles) {
+TEST_F(LogFile, RotatesAndKeepsSoManyOlderFiles) {
     const ScratchFolder folder;
     console::set_log_outputs(folder.path() / "logs/adit.log", false, 200, 2);
     for (int count = 0; count < 30; ++count) {
@@ -134,7 +65,7 @@ TEST(LogFile, RotatesAndKeepsSoManyOlderFiles) {
     EXPECT_TRUE(read_file(folder.path() / "logs/adit.log").ends_with(" info    line 29\n"));
 }
 
-TEST(LogFile, HasOneJsonObjectALine) {
+TEST_F(LogFile, HasOneJsonObjectALine) {
     const ScratchFolder folder;
     console::set_log_outputs(folder.path() / "adit.log", true, 10'000, 1);
     log::debug("left out");
@@ -146,7 +77,7 @@ TEST(LogFile, HasOneJsonObjectALine) {
     EXPECT_TRUE(line.at("time").as_string().ends_with('Z'));
 }
 
-TEST(LogFile, AFullDiskOrABadPathCostsOneWarning) {
+TEST_F(LogFile, AFullDiskOrABadPathCostsOneWarning) {
     const ScratchFolder folder;
     std::filesystem::create_symlink("/dev/full", folder.path() / "full.log");
     for (const auto& path : {folder.path() / "full.log", folder.write("file", "") / "adit.log"}) {
@@ -162,7 +93,7 @@ TEST(LogFile, AFullDiskOrABadPathCostsOneWarning) {
     }
 }
 
-TEST(LogFile, IsWrittenAgainOnceItCanBe) {
+TEST_F(LogFile, IsWrittenAgainOnceItCanBe) {
     const ScratchFolder folder;
     const auto obstacle = folder.write("logs", "");
     console::set_log_outputs(obstacle / "adit.log", false, 10'000, 1);
@@ -178,7 +109,7 @@ TEST(LogFile, IsWrittenAgainOnceItCanBe) {
     EXPECT_HAS(read_file(obstacle / "adit.log"), "the log file could not be written for a while, and lost ");
 }
 
-TEST(Log, KeepsTheRecentEventsWhileItIsOff) {
+TEST_F(Log, KeepsTheRecentEventsWhileItIsOff) {
     log::set_level(log::Level::off);
     testing::internal::CaptureStderr();
     log::error("unseen");
@@ -211,44 +142,6 @@ TEST(QueuedOutput, KeepsTheNewestLinesAndCountsTheRestExactly) {
     ASSERT_EQ(written.size(), console::QueuedOutput::max_queued_lines + 2);
     EXPECT_EQ(written[1], "lost 11");
     EXPECT_EQ(written[2], "10");
-}
-
-TEST(ServiceNotifier, SaysReadyFeedsTheWatchdogFromTheLoopAndSaysStopping) {
-    const ScratchFolder folder;
-    const std::string path = folder.path() / "notify";
-    for (const std::string& name : {path, "@" + path}) {
-        sockaddr_un address{.sun_family = AF_UNIX};
-        path.copy(&address.sun_path[name == path ? 0 : 1], sizeof address.sun_path - 2);
-        const Descriptor manager(socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0));
-        checked(bind(manager.get(), reinterpret_cast<sockaddr*>(&address),
-                     static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + name.size())),
-                "bind");
-        const auto next = [&] {
-            std::string message(64, '\0');
-            message.resize(std::max<ssize_t>(recv(manager.get(), message.data(), message.size(), 0), 0));
-            return message;
-        };
-        setenv("NOTIFY_SOCKET", name.c_str(), 1);
-        setenv("WATCHDOG_USEC", "30000", 1);
-        setenv("WATCHDOG_PID", std::to_string(getpid()).c_str(), 1);
-        net::EventLoop loop;
-        {
-            const monitor::ServiceNotifier notifier(loop);
-            EXPECT_EQ(next(), "READY=1");
-            std::this_thread::sleep_for(50ms);
-            EXPECT_EQ(next(), "");
-            net::DescriptorWatch arrivals(loop, manager.get());
-            for (int count = 0; count < 2; ++count) {
-                arrivals.when_readable([&] { loop.stop(); });
-                loop.run();
-                EXPECT_EQ(next(), "WATCHDOG=1");
-            }
-            while (!next().empty()) {
-            }
-        }
-        EXPECT_EQ(next(), "STOPPING=1");
-    }
-    unsetenv("NOTIFY_SOCKET");
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
-#include "monitor/status_json.hpp"
+#include "monitor/api/replies.hpp"
 
-#include "monitor/figures.hpp"
-#include "monitor/json_values.hpp"
+#include "monitor/api/json_values.hpp"
+#include "monitor/status_values.hpp"
 #include "os/host_name.hpp"
 
 #include <boost/json/serialize.hpp>

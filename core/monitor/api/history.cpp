@@ -1,4 +1,4 @@
-#include "monitor/history.hpp"
+#include "monitor/api/history.hpp"
 
 #include <algorithm>
 #include <utility>

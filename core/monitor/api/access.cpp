@@ -1,10 +1,10 @@
-#include "monitor/gate.hpp"
+#include "monitor/api/access.hpp"
 
 #include "base/text.hpp"
 
-#include <arpa/inet.h>
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
+#include <boost/asio/ip/address.hpp>
 
 #include <array>
 
@@ -14,16 +14,18 @@ namespace {
 /// Nobody can register a name under these, so no foreign page is served from one.
 constexpr std::array private_suffixes{".local", ".lan", ".home.arpa", ".internal", ".localdomain"};
 
-bool is_address(int family, const std::string& text) {
-    in6_addr parsed{};
-    return inet_pton(family, text.c_str(), &parsed) == 1;
+bool is_address(const std::string& text, bool is_v6) {
+    boost::system::error_code error;
+    const auto address = boost::asio::ip::make_address(text, error);
+    // Asio takes any text after a % as the name of a network interface.
+    return !error && text.find('%') == std::string::npos && address.is_v6() == is_v6;
 }
 
-/// By their digests, so that the time taken depends on neither the secret's length nor its text.
+/// Compares digests, so that the time taken depends on neither the secret's length nor its text.
 bool is_same_secret(std::string_view given, std::string_view secret) {
     const auto digest_of = [](std::string_view text) {
         std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-        SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+        SHA256(bytes_of(text).data(), text.size(), digest.data());
         return digest;
     };
     return CRYPTO_memcmp(digest_of(given).data(), digest_of(secret).data(), SHA256_DIGEST_LENGTH) == 0;
@@ -36,7 +38,8 @@ bool opens_dashboard(const net::HttpRequest& request) {
 
 }  // namespace
 
-Gate::Gate(std::string token, const std::string& machine_name, const std::vector<std::string>& further_names)
+AccessPolicy::AccessPolicy(std::string token, const std::string& machine_name,
+                           const std::vector<std::string>& further_names)
     : token_(std::move(token)), names_{"localhost", lower_case(machine_name)} {
     const std::string short_name = lower_case(machine_name.substr(0, machine_name.find('.')));
     names_.insert(short_name);
@@ -48,22 +51,22 @@ Gate::Gate(std::string token, const std::string& machine_name, const std::vector
     }
 }
 
-bool Gate::is_own(std::string host) const {
+bool AccessPolicy::is_own_host(std::string host) const {
     if (const std::size_t last = host.find_last_not_of("0123456789");
         last != std::string::npos && host[last] == ':') {
         host.erase(last);
     }
     if (host.starts_with('[') && host.ends_with(']')) {
-        return is_address(AF_INET6, host.substr(1, host.size() - 2));
+        return is_address(host.substr(1, host.size() - 2), /*is_v6=*/true);
     }
-    return is_address(AF_INET, host) || names_.contains(host) ||
+    return is_address(host, /*is_v6=*/false) || names_.contains(host) ||
            (host.ends_with('.') && names_.contains(host.substr(0, host.size() - 1)));
 }
 
-std::optional<net::HttpReply> Gate::refuse_reading(const net::HttpRequest& request) const {
+std::optional<net::HttpReply> AccessPolicy::refuse_reading(const net::HttpRequest& request) const {
     // Only a plain HTTP/1.0 tool names no host: a browser always does.
     const std::string host = lower_case(request.header("host").value_or("localhost"));
-    if (!is_own(host)) {
+    if (!is_own_host(host)) {
         return {
             {403, "this rig does not answer to that host name: use its address, or list it in api.hosts\n"}};
     }
@@ -76,7 +79,7 @@ std::optional<net::HttpReply> Gate::refuse_reading(const net::HttpRequest& reque
     return std::nullopt;
 }
 
-std::optional<net::HttpReply> Gate::refuse_command(const net::HttpRequest& request) const {
+std::optional<net::HttpReply> AccessPolicy::refuse_command(const net::HttpRequest& request) const {
     if (token_.empty()) {
         return {{403, "the API is read-only, since the rig file sets no api.token\n"}};
     }

@@ -1,7 +1,7 @@
-#include "monitor/metrics.hpp"
+#include "monitor/api/replies.hpp"
 
 #include "base/text.hpp"
-#include "monitor/figures.hpp"
+#include "monitor/status_values.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 namespace adit::monitor {
 namespace {
 
-/// Ends in a comma, so that labels join by addition.
+/// Returns name="value" and a comma, so that labels can be joined with +.
 std::string label(std::string_view name, std::string_view value) {
     std::string text = std::string(name) + "=\"";
     for (const char character : printable(value)) {
@@ -23,9 +23,9 @@ std::string label(std::string_view name, std::string_view value) {
 }
 
 /// Takes samples in any order, and keeps those of a metric together as the format demands.
-class Exposition {
+class MetricsWriter {
 public:
-    /// A name that ends in _total is a counter's.
+    /// Adds a sample. A name that ends in _total makes a counter, and any other a gauge.
     void add(std::string_view name, std::string_view help, std::string labels, std::optional<double> value) {
         if (!value || !std::isfinite(*value)) {
             return;
@@ -58,7 +58,7 @@ std::optional<double> times(std::optional<double> value, double factor) {
     return value ? std::optional(*value * factor) : std::nullopt;
 }
 
-void add_sensors(Exposition& out, const std::string& device, const mining::Sensors& sensors) {
+void add_sensors(MetricsWriter& out, const std::string& device, const mining::Sensors& sensors) {
     const auto add_pair = [&](std::string_view name, std::string_view help, std::optional<double> core,
                               std::optional<double> memory) {
         out.add(name, help, device + label("part", "core"), core);
@@ -71,7 +71,7 @@ void add_sensors(Exposition& out, const std::string& device, const mining::Senso
     out.add("device_power_watts", "Power drawn.", device, sensors.power_watts);
 }
 
-void add_device(Exposition& out, const mining::CardStatus& device, const std::string& algorithm) {
+void add_device(MetricsWriter& out, const mining::CardStatus& device, const std::string& algorithm) {
     const std::string own = label("device", device.label) + label("algorithm", algorithm);
     out.add("device_info", "What a device is. Always 1.",
             own + label("name", device.name) + label("pci", device.pci) + label("backend", device.backend) +
@@ -103,7 +103,7 @@ void add_device(Exposition& out, const mining::CardStatus& device, const std::st
     add_sensors(out, own, device.sensors);
 }
 
-void add_pool(Exposition& out, const std::string& own, const mining::PoolStatus& pool, bool is_live) {
+void add_pool(MetricsWriter& out, const std::string& own, const mining::PoolStatus& pool, bool is_live) {
     out.add("pool_info", "Whom a pool is mined for. Always 1.", own + label("worker", pool.worker), 1);
     out.add("pool_live", "1 for the pool that gave the job in hand.", own, is_live);
     for (const auto& [result, count] : counts_by_result(pool.shares)) {
@@ -115,7 +115,7 @@ void add_pool(Exposition& out, const std::string& own, const mining::PoolStatus&
             std::chrono::duration<double>(pool.shares.total_latency).count());
 }
 
-void add_group(Exposition& out, const mining::GroupStatus& group, std::size_t index) {
+void add_group(MetricsWriter& out, const mining::GroupStatus& group, std::size_t index) {
     const std::string own = label("group", std::to_string(index)) + label("algorithm", group.algorithm);
     out.add("group_has_pool", "1 while a pool gives the group work.", own, group.live_pool.has_value());
     out.add("group_is_paid", "1 while that pool is not known to leave the work unpaid.", own, is_paid(group));
@@ -133,7 +133,7 @@ void add_group(Exposition& out, const mining::GroupStatus& group, std::size_t in
 }  // namespace
 
 std::string metrics_text(const mining::RigStatus& rig) {
-    Exposition out;
+    MetricsWriter out;
     out.add("build_info", "Adit's version. Always 1.", label("version", ADIT_VERSION), 1);
     out.add("uptime_seconds", "Time since mining began.", "", rig.uptime.count());
     for (const mining::CardStatus& device : rig.devices) {

@@ -1,12 +1,14 @@
-#include "monitor/live_table.hpp"
+#include "monitor/terminal_view.hpp"
 
 #include "base/format.hpp"
-#include "monitor/figures.hpp"
+#include "base/log.hpp"
 #include "monitor/status_text.hpp"
+#include "monitor/status_values.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 namespace adit::monitor {
@@ -27,7 +29,7 @@ std::string prefixed(std::optional<double> value, std::string_view unit) {
 
 struct Column {
     const char* title;
-    int importance;
+    int importance;  ///< The lowest is dropped first. Below 2, a column that is empty is dropped too.
     std::string (*cell)(const mining::CardStatus&);
 };
 
@@ -53,7 +55,7 @@ constexpr std::array<Column, 11> all_columns{{
      }},
 }};
 
-/// The titles, then a line for each card.
+/// Returns a line of titles, then a line for each card.
 std::vector<std::string> lay_out(const std::vector<Column>& columns, const Devices& cards) {
     std::vector<TableRow> rows(1 + cards.size());
     for (const Column& column : columns) {
@@ -87,12 +89,13 @@ std::vector<std::string> lay_out_within(std::size_t width, const Devices& cards)
     }
 }
 
+/// Returns 0 for a card that mines, 2 for one that needs attention, and 1 for any other.
 int urgency(const mining::CardStatus* card) {
     return static_cast<int>(needs_attention(*card)) +
            static_cast<int>(card->state != mining::CardState::mining);
 }
 
-/// In the rig's order.
+/// Picks the most urgent cards, and returns them in the rig's order.
 Devices most_urgent(const std::vector<mining::CardStatus>& all, std::size_t count) {
     Devices cards(all.size());
     std::ranges::transform(all, cards.begin(), [](const mining::CardStatus& card) { return &card; });
@@ -138,6 +141,30 @@ std::vector<console::Line> live_table(const mining::RigStatus& rig, os::Terminal
     }
     lines.push_back({totals_text(rig, rig.devices.size() - cards.size()), Colour::bold});
     return lines;
+}
+
+Display::Display(Clock& clock, const mining::RigControl& rig, std::chrono::milliseconds status_interval)
+    : rig_(rig), status_interval_(status_interval), lines_timer_(clock), table_timer_(clock) {
+    schedule_lines();
+    schedule_table();
+}
+
+void Display::schedule_lines() {
+    lines_timer_.start(status_interval_, [this] {
+        for (const std::string& line : status_lines(rig_.snapshot())) {
+            log::status("{}", line);
+        }
+        schedule_lines();
+    });
+}
+
+void Display::schedule_table() {
+    table_timer_.start(std::chrono::milliseconds(250), [this] {
+        if (const auto size = os::terminal_size()) {
+            footer_.set(live_table(rig_.snapshot(), *size));
+            schedule_table();
+        }
+    });
 }
 
 }  // namespace adit::monitor

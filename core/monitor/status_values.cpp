@@ -1,4 +1,4 @@
-#include "monitor/figures.hpp"
+#include "monitor/status_values.hpp"
 
 namespace adit::monitor {
 

@@ -1,8 +1,8 @@
-#include "monitor/health.hpp"
+#include "monitor/api/replies.hpp"
 
 #include "base/text.hpp"
-#include "monitor/figures.hpp"
 #include "monitor/status_text.hpp"
+#include "monitor/status_values.hpp"
 
 #include <algorithm>
 

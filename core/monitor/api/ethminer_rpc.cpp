@@ -1,9 +1,10 @@
-// ethminer knows one pool and one algorithm, so totals span all groups and the rest is the first group's.
-#include "monitor/ethminer_rpc.hpp"
+// Answers as ethminer does, for tools that were written for it. ethminer knows one pool and one algorithm, so
+// the totals cover all groups, and the other values come from the first group.
+#include "monitor/api/replies.hpp"
 
-#include "monitor/figures.hpp"
-#include "monitor/json_values.hpp"
+#include "monitor/api/json_values.hpp"
 #include "monitor/status_text.hpp"
+#include "monitor/status_values.hpp"
 #include "os/host_name.hpp"
 #include "pools/url.hpp"
 
@@ -24,7 +25,7 @@ std::int64_t whole(std::optional<double> value) {
     return number.is_int64() ? number.get_int64() : 0;
 }
 
-/// The rig as if it were one device.
+/// Adds the cards up as if they were one.
 mining::CardStatus total_of(const mining::RigStatus& rig) {
     mining::CardStatus total;
     for (const mining::CardStatus& device : rig.devices) {
@@ -121,7 +122,7 @@ std::string refusal(const json::value& id, int code, std::string_view message) {
     return reply(id, "error", json::object{{"code", code}, {"message", message}});
 }
 
-/// Null unless it is of a kind that can be given back as it came.
+/// Returns the call's id, or null if it has none that can be sent back unchanged.
 json::value id_of(const json::object& call) {
     const json::value* id = call.if_contains("id");
     if (id == nullptr || id->is_structured()) {

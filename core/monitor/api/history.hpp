@@ -6,14 +6,15 @@
 
 namespace adit::monitor {
 
-/// Each device's hashrate and temperature, in bounded memory. The steps widen as the rig runs, until the
-/// points span a day; from then on the oldest go.
+/// Records each card's hashrate and temperature for the dashboard's charts, in bounded memory. The time
+/// between points doubles as the rig runs, until the points span a day. From then on the oldest are dropped.
 class History {
 public:
     static constexpr std::size_t max_points = 240;
     static constexpr std::chrono::seconds first_step{3};
     static constexpr std::chrono::seconds last_step = first_step * 128;
 
+    /// Sums up the samples of one card during one step.
     struct Reading {
         double hashrate_sum = 0;
         unsigned samples = 0;
@@ -24,13 +25,13 @@ public:
     };
 
     struct Point {
-        std::chrono::seconds uptime;  ///< at the start of its step
+        std::chrono::seconds uptime;  ///< When its step began.
         std::map<std::string, Reading> by_label;
     };
 
     void add(const mining::RigStatus& rig);
 
-    /// Oldest first.
+    /// Returns the points, oldest first.
     const std::deque<Point>& points() const { return points_; }
     std::chrono::seconds step() const { return step_; }
 

@@ -1,4 +1,4 @@
-// Values that are valid JSON whatever they were made from.
+// Makes values that are valid JSON, even from broken text or an infinite number.
 #pragma once
 
 #include "base/text.hpp"
@@ -16,7 +16,7 @@ inline json::value json_text(std::string_view text) {
     return json::string(printable(text));
 }
 
-/// Null if it is unknown or not finite. A whole number is written as one.
+/// Returns null if the number is unknown or not finite. A whole number is written as one.
 inline json::value json_number(std::optional<double> number) {
     if (!number || !std::isfinite(*number)) {
         return nullptr;
