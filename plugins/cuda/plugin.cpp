@@ -74,8 +74,7 @@ adit_device_info describe(const Driver& driver, int handle) {
 }
 
 // Only the driver knows for sure what it can load, so a refusal moves on to the next image.
-void load_best(const adit_host& host, const Driver& driver, Runtime& runtime,
-               const std::vector<Image>& images) {
+void load_best(const adit_host& host, Runtime& runtime, const std::vector<Image>& images) {
     const std::string& card = runtime.traits().name;
     std::string refusals;
     for (const Image& image : images) {
@@ -85,10 +84,7 @@ void load_best(const adit_host& host, const Driver& driver, Runtime& runtime,
                      (card + " runs the " + image.label() + " kernels").append(refusals));
             return;
         }
-        if (status == gpu::DriverApi::out_of_memory) {
-            driver.api().check(status, "load the kernels");
-        }
-        refusals += "; the driver refused " + image.label() + " with " + driver.api().status_name(status);
+        refusals += "; the driver refused " + image.label() + " with " + runtime.api().status_name(status);
     }
     throw sdk::Error(ADIT_UNSUPPORTED, card + " has no kernels" + refusals);
 }
@@ -133,7 +129,7 @@ struct Backend : gpu::Backend<architecture_option> {
         } else {
             const std::string forced = chosen.text(architecture_option.name);
             const std::vector<Image> images = choose_images(embedded_images(), card, forced);
-            load_best(host, driver, *runtime, images);
+            load_best(host, *runtime, images);
             card.capability = forced.empty() ? card.capability : images.front().capability;
         }
         const auto find_compiler =

@@ -72,9 +72,6 @@ private:
     // Each of these three returns what went wrong, or an empty string on success.
     std::string load_image(std::string_view image, const std::string& label) {
         const int status = runtime_.load(image.begin());
-        if (status == gpu::DriverApi::out_of_memory) {
-            library_.api().check(status, "load the kernels");
-        }
         return status == 0 ? ""
                            : "the runtime refused " + label + " with " + library_.api().status_name(status);
     }

@@ -24,18 +24,20 @@ DriverRuntime::Handle DriverRuntime::create_stream() const {
     return {stream, api_.stream_destroy};
 }
 
-int DriverRuntime::load(const void* image) {
+int DriverRuntime::load(const void* image, const char* action) {
     void* module = nullptr;
     const int status = api_.module_load(&module, image);
     if (status == 0) {
         module_ = Handle(module, api_.module_unload);
+    } else if (status == DriverApi::out_of_memory) {
+        api_.check(status, action);
     }
     return status;
 }
 
 void DriverRuntime::load_kernel_file(const std::string& content) {
-    api_.check(load(content.c_str()), ("load the kernel_file on " + traits_.name).c_str(),
-               ADIT_INVALID_ARGUMENT);
+    const std::string action = "load the kernel_file on " + traits_.name;
+    api_.check(load(content.c_str(), action.c_str()), action.c_str(), ADIT_INVALID_ARGUMENT);
 }
 
 std::uint64_t DriverRuntime::free_bytes() {

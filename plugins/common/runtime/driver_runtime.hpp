@@ -16,9 +16,9 @@ public:
     /// captures, such as a context, outlives all that the runtime creates.
     DriverRuntime(DriverApi api, DeviceTraits traits, std::function<int()> make_current);
 
-    /// Loads the kernels, and returns the driver's status. After a failure another image may be tried.
-    /// An image that is text ends in a zero byte.
-    int load(const void* image);
+    /// Loads the kernels, and returns the driver's status. After a refusal another image may be tried, but a
+    /// lack of memory is thrown, naming the action. An image that is text must end in a zero byte.
+    int load(const void* image, const char* action = "load the kernels");
 
     /// Loads the content of the user's kernel file. Throws ADIT_INVALID_ARGUMENT if the driver refuses it.
     void load_kernel_file(const std::string& content);
