@@ -113,7 +113,7 @@ struct ApiServer::Impl {
     }
 
     /// Adds the security headers to every reply, and turns an exception from the rig into a reply.
-    void answer(const net::HttpRequest& request, const net::HttpResponder& respond) {
+    void answer(const net::HttpRequest& request, const net::HttpResponder& respond) const {
         const net::HttpResponder respond_safely = [respond](HttpReply reply) {
             reply.headers.insert({{"Cache-Control", "no-store"},
                                   {"Content-Security-Policy", content_security_policy},
@@ -134,7 +134,7 @@ struct ApiServer::Impl {
     }
 
     /// Returns the reply, or nothing once it has started a command, which responds by itself.
-    std::optional<HttpReply> route(const net::HttpRequest& request, const net::HttpResponder& respond) {
+    std::optional<HttpReply> route(const net::HttpRequest& request, const net::HttpResponder& respond) const {
         if (auto refusal = access.refuse_reading(request)) {
             return refusal;
         }
