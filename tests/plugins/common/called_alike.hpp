@@ -22,12 +22,13 @@ constexpr bool passed_alike() {
     }
 }
 
-/// Does not compile if the numbers of arguments differ.
+/// Whether two function pointers take the same arguments. It does not compile if their numbers differ.
 template <class Ours, class Theirs>
 inline constexpr bool called_alike = false;
 
 template <class Status, class... Ours, class... Theirs>
 inline constexpr bool called_alike<int (*)(Ours...), Status (*)(Theirs...)> =
+    // NOLINTNEXTLINE(misc-redundant-expression): two arguments may have the same type
     sizeof(Status) == sizeof(int) && (passed_alike<Ours, Theirs>() && ...);
 
 static_assert(called_alike<int (*)(void**, unsigned), int (*)(unsigned long long*, int)>);

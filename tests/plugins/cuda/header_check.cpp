@@ -1,4 +1,5 @@
 // Compiles only if the plugin's assumptions hold for the cuda.h on the include path.
+#if __has_include(<cuda.h>)  // The linter reads this file even where the header is absent.
 #include <cuda.h>
 
 #include "cuda/driver.hpp"
@@ -42,3 +43,4 @@ ADIT_CUDA_CALLS(ADIT_CHECK_OWN)
 
 }  // namespace
 }  // namespace adit::cuda
+#endif

@@ -1,4 +1,5 @@
 // Compiles only if the sensors' assumptions hold for the nvml.h on the include path.
+#if __has_include(<nvml.h>)  // The linter reads this file even where the header is absent.
 #include <nvml.h>
 
 #include <cstddef>
@@ -36,3 +37,4 @@ ADIT_NVML_CALLS(ADIT_CHECK)
 
 }  // namespace
 }  // namespace adit::gpu
+#endif
