@@ -6,9 +6,9 @@
 #include "console/log.hpp"
 #include "mining/machine.hpp"
 #include "mining/rig.hpp"
-#include "monitor/display.hpp"
-#include "monitor/figures.hpp"
 #include "monitor/status_text.hpp"
+#include "monitor/status_values.hpp"
+#include "monitor/terminal_view.hpp"
 
 #include <algorithm>
 
@@ -60,7 +60,7 @@ private:
 }  // namespace
 
 int demo(const Flags& flags) {
-    console::stop_waiting_for_output();
+    console::start_background_output();
     const rig_file::Settings settings = load_offline_settings(flags);
     const std::uint64_t block = block_of(flags);
     auto cards = choose_cards(find_hardware(settings, flags), SpareCpu::without_gpus);
@@ -79,7 +79,7 @@ int demo(const Flags& flags) {
     mining::Rig rig(machine);
     rig.configure(settings, cards);
     {
-        monitor::Display display(loop, rig, settings.status_interval);
+        monitor::TerminalView display(loop, rig, settings.status_interval);
         DemoWatcher watcher(loop, rig);
         rig.run(loop);
     }

@@ -33,7 +33,7 @@ int main(int argc, char** argv) {
     if (argc == 2 && std::string_view(argv[1]) == worker::worker_argument) {
         worker::worker_main();
     }
-    console::take_over_log();
+    console::install_log_sink();
     const int exit_code = run(argc, argv);
     if (!console::flush_output()) {
         std::_Exit(exit_code);

@@ -5,10 +5,10 @@
 #include "console/log.hpp"
 #include "mining/card_finder.hpp"
 #include "mining/machine.hpp"
-#include "monitor/api_server.hpp"
-#include "monitor/display.hpp"
+#include "monitor/api/server.hpp"
 #include "monitor/service_notifier.hpp"
 #include "monitor/status_text.hpp"
+#include "monitor/terminal_view.hpp"
 #include "os/signals.hpp"
 
 #include <algorithm>
@@ -57,7 +57,7 @@ private:
     mining::RealMachine machine_;
     mining::Rig rig_;
     mining::CardFinder finder_;
-    std::optional<monitor::Display> display_;
+    std::optional<monitor::TerminalView> display_;
     rig_file::Api api_settings_;
     std::optional<monitor::ApiServer> api_;
     std::uint64_t reloads_ = 0;
@@ -177,7 +177,7 @@ void RunningRig::move_api(const rig_file::Api& wanted) {
 int mine(const Flags& flags) {
     // Until mining starts there is nothing to wind down or to reload.
     os::exit_at_stop_signals();
-    console::stop_waiting_for_output();
+    console::start_background_output();
     os::stop_at_hang_up();
     const bool survived = RunningRig(flags).run();
     // The event loop has restored the default actions, by which a second signal would cut off the totals.

@@ -259,7 +259,7 @@ Log& the_log() {
 
 }  // namespace
 
-void take_over_log() {
+void install_log_sink() {
     log::set_sink(
         [](log::Level level, Kind kind, std::string_view text) { the_log().write(level, kind, text); });
 }
@@ -269,7 +269,7 @@ void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t
     the_log().set_outputs({file, max_bytes, max_files}, json);
 }
 
-void stop_waiting_for_output() {
+void start_background_output() {
     os::prepare_standard_streams();
     the_log().start_screen_queue();
     // These lines stay out of the events, which anyone may read, because a command may print a secret.

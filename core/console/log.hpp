@@ -13,7 +13,7 @@
 namespace adit::console {
 
 /// Makes this the log's sink. Call it before anything is logged.
-void take_over_log();
+void install_log_sink();
 
 /// Also logs to the file, unless its name is empty, rotating it at max_bytes and keeping max_files older
 /// ones. With json, every line in the file, and on standard error unless that is a terminal, is a JSON
@@ -25,7 +25,7 @@ void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t
 /// Moves all writing to background threads, so that a slow reader cannot hold up mining, and logs what child
 /// processes print. Call it before any other thread exists, and do not fork afterwards. Commands that do not
 /// mine write to standard error directly, which keeps their log and their results in order.
-void stop_waiting_for_output();
+void start_background_output();
 
 /// Writes a command's closing lines to standard output, and to the log file at any level. Call it once.
 void print_totals(std::string_view lines);

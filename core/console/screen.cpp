@@ -28,8 +28,8 @@ std::string drawing_of(const std::vector<Line>& lines, os::TerminalSize size) {
     if (count == 0) {
         return "";
     }
-    std::string bytes(
-        wrapping_off);  // Some characters are two columns wide, so a line may still be too long.
+    // Some characters are two columns wide, so a line that has been cut may still be too long.
+    std::string bytes(wrapping_off);
     for (std::size_t row = 0; row < count; ++row) {
         bytes += '\n';
         bytes += coloured(first_characters(printable(lines[row].text), size.columns), lines[row].colour);
@@ -39,13 +39,10 @@ std::string drawing_of(const std::vector<Line>& lines, os::TerminalSize size) {
 
 class Screen {
 public:
-    using Footers = std::vector<const std::vector<Line>*>;
-
-    template <class Change>
-    void change_footers(Change change) {
+    void set_footer(std::vector<Line> lines) {
         {
-            const std::scoped_lock lock(footers_mutex_);
-            change(footers_);
+            const std::scoped_lock lock(footer_mutex_);
+            footer_ = std::move(lines);
         }
         write("");
     }
@@ -79,13 +76,12 @@ private:
 
     std::string footer_drawing() {
         const auto size = os::terminal_size();
-        const std::scoped_lock lock(footers_mutex_);
-        const auto shown = std::ranges::find_if(footers_, [](const auto* each) { return !each->empty(); });
-        return size && shown != footers_.end() ? drawing_of(**shown, *size) : "";
+        const std::scoped_lock lock(footer_mutex_);
+        return size ? drawing_of(footer_, *size) : "";
     }
 
-    std::mutex footers_mutex_;  ///< It is never held during a write.
-    Footers footers_;
+    std::mutex footer_mutex_;  ///< It is never held during a write.
+    std::vector<Line> footer_;
     std::mutex drawing_mutex_;
     std::string drawn_;
     std::optional<QueuedOutput> queue_;
@@ -119,16 +115,8 @@ bool flush_screen(Deadline deadline) {
     return screen().flush(deadline);
 }
 
-Footer::Footer() {
-    screen().change_footers([this](Screen::Footers& footers) { footers.push_back(&lines_); });
-}
-
-Footer::~Footer() {
-    screen().change_footers([this](Screen::Footers& footers) { std::erase(footers, &lines_); });
-}
-
 void Footer::set(std::vector<Line> lines) {
-    screen().change_footers([&](Screen::Footers& /*footers*/) { lines_ = std::move(lines); });
+    screen().set_footer(std::move(lines));
 }
 
 }  // namespace adit::console

@@ -31,17 +31,11 @@ void queue_screen_output(QueuedOutput::LossNotice loss_notice);
 bool flush_screen(Deadline deadline);
 
 /// Keeps some lines at the bottom of a terminal for as long as it lives. They are made printable and cut to
-/// fit. Of several footers, the oldest that has lines is shown.
-class Footer {
-public:
-    Footer();
-    Footer(const Footer&) = delete;
-    ~Footer();
+/// fit. Only one footer may exist at a time.
+struct Footer {
+    ~Footer() { set({}); }
 
     void set(std::vector<Line> lines);
-
-private:
-    std::vector<Line> lines_;
 };
 
 }  // namespace adit::console

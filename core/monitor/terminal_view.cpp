@@ -143,13 +143,14 @@ std::vector<console::Line> live_table(const mining::RigStatus& rig, os::Terminal
     return lines;
 }
 
-Display::Display(Clock& clock, const mining::RigControl& rig, std::chrono::milliseconds status_interval)
+TerminalView::TerminalView(Clock& clock, const mining::RigControl& rig,
+                           std::chrono::milliseconds status_interval)
     : rig_(rig), status_interval_(status_interval), lines_timer_(clock), table_timer_(clock) {
     schedule_lines();
     schedule_table();
 }
 
-void Display::schedule_lines() {
+void TerminalView::schedule_lines() {
     lines_timer_.start(status_interval_, [this] {
         for (const std::string& line : status_lines(rig_.snapshot())) {
             log::status("{}", line);
@@ -158,7 +159,7 @@ void Display::schedule_lines() {
     });
 }
 
-void Display::schedule_table() {
+void TerminalView::schedule_table() {
     table_timer_.start(std::chrono::milliseconds(250), [this] {
         if (const auto size = os::terminal_size()) {
             footer_.set(live_table(rig_.snapshot(), *size));

@@ -13,9 +13,9 @@ std::vector<console::Line> live_table(const mining::RigStatus& rig, os::Terminal
 
 /// Shows the rig on standard error for as long as it lives: on a terminal as a live table below the log,
 /// otherwise as status lines in the log. A log file gets the status lines either way.
-class Display {
+class TerminalView {
 public:
-    Display(Clock& clock, const mining::RigControl& rig, std::chrono::milliseconds status_interval);
+    TerminalView(Clock& clock, const mining::RigControl& rig, std::chrono::milliseconds status_interval);
 
 private:
     void schedule_lines();

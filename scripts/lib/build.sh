@@ -27,11 +27,12 @@ install_test_packages() {
 }
 
 # CUDA 13 assembles nothing older than sm_75. Without this, the driver compiles those cards' kernels from PTX.
+# The tests also hold Adit's NVML declarations against the header that comes with it.
 install_old_card_assembler() {
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/adit/ptxas-12
-    if [[ ! -x $prefix/bin/ptxas ]] && command -v micromamba >/dev/null; then
-        echo "Installing: cuda-nvcc-tools 12.9 from conda-forge, in $prefix" >&2
-        micromamba create -q -y -p "$prefix" -c conda-forge cuda-nvcc-tools=12.9 >&2
+    if [[ ! -x $prefix/bin/ptxas || -z $(find "$prefix" -name nvml.h) ]] && command -v micromamba >/dev/null; then
+        echo "Installing: cuda-nvcc-tools and cuda-nvml-dev 12.9 from conda-forge, in $prefix" >&2
+        micromamba create -q -y -p "$prefix" -c conda-forge cuda-nvcc-tools=12.9 cuda-nvml-dev=12.9 >&2
     fi
 }
 

@@ -81,7 +81,7 @@ struct Served {
     explicit Served(mining::RigStatus state = sample_rig(), const std::string& secret = token)
         : rig(std::move(state)),
           server(loop, {rig_file::Endpoint{"127.0.0.1", 0}, secret, {"shed.example"}}, rig) {
-        console::take_over_log();  // It keeps the events that the status lists.
+        console::install_log_sink();  // It keeps the events that the status lists.
     }
 
     net::EventLoop loop;

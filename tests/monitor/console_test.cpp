@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 
 class Log : public testing::Test {
 protected:
-    void SetUp() override { console::take_over_log(); }
+    void SetUp() override { console::install_log_sink(); }
 };
 
 using LogFile = Log;

@@ -1,8 +1,7 @@
 #include "simulation/simulated_rig.hpp"
 
-#include "console/events.hpp"
 #include "console/log.hpp"
-#include "monitor/health.hpp"
+#include "monitor/api/replies.hpp"
 
 namespace adit::test {
 
@@ -12,7 +11,7 @@ SimulatedRig::SimulatedRig(std::size_t card_count, std::size_t pool_count, std::
     : machine(card_count, pool_count, seed),
       settings{.algorithm = algorithms::Algorithm("ethash")},
       mining(machine) {
-    console::take_over_log();
+    console::install_log_sink();
     if (std::getenv("ADIT_SIMULATION_LOG") == nullptr) {
         log::set_level(log::Level::off);
     }

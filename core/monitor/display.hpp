@@ -1,3 +1,0 @@
-#pragma once
-
-#include "monitor/terminal_view.hpp"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "monitor/status_values.hpp"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "monitor/api/replies.hpp"
