@@ -1,4 +1,4 @@
 adit_add_folder(USES base)
 
-# Unoptimised, a light cache takes minutes, which would make every other build type useless.
+# This is optimised in every build type, since a light cache would otherwise take minutes.
 target_compile_options(adit_algorithms PRIVATE -O2)

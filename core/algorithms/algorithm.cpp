@@ -32,8 +32,7 @@ std::string algorithm_names() {
 std::vector<const HashFunction*> hash_functions() {
     std::vector<const HashFunction*> functions;
     for (const Row& row : table()) {
-        if (find_hash_function(row.hash_function->name()) == row.hash_function.get() &&
-            std::ranges::count(functions, row.hash_function.get()) == 0) {
+        if (std::ranges::count(functions, row.hash_function.get()) == 0) {
             functions.push_back(row.hash_function.get());
         }
     }

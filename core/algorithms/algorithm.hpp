@@ -16,15 +16,17 @@ namespace adit::algorithms {
 /// The protocols that pools and nodes speak. core/pools/dialects implements them.
 enum class DialectKind { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2, kawpow };
 
+/// All that Adit knows about one algorithm.
 struct Row {
-    std::string_view name;   ///< As users write it, in lower case.
-    std::string_view coins;  ///< For people to read.
-    /// The family, with this algorithm's parameters.
+    std::string_view name;   ///< The name that users write, in lower case.
+    std::string_view coins;  ///< The coins that use it, for people to read.
+    /// The family, with this algorithm's parameters. Rows whose functions have one name must share one
+    /// object.
     std::shared_ptr<const HashFunction> hash_function;
     EpochRules epochs;
     /// The mean time between blocks, each of which ends a job.
     std::chrono::seconds block_time;
-    /// What its stratum pools speak, in the order in which detection tries them.
+    /// The dialects that its stratum pools speak, in the order in which detection tries them.
     std::vector<DialectKind> dialects;
 };
 
@@ -34,7 +36,7 @@ const std::vector<Row>& table();
 /// Refers to one row. It has no default, so no mistake can turn into some algorithm.
 class Algorithm {
 public:
-    /// Takes the name in any letter case.
+    /// Finds an algorithm by its name in any letter case.
     static std::optional<Algorithm> find(std::string_view name);
 
     /// Throws std::invalid_argument for an unknown name.
@@ -58,7 +60,7 @@ std::string algorithm_names();
 /// The distinct hash functions of the table, in its order.
 std::vector<const HashFunction*> hash_functions();
 
-/// Finds one by the name that the plugin ABI uses. Returns null for an unknown name.
+/// Finds a hash function by the name that the plugin ABI uses. Returns null for an unknown name.
 const HashFunction* find_hash_function(std::string_view name);
 
 }  // namespace adit::algorithms

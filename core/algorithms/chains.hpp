@@ -1,4 +1,7 @@
-// Runs a family's chain, which computes one hash a round at a time, over a light cache.
+// Computes hashes from a light cache, for any family whose hash is a chain of reads from the dataset.
+//
+// A Chain holds the state of one hash. The family's start(chain, attempt) begins it. In each round,
+// next_read() says which items it needs, and take_round() is given them. finish() returns the result.
 #pragma once
 
 #include "algorithms/hash_function.hpp"
@@ -10,6 +13,7 @@
 
 namespace adit::algorithms {
 
+/// Advances up to attempts_at_once hashes together, so that the items of each round are computed in one go.
 template <class Chain, class Start>
 void run_side_by_side(const LightDataset& dataset, std::span<const Attempt> attempts,
                       std::span<HashResult> results, Start start) noexcept {
@@ -37,6 +41,7 @@ void run_side_by_side(const LightDataset& dataset, std::span<const Attempt> atte
     }
 }
 
+/// Computes all hinted items in one go, and then runs the hash, recomputing any read that the hint got wrong.
 template <class Chain, class Start>
 HashResult follow_hint(const LightDataset& dataset, const Attempt& attempt, Reads& hint,
                        Start start) noexcept {
@@ -65,7 +70,7 @@ HashResult follow_hint(const LightDataset& dataset, const Attempt& attempt, Read
     return chain.finish();
 }
 
-/// start(chain, attempt) begins a hash.
+/// Hashes any number of attempts.
 template <class Chain, class Start>
 std::vector<HashResult> run_chains(const LightDataset& dataset, std::span<const Attempt> attempts,
                                    Start start) {

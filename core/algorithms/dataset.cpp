@@ -11,11 +11,11 @@ namespace {
 
 constexpr std::size_t items_at_once = 64;
 
-/// A prefetch waits for its page-table walk. In a run of them, the walks overlap.
+/// Prefetches are issued in runs of this many, so that their page-table walks overlap.
 constexpr std::size_t prefetch_run = 16;
 
-/// An item that is being computed.
-struct alignas(sizeof(Hash512)) Mixture {
+/// A dataset item that has taken in only some of its parents.
+struct alignas(sizeof(Hash512)) PartialItem {
     ItemWords words;
     std::uint32_t index;
     const Hash512* next_parent;
@@ -30,34 +30,34 @@ const Hash512& cache_item(const LightDataset& dataset, std::uint32_t index) noex
     return dataset.light_cache[index % static_cast<std::uint32_t>(dataset.light_cache.size())];
 }
 
-// GCC copies a whole item by narrow stores, and the wide loads that follow them then stall.
-[[gnu::always_inline]] inline void take_parent(Mixture& mixture) noexcept {
+// This works in halves because GCC copies a whole item by narrow stores, which stall the next wide loads.
+[[gnu::always_inline]] inline void take_parent(PartialItem& partial) noexcept {
     using Half [[gnu::vector_size(32), gnu::aligned(1), gnu::may_alias]] = std::uint32_t;
-    Half* const words = reinterpret_cast<Half*>(mixture.words.data());
-    const Half* const parent = reinterpret_cast<const Half*>(mixture.next_parent);
+    Half* const words = reinterpret_cast<Half*>(partial.words.data());
+    const Half* const parent = reinterpret_cast<const Half*>(partial.next_parent);
     words[0] = words[0] * fnv_prime ^ parent[0];
     words[1] = words[1] * fnv_prime ^ parent[1];
 }
 
-/// Each mixture asks for its next parent, which arrives while the others take theirs.
-ADIT_CLONED_FOR_AVX2 void mix_parents(const LightDataset& dataset, std::span<Mixture> mixtures) noexcept {
+/// Each item prefetches its next parent, which arrives while the other items take in theirs.
+ADIT_CLONED_FOR_AVX2 void mix_parents(const LightDataset& dataset, std::span<PartialItem> partials) noexcept {
     for (std::uint32_t j = 0; j < dataset.parents; ++j) {
-        for (std::size_t first = 0; first < mixtures.size(); first += prefetch_run) {
-            const auto run = mixtures.subspan(first, std::min(prefetch_run, mixtures.size() - first));
-            for (Mixture& mixture : run) {
+        for (std::size_t first = 0; first < partials.size(); first += prefetch_run) {
+            const auto run = partials.subspan(first, std::min(prefetch_run, partials.size() - first));
+            for (PartialItem& partial : run) {
                 if (j > 0) {
-                    take_parent(mixture);
+                    take_parent(partial);
                 }
-                mixture.next_parent =
-                    &cache_item(dataset, fnv(mixture.index ^ j, mixture.words[j % mixture.words.size()]));
+                partial.next_parent =
+                    &cache_item(dataset, fnv(partial.index ^ j, partial.words[j % partial.words.size()]));
             }
-            for (const Mixture& mixture : run) {
-                __builtin_prefetch(mixture.next_parent);
+            for (const PartialItem& partial : run) {
+                __builtin_prefetch(partial.next_parent);
             }
         }
     }
-    for (Mixture& mixture : mixtures) {
-        take_parent(mixture);
+    for (PartialItem& partial : partials) {
+        take_parent(partial);
     }
 }
 
@@ -65,10 +65,10 @@ ADIT_CLONED_FOR_AVX2 void mix_parents(const LightDataset& dataset, std::span<Mix
 
 void dataset_items(const LightDataset& dataset, std::span<const std::uint32_t> indices,
                    std::span<Hash512> items) noexcept {
-    std::array<Mixture, items_at_once> mixtures;
+    std::array<PartialItem, items_at_once> partials;
     for (std::size_t i = 0; i < indices.size();) {
         std::size_t count = 0;
-        for (; i < indices.size() && count < mixtures.size(); ++i) {
+        for (; i < indices.size() && count < partials.size(); ++i) {
             const std::uint32_t index = indices[i];
             if (index < dataset.first_items.size()) {
                 items[i] = dataset.first_items[index];
@@ -76,14 +76,14 @@ void dataset_items(const LightDataset& dataset, std::span<const std::uint32_t> i
             }
             auto words = std::bit_cast<ItemWords>(cache_item(dataset, index));
             words[0] ^= index;
-            mixtures[count++] = {
+            partials[count++] = {
                 .words = std::bit_cast<ItemWords>(hash_of(words)), .index = index, .result = &items[i]};
         }
         if (count > 0) {
-            mix_parents(dataset, std::span(mixtures).first(count));
+            mix_parents(dataset, std::span(partials).first(count));
         }
-        for (const Mixture& mixture : std::span(mixtures).first(count)) {
-            *mixture.result = hash_of(mixture.words);
+        for (const PartialItem& partial : std::span(partials).first(count)) {
+            *partial.result = hash_of(partial.words);
         }
     }
 }

@@ -1,3 +1,4 @@
+// Ethash's light cache, and the dataset (the DAG) that is computed from it. ProgPoW uses both too.
 #pragma once
 
 #include "base/hash.hpp"
@@ -7,21 +8,21 @@
 
 namespace adit::algorithms {
 
-/// Fills all of items, which may be any number above zero. Returns false if it was stopped first.
+/// Fills the items, of which there must be at least one. Returns false if it was stopped before the end.
 bool build_light_cache(std::span<Hash512> items, const Hash256& seed,
                        const std::stop_token& stop = {}) noexcept;
 
-/// A dataset whose items are computed from its light cache when asked for.
+/// A dataset whose items are computed from its light cache when they are needed.
 struct LightDataset {
     std::span<const Hash512> light_cache;
-    std::uint32_t pages = 0;  ///< of two items each
-    std::uint32_t parents = 0;
-    std::span<const Hash512> first_items{};  ///< any number of them, which are then not computed
+    std::uint32_t pages = 0;                 ///< The dataset's size. A page is two items.
+    std::uint32_t parents = 0;               ///< The light cache items that go into each dataset item.
+    std::span<const Hash512> first_items{};  ///< Items that are already known, and so are not computed again.
 };
 
 Hash512 dataset_item(const LightDataset& dataset, std::uint32_t index) noexcept;
 
-/// The item of each index. They wait for memory together, so each takes a fraction of the time.
+/// Computes the item at each index. They wait for memory together, which is much faster than one by one.
 void dataset_items(const LightDataset& dataset, std::span<const std::uint32_t> indices,
                    std::span<Hash512> items) noexcept;
 

@@ -1,3 +1,4 @@
+// Epochs: which dataset a block's height or a seed stands for, and how large it is.
 #pragma once
 
 #include "base/hash.hpp"
@@ -7,7 +8,7 @@
 
 namespace adit::algorithms {
 
-/// Later epochs are refused, since pools name them: this one's dataset is already 17 GiB.
+/// The last epoch that a pool may ask for. Its dataset is already 17 GiB.
 inline constexpr std::uint32_t max_epoch = 2047;
 
 /// How a light cache and its dataset grow. Each has the largest prime number of items or pages that fits.
@@ -39,21 +40,21 @@ struct Epoch {
     auto operator<=>(const Epoch&) const = default;
 };
 
-/// Empty past max_epoch.
+/// Returns the block's epoch, or nothing if that is past max_epoch.
 std::optional<Epoch> epoch_of_block(const EpochRules& rules, std::uint64_t height) noexcept;
 
-/// Empty if the algorithm has no epoch up to max_epoch with this seed. Cheap enough to call for every job.
+/// Returns the epoch up to max_epoch that has this seed, if any. It is cheap enough to call for every job.
 std::optional<Epoch> epoch_of_seed(const EpochRules& rules, const Hash256& seed) noexcept;
 
-/// The epoch that the chain enters when this one ends. Empty past max_epoch.
+/// Returns the epoch that follows this one, or nothing if that is past max_epoch.
 std::optional<Epoch> next_epoch(const EpochRules& rules, const Epoch& epoch) noexcept;
 
 Hash256 seed_of(const Epoch& epoch) noexcept;
 
-/// Items of 64 bytes.
+/// The light cache's size, in items of 64 bytes.
 std::uint32_t light_cache_items(const Epoch& epoch) noexcept;
 
-/// Pages of 128 bytes.
+/// The dataset's size, in pages of 128 bytes.
 std::uint32_t dataset_pages(const Epoch& epoch) noexcept;
 
 std::uint64_t dataset_bytes(const Epoch& epoch) noexcept;

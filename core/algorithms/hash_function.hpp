@@ -4,6 +4,7 @@
 #include "algorithms/dataset.hpp"
 #include "base/hash.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <string_view>
 #include <vector>
@@ -24,7 +25,7 @@ struct HashResult {
     bool operator==(const HashResult&) const = default;
 };
 
-/// More attempts than this in one call of hash_many() save no more time.
+/// hash_many() computes this many hashes together, so passing it more saves no further time.
 inline constexpr std::size_t attempts_at_once = 32;
 
 /// Where in the dataset each of a hash's reads went, in units of read_bytes().
@@ -36,6 +37,7 @@ public:
     virtual ~HashFunction() = default;
 
     /// The name that plugins know it by. Etchash is "ethash" to them, since only its epochs differ.
+    /// It is a string literal, so its data() can be passed to C.
     virtual std::string_view name() const = 0;
 
     /// Computes one hash, which takes milliseconds.
@@ -43,21 +45,25 @@ public:
         return hash_many(dataset, {&attempt, 1}).front();
     }
 
-    /// The hashes wait for memory together, so each takes a fraction of the time of one alone.
+    /// Computes several hashes. They wait for memory together, which is much faster than one by one.
     virtual std::vector<HashResult> hash_many(const LightDataset& dataset,
                                               std::span<const Attempt> attempts) const = 0;
 
-    /// Gives the right hash whatever the hint, and corrects the hint. A right hint saves most of the time.
+    /// Computes one hash, faster if the hint has its reads right. A wrong hint is corrected, and does no
+    /// harm.
     virtual HashResult hash_with_hint(const LightDataset& dataset, const Attempt& attempt,
                                       Reads& hint) const = 0;
 
     /// The cheap check of a hit: the final hash that its claimed mix hash would give. It takes a microsecond.
     virtual Hash256 final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const = 0;
 
-    /// Every hash reads this many items from the start of the dataset, as a table. No dataset may be smaller.
+    /// Every hash reads this many items from the start of the dataset, as a table.
     virtual std::uint32_t table_items() const { return 0; }
 
-    /// Computes those items. Keeping them as LightDataset::first_items spares each hash from doing so again.
+    /// The smallest dataset that can be hashed.
+    std::uint32_t min_pages() const { return std::max(table_items() / 2, 1U); }
+
+    /// Computes the table. Keeping them as LightDataset::first_items spares each hash from doing so again.
     std::vector<Hash512> table_of(const LightDataset& dataset) const {
         std::vector<std::uint32_t> indices(table_items());
         std::iota(indices.begin(), indices.end(), 0);

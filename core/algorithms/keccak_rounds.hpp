@@ -69,7 +69,7 @@ template <class Word, class Lane>
 
 }  // namespace detail
 
-/// Keccak-f[1600] where a lane is of 64-bit words, and Keccak-f[800] where it is of 32-bit ones.
+/// Applies Keccak-f[1600] if Word has 64 bits, and Keccak-f[800] if it has 32.
 template <class Word = std::uint64_t, class Lane>
 [[gnu::always_inline]] inline void keccak_permute(KeccakState<Lane>& state) noexcept {
     constexpr std::size_t rounds = sizeof(Word) == sizeof(std::uint64_t) ? 24 : 22;

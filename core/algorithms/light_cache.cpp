@@ -1,4 +1,5 @@
-// One long chain of Keccaks that every start waits for, so the state stays in lanes from hash to hash.
+// The light cache is one long chain of Keccak hashes, and mining cannot start without it. To save time, the
+// Keccak state is kept from one hash to the next.
 #include "algorithms/dataset.hpp"
 #include "algorithms/keccak.hpp"
 #include "algorithms/keccak_rounds.hpp"
@@ -10,10 +11,11 @@
 namespace adit::algorithms {
 namespace {
 
-constexpr int passes = 4;  // The first has no partners to mix in.
+constexpr int passes = 4;  // The first pass fills the cache, and the others mix two items into each.
 constexpr std::size_t item_lanes = sizeof(Hash512) / sizeof(std::uint64_t);
 constexpr std::uint32_t prefetch_run = 32;
 
+/// An item is replaced by the hash of the previous item and its partner, which its first word selects.
 [[gnu::always_inline]] inline const Hash512& partner_of(std::span<const Hash512> items,
                                                         std::size_t index) noexcept {
     return items[read<std::uint32_t>(&items[index], 0) % static_cast<std::uint32_t>(items.size())];
@@ -28,7 +30,7 @@ constexpr std::uint32_t prefetch_run = 32;
     }
 }
 
-ADIT_CLONED_FOR_AVX2 void chain(std::span<Hash512> items, const std::stop_token& stop) noexcept {
+ADIT_CLONED_FOR_AVX2 void run_passes(std::span<Hash512> items, const std::stop_token& stop) noexcept {
     static constexpr Hash512 no_partner{};
     KeccakState<std::uint64_t> state{};
     std::memcpy(state.data(), items.data(), sizeof(Hash512));
@@ -53,7 +55,7 @@ ADIT_CLONED_FOR_AVX2 void chain(std::span<Hash512> items, const std::stop_token&
 
 bool build_light_cache(std::span<Hash512> items, const Hash256& seed, const std::stop_token& stop) noexcept {
     items[0] = keccak512(seed);
-    chain(items, stop);
+    run_passes(items, stop);
     return !stop.stop_requested();
 }
 

@@ -7,7 +7,7 @@
 namespace adit::algorithms {
 namespace {
 
-/// numerator * 2^shift / divisor, rounded down and at most 2^256 - 1. Exact, by long division.
+/// Returns numerator * 2^shift / divisor, rounded down and at most 2^256 - 1. Long division keeps it exact.
 Hash256 quotient(std::uint16_t numerator, int shift, double divisor) noexcept {
     constexpr int mantissa_bits = std::numeric_limits<double>::digits;
     int exponent = 0;

@@ -21,7 +21,7 @@ constexpr std::uint32_t fnv1a(std::uint32_t state, std::uint32_t input) noexcept
     return (state ^ input) * fnv_prime;
 }
 
-/// An element of the memory, seen as an array of such numbers.
+/// Reads one element of memory that is taken as an array of Number, however it is aligned.
 template <class Number>
 Number read(const void* memory, std::size_t index) noexcept {
     Number number = 0;
@@ -29,7 +29,7 @@ Number read(const void* memory, std::size_t index) noexcept {
     return number;
 }
 
-/// The bytes of one, and then those of the other.
+/// Returns the bytes of the first value, followed by those of the second.
 template <class First, class Second>
 auto concatenated(const First& first, const Second& second) noexcept {
     std::array<std::uint8_t, sizeof first + sizeof second> bytes;
@@ -41,7 +41,7 @@ auto concatenated(const First& first, const Second& second) noexcept {
 }  // namespace adit::algorithms
 
 /// Compiles a function also for x86-64 with AVX2 and BMI. The loader picks the copy that suits the processor.
-/// It does so before TSan has started, which then crashes.
+/// That happens before TSan has started and would crash it, so TSan builds have one copy.
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 #define ADIT_CLONED_FOR_AVX2 [[gnu::target_clones("arch=x86-64-v3", "default")]]
 #else

@@ -1,3 +1,4 @@
+// What a pool's job gives to be hashed.
 #pragma once
 
 #include "algorithms/epoch.hpp"
@@ -7,8 +8,8 @@ namespace adit::algorithms {
 
 /// The leading bits of the nonce that a pool has fixed.
 struct Extranonce {
-    std::uint64_t value = 0;  ///< in its place at the top of the nonce; the other bits are zero
-    std::uint32_t bits = 0;   ///< below 64
+    std::uint64_t value = 0;  ///< The fixed bits, in their place at the top. The other bits are zero.
+    std::uint32_t bits = 0;   ///< How many bits are fixed. It is below 64.
 
     std::uint64_t first_nonce() const noexcept { return value; }
     std::uint64_t last_nonce() const noexcept { return value | (UINT64_MAX >> bits); }
@@ -19,7 +20,7 @@ struct Extranonce {
 struct Work {
     Hash256 header{};
     Epoch epoch;
-    std::uint64_t height = 0;  ///< zero where the pool sends none
+    std::uint64_t height = 0;  ///< It is zero if the pool sends no height.
     Hash256 target{};
     Extranonce extranonce;
 

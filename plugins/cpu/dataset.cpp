@@ -1,54 +1,55 @@
 #include "dataset.hpp"
 
 #include "algorithms/algorithm.hpp"
-#include "algorithms/progpow/progpow.hpp"
 
 namespace adit::cpu {
 namespace {
 
 constexpr std::uint64_t progress_reports = 1000;
 
-std::uint32_t table_pages(const adit_dataset_spec& spec) {
-    const std::uint32_t pages = spec.algorithm == algorithms::Algorithm("kawpow").name()
-                                    ? algorithms::ProgPowChain::table_items / 2
-                                    : 0;
-    if (spec.pages < pages) {
-        throw sdk::Error(ADIT_INVALID_ARGUMENT,
-                         "a KawPow dataset has at least " + std::to_string(pages) + " pages");
+const algorithms::HashFunction& hash_function_of(const adit_dataset_spec& spec) {
+    // The SDK's adapter has already refused any name that the plugin does not list.
+    const algorithms::HashFunction& function = *algorithms::find_hash_function(spec.algorithm);
+    if (spec.pages < function.min_pages()) {
+        throw sdk::Error(ADIT_INVALID_ARGUMENT, std::string("a ") + spec.algorithm +
+                                                    " dataset has at least " +
+                                                    std::to_string(function.min_pages()) + " pages");
     }
-    return pages;
+    return function;
 }
 
 }  // namespace
 
-Dataset::Dataset(const adit_dataset_spec& spec, const Kernel& kernel, Crew& crew,
+Dataset::Dataset(const adit_dataset_spec& spec, const Kernel& kernel, ThreadPool& pool,
                  std::atomic<std::uint64_t>& unfilled_bytes)
     : spec_(spec),
+      function_(hash_function_of(spec)),
       kernel_(kernel),
-      crew_(crew),
+      hash_group_(kernel.hash_group_for(function_)),
+      pool_(pool),
       unfilled_bytes_(unfilled_bytes),
       memory_(spec.pages * sizeof(Page) + spec.light_cache_items * sizeof(Item), unfilled_bytes),
       pages_(memory_.elements<Page>(0, spec.pages)),
       light_cache_(memory_.elements<Item>(pages_.size_bytes(), spec.light_cache_items)),
-      kawpow_table_(table_pages(spec)),
+      table_(function_.table_items() / 2),
       chunk_filled_((spec.pages + chunk_pages - 1) / chunk_pages) {
     if (spec.progress(spec.progress_context, 0, spec.pages) == 0) {
         throw sdk::Error(ADIT_CANCELLED, "the dataset's build was given up");
     }
     std::memcpy(light_cache_.data(), spec.light_cache, light_cache_.size_bytes());
-    kernel_.compute_pages(view(), 0, kawpow_table_);
+    kernel_.compute_pages(view(), 0, table_);
     unfilled_bytes_ += pages_.size_bytes();
-    crew_.add_build(*this);
+    pool_.add_build(*this);
 }
 
 Dataset::~Dataset() {
-    crew_.withdraw(*this);
+    pool_.cancel(*this);
     unfilled_bytes_ -= (spec_.pages - filled_pages_) * sizeof(Page);
 }
 
 DatasetView Dataset::view() const noexcept {
-    return {light_cache_, pages_, spec_.parents, kawpow_table_.empty() ? nullptr : kawpow_table_.data(),
-            filled_pages_ == spec_.pages ? nullptr : chunk_filled_.data()};
+    return {&function_,    light_cache_,  pages_,
+            spec_.parents, table_.data(), filled_pages_ == spec_.pages ? nullptr : chunk_filled_.data()};
 }
 
 void Dataset::read_items(std::uint32_t first, std::span<std::uint8_t> items) {
@@ -87,9 +88,9 @@ void Dataset::count_filled(std::uint32_t pages) {
     const std::scoped_lock lock(progress_mutex_);
     unfilled_bytes_ -= pages * sizeof(Page);
     const std::uint64_t done = filled_pages_ += pages;
-    const bool is_news =
+    const bool worth_reporting =
         done * progress_reports / spec_.pages != (done - pages) * progress_reports / spec_.pages;
-    if (is_news && !abandoned_) {
+    if (worth_reporting && !abandoned_) {
         abandoned_ = spec_.progress(spec_.progress_context, done, spec_.pages) == 0;
     }
 }

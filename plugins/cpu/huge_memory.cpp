@@ -11,9 +11,9 @@ namespace {
 constexpr std::uint64_t mib = 1 << 20;
 constexpr std::size_t huge_page_bytes = 2 * mib;
 
-void* map_if_free(std::uint64_t bytes, std::uint64_t promised) {
+void* map_if_free(std::uint64_t bytes, std::uint64_t untouched_bytes) {
     const std::uint64_t available = available_memory();
-    const std::uint64_t free = available - std::min(available, promised);
+    const std::uint64_t free = available - std::min(available, untouched_bytes);
     const std::string sizes = "needs " + std::to_string(bytes / mib) + " MiB of memory, and " +
                               std::to_string(free / mib) + " MiB is free";
     if (bytes > free) {
@@ -28,16 +28,16 @@ void* map_if_free(std::uint64_t bytes, std::uint64_t promised) {
 
 }  // namespace
 
-HugeMemory::HugeMemory(std::uint64_t bytes, std::uint64_t promised)
+HugePageMemory::HugePageMemory(std::uint64_t bytes, std::uint64_t untouched_bytes)
     : mapped_bytes_(std::min(bytes, UINT64_MAX - huge_page_bytes) + huge_page_bytes),
-      mapping_(map_if_free(mapped_bytes_, promised)),
+      mapping_(map_if_free(mapped_bytes_, untouched_bytes)),
       start_(mapping_) {
     std::size_t space = mapped_bytes_;
     std::align(huge_page_bytes, bytes, start_, space);
-    madvise(start_, bytes, MADV_HUGEPAGE);  // Only advice: small pages are slower, and as right.
+    madvise(start_, bytes, MADV_HUGEPAGE);  // If this fails, small pages work too, only slower.
 }
 
-HugeMemory::~HugeMemory() {
+HugePageMemory::~HugePageMemory() {
     munmap(mapping_, mapped_bytes_);
 }
 

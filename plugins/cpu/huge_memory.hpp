@@ -7,14 +7,14 @@
 namespace adit::cpu {
 
 /// Zeroed memory in transparent huge pages, which spare random reads most of their page-table walks.
-class HugeMemory {
+class HugePageMemory {
 public:
-    /// Linux lends memory that it lacks, and kills whoever touches it. So this throws ADIT_OUT_OF_MEMORY
-    /// unless the bytes are free now, besides those that are promised: mapped earlier, and not yet touched.
-    HugeMemory(std::uint64_t bytes, std::uint64_t promised);
-    ~HugeMemory();
-    HugeMemory(const HugeMemory&) = delete;
-    HugeMemory& operator=(const HugeMemory&) = delete;
+    /// Throws ADIT_OUT_OF_MEMORY unless the bytes are free now, because Linux would map them anyway and kill
+    /// the process later. Memory that was mapped earlier and is still untouched does not count as free.
+    HugePageMemory(std::uint64_t bytes, std::uint64_t untouched_bytes);
+    ~HugePageMemory();
+    HugePageMemory(const HugePageMemory&) = delete;
+    HugePageMemory& operator=(const HugePageMemory&) = delete;
 
     template <class Element>
     std::span<Element> elements(std::uint64_t byte_offset, std::uint64_t count) const noexcept {

@@ -1,38 +1,54 @@
 #include "kernel.hpp"
 
-#include "vector_ethash.hpp"
-#include "vector_kawpow.hpp"
+#include "ethash/hash_group.hpp"
+#include "progpow/hash_group.hpp"
+#include "vector_dataset.hpp"
 
 namespace adit::cpu {
 namespace {
 
 // Function attributes set the instruction set, not compiler flags: with flags, the linker could pick a
 // copy of some inline library function that other processors cannot run.
-#define ADIT_DEFINE_KERNEL(Name, vector_bytes, ...)                                                          \
-    struct Name {                                                                                            \
-        using Lanes [[gnu::vector_size(vector_bytes)]] = std::uint64_t;                                      \
-        using Words [[gnu::vector_size(vector_bytes)]] = std::uint32_t;                                      \
-        using Code = VectorEthash<Lanes, Words>;                                                             \
-        [[__VA_ARGS__]] static void compute_pages(const DatasetView& dataset, std::uint32_t first,           \
-                                                  std::span<Page> pages) noexcept {                          \
-            Code::compute_pages(dataset, first, pages);                                                      \
-        }                                                                                                    \
-        [[__VA_ARGS__]] static void hash_group(const DatasetView& dataset, const algorithms::Attempt& first, \
-                                               std::span<Hashed> results) noexcept {                         \
-            if (dataset.kawpow_table == nullptr) {                                                           \
-                Code::hash_group(dataset, first, results);                                                   \
-            } else {                                                                                         \
-                hash_kawpow_group<Code>(dataset, first, results);                                            \
-            }                                                                                                \
-        }                                                                                                    \
-        [[__VA_ARGS__]] static void spin(std::span<Page, 2> state, std::uint64_t rounds) noexcept {          \
-            Code::spin(state, rounds);                                                                       \
-        }                                                                                                    \
+#define ADIT_DEFINE_KERNEL(Name, vector_bytes, ...)                                                      \
+    struct Name {                                                                                        \
+        using Lanes [[gnu::vector_size(vector_bytes)]] = std::uint64_t;                                  \
+        using Words [[gnu::vector_size(vector_bytes)]] = std::uint32_t;                                  \
+        using Vectors = VectorDataset<Lanes, Words>;                                                     \
+        [[__VA_ARGS__]] static void compute_pages(const DatasetView& dataset, std::uint32_t first,       \
+                                                  std::span<Page> pages) noexcept {                      \
+            Vectors::compute_pages(dataset, first, pages);                                               \
+        }                                                                                                \
+        template <class Family>                                                                          \
+        [[__VA_ARGS__]] static void hash(const DatasetView& dataset, const algorithms::Attempt& first,   \
+                                         std::span<HashOutput> results) noexcept {                       \
+            hash_group<Vectors>(static_cast<const Family&>(*dataset.function), dataset, first, results); \
+        }                                                                                                \
+        [[__VA_ARGS__]] static void multiply_and_xor(std::span<Page, 2> state,                           \
+                                                     std::uint64_t rounds) noexcept {                    \
+            Vectors::multiply_and_xor(state, rounds);                                                    \
+        }                                                                                                \
     }
+
+/// Names the families that this plugin has. Each has a folder, with an overload of hash_group().
+template <class Compiled>
+HashGroup hash_group_for(const algorithms::HashFunction& function) noexcept {
+    if (dynamic_cast<const algorithms::Ethash*>(&function) != nullptr) {
+        return Compiled::template hash<algorithms::Ethash>;
+    }
+    if (dynamic_cast<const algorithms::ProgPow*>(&function) != nullptr) {
+        return Compiled::template hash<algorithms::ProgPow>;
+    }
+    return nullptr;
+}
 
 template <class Compiled>
 constexpr Kernel kernel_of(const char* option, const char* label, bool (*is_supported)() noexcept) {
-    return {option, label, is_supported, Compiled::compute_pages, Compiled::hash_group, Compiled::spin};
+    return {option,
+            label,
+            is_supported,
+            Compiled::compute_pages,
+            hash_group_for<Compiled>,
+            Compiled::multiply_and_xor};
 }
 
 ADIT_DEFINE_KERNEL(Portable, 16, gnu::flatten);

@@ -11,7 +11,7 @@
 
 namespace adit::cpu {
 
-/// Hashes that one thread interleaves, so that the memory reads of each wait behind the work of the others.
+/// A thread interleaves this many hashes, so that each waits for memory while the others are computed.
 inline constexpr std::uint32_t group_size = 32;
 
 /// A dataset is filled a chunk at a time. One takes about as long as a group hashed from the light cache.
@@ -24,7 +24,7 @@ struct alignas(64) Item {
 using Page = std::array<Item, 2>;
 
 [[gnu::always_inline]] inline void prefetch(const Item& item) noexcept {
-    constexpr int into_second_level = 2;  // It tracks more reads at once than the first.
+    constexpr int into_second_level = 2;  // That cache tracks more pending reads than the first level.
     __builtin_prefetch(&item, 0, into_second_level);
 }
 
@@ -33,37 +33,44 @@ using Page = std::array<Item, 2>;
     prefetch(page[1]);
 }
 
+/// What a kernel needs of a dataset, which may still be filling.
 struct DatasetView {
+    const algorithms::HashFunction* function = nullptr;
     std::span<const Item> light_cache;
     std::span<Page> pages;
     std::uint32_t parents = 0;
-    const Page* kawpow_table = nullptr;               ///< null in a dataset for Ethash
-    const std::atomic<bool>* chunk_filled = nullptr;  ///< null once all of them are
+    const Page* table = nullptr;                      ///< A copy of the function's table, if it has one.
+    const std::atomic<bool>* chunk_filled = nullptr;  ///< A flag for each chunk, or null if all are filled.
 
+    bool is_whole() const noexcept { return chunk_filled == nullptr; }
     bool holds(std::uint32_t page) const noexcept {
-        return chunk_filled == nullptr || chunk_filled[page / chunk_pages].load(std::memory_order_acquire);
+        return is_whole() || chunk_filled[page / chunk_pages].load(std::memory_order_acquire);
     }
 };
 
-struct Hashed {
-    std::uint64_t leading_bits;  ///< of the final hash, to compare with a boundary
+struct HashOutput {
+    std::uint64_t leading_bits;  ///< The top of the final hash, to compare with a boundary.
     Hash256 mix_hash;
 };
 
+/// Hashes up to group_size consecutive nonces, computing the pages that the dataset does not hold yet.
+using HashGroup = void (*)(const DatasetView& dataset, const algorithms::Attempt& first,
+                           std::span<HashOutput> results) noexcept;
+
+/// The code for one instruction set.
 struct Kernel {
-    const char* option;  ///< the value of the option simd
-    const char* label;
+    const char* option;  ///< The value of the option simd that selects it.
+    const char* label;   ///< The name that users see.
     bool (*is_supported)() noexcept;
     /// Computes consecutive pages from the light cache.
     void (*compute_pages)(const DatasetView& dataset, std::uint32_t first, std::span<Page> pages) noexcept;
-    /// Hashes up to group_size consecutive nonces, computing the pages that the dataset does not hold yet.
-    void (*hash_group)(const DatasetView& dataset, const algorithms::Attempt& first,
-                       std::span<Hashed> results) noexcept;
-    /// Takes one multiply-and-xor step on each word for each of the rounds.
-    void (*spin)(std::span<Page, 2> state, std::uint64_t rounds) noexcept;
+    /// Returns the code for the function's family, or null if this plugin lacks that family.
+    HashGroup (*hash_group_for)(const algorithms::HashFunction& function) noexcept;
+    /// Takes one multiply-and-xor step on each word in each round, for the probe to time.
+    void (*multiply_and_xor)(std::span<Page, 2> state, std::uint64_t rounds) noexcept;
 };
 
-/// Fastest first. The last runs anywhere.
+/// Lists the kernels, fastest first. The last one runs on any processor.
 std::span<const Kernel> kernels() noexcept;
 
 }  // namespace adit::cpu

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What follows the key and its separator on the first line that begins with the key, or nothing.
+/// Returns the value on the first line that begins with the key, or an empty string.
 std::string field(const fs::path& path, std::string_view key) {
     std::ifstream file(path);
     for (std::string line; std::getline(file, line);) {
@@ -30,7 +30,7 @@ std::uint64_t number(const fs::path& path, std::string_view key = {}) {
     return std::strtoull(field(path, key).c_str(), nullptr, 10);
 }
 
-/// This process's group and those above it, up to the root, which is where a container sees its own limits.
+/// Lists this process's control group and all above it. A container sees its own limits at the root.
 std::vector<fs::path> control_groups() {
     std::vector<fs::path> groups{"/sys/fs/cgroup"};
     for (const fs::path& name : fs::path(field("/proc/self/cgroup", "0::")).relative_path()) {

@@ -8,15 +8,15 @@ namespace adit::cpu {
 
 std::string processor_name();
 
-/// "amd", "intel", or empty.
+/// Returns "amd", "intel", or an empty string.
 std::string processor_vendor();
 
-/// The hardware threads that this process may run on, and that its control groups' quotas can keep busy.
+/// Counts the hardware threads that this process may use, within its control groups' CPU quotas.
 std::uint32_t usable_threads();
 
 std::uint64_t total_memory();
 
-/// What can be taken without swapping, and without passing the limit of a control group.
+/// Returns the bytes that can be taken without swapping, and without passing a control group's limit.
 std::uint64_t available_memory();
 
 }  // namespace adit::cpu

@@ -1,4 +1,5 @@
 // The CPU plugin: all of the machine's processors as one device.
+#include "algorithms/algorithm.hpp"
 #include "device.hpp"
 #include "kernel.hpp"
 #include "machine.hpp"
@@ -36,10 +37,23 @@ const Kernel& choose_kernel(const std::string& simd) {
     throw sdk::Error(ADIT_UNSUPPORTED, "this processor cannot run simd=" + simd);
 }
 
+/// Lists the table's hash functions whose families this plugin has, and then a null.
+std::vector<const char*> supported_algorithms() {
+    std::vector<const char*> names;
+    for (const algorithms::HashFunction* function : algorithms::hash_functions()) {
+        if (kernels().back().hash_group_for(*function) != nullptr) {
+            names.push_back(function->name().data());
+        }
+    }
+    names.push_back(nullptr);
+    return names;
+}
+
 struct Backend {
     static constexpr const char* name = "cpu";
     static constexpr const char* version = ADIT_VERSION;
-    static constexpr const char* algorithms[] = {"ethash", "kawpow", nullptr};
+    static inline const std::vector<const char*> algorithm_list = supported_algorithms();
+    static inline const char* const* const algorithms = algorithm_list.data();
 #ifdef __x86_64__
     static constexpr const char* architectures[] = {"avx512", "avx2", "portable", nullptr};
 #else
@@ -59,8 +73,8 @@ struct Backend {
         return {info};
     }
 
-    static std::unique_ptr<Device> open(const adit_host& /*host*/, const std::string& id,
-                                        const sdk::Options& chosen) {
+    static std::unique_ptr<sdk::ProbedDevice> open(const adit_host& /*host*/, const std::string& id,
+                                                   const sdk::Options& chosen) {
         if (id != device_id) {
             throw sdk::Error(ADIT_INVALID_ARGUMENT, "the CPU plugin has no device " + id);
         }
@@ -69,7 +83,7 @@ struct Backend {
             throw sdk::Error(ADIT_INVALID_ARGUMENT,
                              "threads is 1 to " + std::to_string(threads_option.maximum));
         }
-        return std::make_unique<Device>(choose_kernel(chosen.text(simd_option.name, "auto")), threads);
+        return open_device(choose_kernel(chosen.text(simd_option.name, "auto")), threads);
     }
 };
 

@@ -14,7 +14,7 @@ constexpr std::uint64_t rounds_per_block = 1 << 20;
 constexpr std::uint64_t reads_per_block = 1 << 16;
 
 /// Calls a function once with each block's number.
-class Launch final : public Job {
+class Launch final : public Task {
 public:
     Launch(std::uint64_t blocks, std::function<void(std::uint64_t)> body)
         : blocks_(blocks), body_(std::move(body)) {}
@@ -33,13 +33,13 @@ private:
     std::atomic<std::uint64_t> next_block_ = 0;
 };
 
-void launch(Crew& crew, std::uint64_t blocks, std::function<void(std::uint64_t)> body) {
-    Launch job(blocks, std::move(body));
-    crew.add_search(job);
-    crew.wait(job);
+void launch(ThreadPool& pool, std::uint64_t blocks, std::function<void(std::uint64_t)> body) {
+    Launch task(blocks, std::move(body));
+    pool.add_search(task);
+    pool.wait(task);
 }
 
-/// Other programs can only slow an attempt down, so the quickest is the truest.
+/// Times the quickest of several attempts, since other programs can only slow one down.
 double least_seconds(const std::function<void()>& attempt) {
     auto least = Clock::duration::max();
     for (int i = 0; i < attempts; ++i) {
@@ -55,7 +55,7 @@ void keep(std::uint32_t value) {
     asm volatile("" : : "r"(value));
 }
 
-/// No address depends on a read, so they are all asked for well ahead.
+/// No address depends on an earlier read, so each is prefetched well ahead.
 template <std::size_t ItemsPerRead>
 void read_at_random(std::span<const Item> memory, std::uint64_t state) {
     const std::uint64_t places = memory.size() / ItemsPerRead;
@@ -78,18 +78,18 @@ void read_at_random(std::span<const Item> memory, std::uint64_t state) {
 
 }  // namespace
 
-double measure_random_reads(Crew& crew, std::span<Item> memory, std::uint32_t read_bytes) {
+double measure_random_reads(ThreadPool& pool, std::span<Item> memory, std::uint32_t read_bytes) {
     // Untouched memory is all one page of zeros, which would stay in the cache.
     constexpr std::size_t items_per_block = (2 << 20) / sizeof(Item);
-    launch(crew, (memory.size() + items_per_block - 1) / items_per_block, [&](std::uint64_t block) {
+    launch(pool, (memory.size() + items_per_block - 1) / items_per_block, [&](std::uint64_t block) {
         const auto rest = memory.subspan(block * items_per_block);
         std::ranges::fill(rest.first(std::min(items_per_block, rest.size())), Item{{1}});
     });
 
     const auto read = read_bytes == sizeof(Page) ? read_at_random<2> : read_at_random<4>;
-    const std::uint64_t blocks = 128 * crew.size();
+    const std::uint64_t blocks = 128 * pool.size();
     const double seconds =
-        least_seconds([&] { launch(crew, blocks, [&](std::uint64_t block) { read(memory, block); }); });
+        least_seconds([&] { launch(pool, blocks, [&](std::uint64_t block) { read(memory, block); }); });
     return static_cast<double>(blocks * reads_per_block) / seconds;
 }
 
@@ -104,17 +104,17 @@ double measure_one_thread() {
            });
 }
 
-double measure_whole_device(Crew& crew, const Kernel& kernel) {
+double measure_whole_device(ThreadPool& pool, const Kernel& kernel) {
     constexpr std::uint64_t words = 2 * sizeof(Page) / sizeof(std::uint32_t);
-    const std::uint32_t blocks = 4 * crew.size();
-    return static_cast<double>(blocks * rounds_per_block * words) / measure_launch(crew, kernel, blocks);
+    const std::uint32_t blocks = 4 * pool.size();
+    return static_cast<double>(blocks * rounds_per_block * words) / measure_launch(pool, kernel, blocks);
 }
 
-double measure_launch(Crew& crew, const Kernel& kernel, std::uint32_t blocks) {
+double measure_launch(ThreadPool& pool, const Kernel& kernel, std::uint32_t blocks) {
     return least_seconds([&] {
-        launch(crew, blocks, [&](std::uint64_t /*block*/) {
+        launch(pool, blocks, [&](std::uint64_t /*block*/) {
             std::array<Page, 2> state{};
-            kernel.spin(state, rounds_per_block);
+            kernel.multiply_and_xor(state, rounds_per_block);
         });
     });
 }

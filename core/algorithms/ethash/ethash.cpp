@@ -7,54 +7,63 @@
 #include <bit>
 
 namespace adit::algorithms {
+namespace {
 
-Hash512 ethash_opening(const Hash256& header, std::uint64_t nonce) noexcept {
+Hash512 opening_hash(const Hash256& header, std::uint64_t nonce) noexcept {
     return keccak512(concatenated(header, nonce));
 }
 
-Hash256 ethash_closing(const Hash512& opening, const Hash256& mix_hash) noexcept {
+Hash256 closing_hash(const Hash512& opening, const Hash256& mix_hash) noexcept {
     return keccak256(concatenated(opening, mix_hash));
 }
 
-void EthashChain::start(const Hash256& header, std::uint64_t nonce) noexcept {
-    opening_ = ethash_opening(header, nonce);
-    mix_ = std::bit_cast<decltype(mix_)>(concatenated(opening_, opening_));
-}
+/// Computes one hash, a round at a time, as chains.hpp describes.
+class EthashChain {
+public:
+    static constexpr std::uint32_t items_per_read = 2;
 
-std::uint32_t EthashChain::next_read(std::uint32_t round, std::uint32_t pages) const noexcept {
-    return fnv(round ^ read<std::uint32_t>(&opening_, 0), mix_[round % mix_.size()]) % pages;
-}
-
-void EthashChain::take_round(std::uint32_t /*round*/, const void* page) noexcept {
-    for (std::size_t k = 0; k < mix_.size(); ++k) {
-        mix_[k] = fnv(mix_[k], read<std::uint32_t>(page, k));
+    static void start(EthashChain& chain, const Attempt& attempt) noexcept {
+        chain.opening_ = opening_hash(attempt.header, attempt.nonce);
+        chain.mix_ = std::bit_cast<decltype(mix_)>(concatenated(chain.opening_, chain.opening_));
     }
-}
 
-HashResult EthashChain::finish() const noexcept {
-    std::array<std::uint32_t, 8> folded{};
-    for (std::size_t k = 0; k < folded.size(); ++k) {
-        folded[k] = fnv(fnv(fnv(mix_[4 * k], mix_[4 * k + 1]), mix_[4 * k + 2]), mix_[4 * k + 3]);
+    std::uint32_t next_read(std::uint32_t round, std::uint32_t pages) const noexcept {
+        return fnv(round ^ read<std::uint32_t>(&opening_, 0), mix_[round % mix_.size()]) % pages;
     }
-    const auto mix_hash = std::bit_cast<Hash256>(folded);
-    return {mix_hash, ethash_closing(opening_, mix_hash)};
-}
+
+    void take_round(std::uint32_t /*round*/, const void* page) noexcept {
+        for (std::size_t k = 0; k < mix_.size(); ++k) {
+            mix_[k] = fnv(mix_[k], read<std::uint32_t>(page, k));
+        }
+    }
+
+    HashResult finish() const noexcept {
+        std::array<std::uint32_t, 8> folded{};
+        for (std::size_t k = 0; k < folded.size(); ++k) {
+            folded[k] = fnv(fnv(fnv(mix_[4 * k], mix_[4 * k + 1]), mix_[4 * k + 2]), mix_[4 * k + 3]);
+        }
+        const auto mix_hash = std::bit_cast<Hash256>(folded);
+        return {mix_hash, closing_hash(opening_, mix_hash)};
+    }
+
+private:
+    Hash512 opening_;
+    std::array<std::uint32_t, 32> mix_;
+};
+
+}  // namespace
 
 std::vector<HashResult> Ethash::hash_many(const LightDataset& dataset,
                                           std::span<const Attempt> attempts) const {
-    return run_chains<EthashChain>(dataset, attempts, [](EthashChain& chain, const Attempt& one) {
-        chain.start(one.header, one.nonce);
-    });
+    return run_chains<EthashChain>(dataset, attempts, EthashChain::start);
 }
 
 HashResult Ethash::hash_with_hint(const LightDataset& dataset, const Attempt& attempt, Reads& hint) const {
-    return follow_hint<EthashChain>(dataset, attempt, hint, [](EthashChain& chain, const Attempt& one) {
-        chain.start(one.header, one.nonce);
-    });
+    return follow_hint<EthashChain>(dataset, attempt, hint, EthashChain::start);
 }
 
 Hash256 Ethash::final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const {
-    return ethash_closing(ethash_opening(header, nonce), mix_hash);
+    return closing_hash(opening_hash(header, nonce), mix_hash);
 }
 
 }  // namespace adit::algorithms

@@ -15,7 +15,7 @@ struct ProgPowParameters {
     static constexpr std::uint32_t max_steps = 32;  ///< The limit on each of the two counts of steps.
     static constexpr std::size_t tag_length = 15;
 
-    std::string_view name;                ///< The name that plugins know the variant by.
+    std::string_view name;                ///< The name that plugins know it by, as a string literal.
     std::uint64_t blocks_per_period = 0;  ///< The program changes after this many blocks.
     std::uint32_t registers = 0;          ///< The registers in each lane. A math step needs two.
     std::uint32_t table_steps = 0;  ///< Table reads in each round: the specification's cache operations.

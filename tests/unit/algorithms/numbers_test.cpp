@@ -49,6 +49,14 @@ TEST(Algorithms, AreParsedFromTheirNamesInAnyCase) {
     }
 }
 
+TEST(Algorithms, ShareAHashFunctionIfTheyShareItsName) {
+    for (const Row& row : table()) {
+        EXPECT_EQ(find_hash_function(row.hash_function->name()), row.hash_function.get()) << row.name;
+        EXPECT_EQ(std::ranges::count(hash_functions(), row.hash_function.get()), 1) << row.name;
+    }
+    EXPECT_EQ(find_hash_function("etchash"), nullptr);
+}
+
 using Epochs = Seeded;
 
 TEST_F(Epochs, HalveAtTheForks) {

@@ -27,7 +27,7 @@ struct EpochVector {
     Hash256 seed{};
     std::uint64_t light_cache_bytes = 0;
     std::uint64_t dataset_bytes = 0;
-    std::optional<Hash256> light_cache_keccak256;  ///< absent from entries that give only the sizes
+    std::optional<Hash256> light_cache_keccak256;  ///< Entries that give only the sizes lack it.
     std::map<std::uint32_t, std::string> items_in_hex;
 };
 
@@ -39,7 +39,7 @@ struct PublishedFiles {
     Hash256 dataset_sha256{};
 };
 
-/// They are built into the program, so that it can be carried to another machine.
+/// The known answers are built into the program, so that it can be carried to another machine.
 std::vector<HashVector> known_answers();
 
 /// Whether $ADIT_VECTORS is set, as the three readers below need it to be.
