@@ -1,23 +1,38 @@
 // The conformance suite. It asks only for what plugin.h demands and what the plugin claims.
 #pragma once
 
-#include <span>
+#include <chrono>
+#include <functional>
+#include <vector>
 
 namespace adit::check {
 
 class Session;
 
 struct Case {
-    const char* name;
-    const char* rule;               ///< of the ABI, which a failure breaks unless it names another
-    void (*run)(Session& session);  ///< gets the device open, and throws Broken or Skipped
+    const char* name;  ///< The name that users pass to --case.
+    const char* rule;  ///< The rule of the ABI that a failure breaks, unless the failure names another.
+    std::function<void(Session&)> run;  ///< It gets an open device, and throws Broken or Skipped.
 };
 
-/// All other cases rely on these.
-std::span<const Case> basic_cases();
+using Cases = std::vector<Case>;
 
-std::span<const Case> device_cases();
-std::span<const Case> dataset_cases();
-std::span<const Case> search_cases();
+/// A case waits this long before it cancels a batch, so that the batch has begun.
+inline constexpr std::chrono::milliseconds time_to_start(30);
+
+inline constexpr const char* cancel_rule =
+    "cancel() ends every pending batch of a lower generation, from any thread.";
+
+// The groups of cases, in the order in which they run. A case that names no hash function uses the first one
+// of the table that the plugin claims.
+
+Cases basic_cases();
+Cases dataset_cases();
+Cases search_cases();
+Cases known_answer_cases();
+Cases cancel_cases();
+Cases hash_function_cases();
+Cases variant_cases();
+Cases device_cases();
 
 }  // namespace adit::check

@@ -1,18 +1,18 @@
-// Building datasets, at once and between batches.
+// The cases for building datasets, at once and between batches.
+#include "base/text.hpp"
 #include "check/cases.hpp"
 #include "check/session.hpp"
-
-#include <cctype>
 
 namespace adit::check {
 namespace {
 
+/// Counts the words that hold a digit.
 int count_numbers(const std::string& text) {
     int count = 0;
     bool word_has_digit = false;
-    for (const unsigned char letter : text + ' ') {
+    for (const char letter : text + ' ') {
         count += letter == ' ' && word_has_digit ? 1 : 0;
-        word_has_digit = letter != ' ' && (word_has_digit || std::isdigit(letter) != 0);
+        word_has_digit = letter != ' ' && (word_has_digit || is_digit(letter));
     }
     return count;
 }
@@ -75,7 +75,7 @@ void survives_a_dataset_too_large(Session& session) {
     const Dataset& held = session.build();
     const Dataset& too_large = session.prepare({.pages = most_pages});
     if (too_large.status == ADIT_OK) {
-        // It hashes without the whole dataset.
+        // This plugin can hash without holding the whole dataset.
         session.expect_no_offset_wraps(too_large);
     } else {
         session.compare_status(ADIT_OUT_OF_MEMORY, "prepare", too_large.status);
@@ -139,8 +139,8 @@ void leaves_half_free(Session& session) {
 
 }  // namespace
 
-std::span<const Case> dataset_cases() {
-    static constexpr Case cases[] = {
+Cases dataset_cases() {
+    return {
         {"dataset.sizes", "The sizes of a dataset and of its light cache need not be a real epoch's.",
          builds_every_size},
         {"dataset.parents", "parents is any positive multiple of 16.", takes_any_parent_count},
@@ -158,7 +158,6 @@ std::span<const Case> dataset_cases() {
         {"ahead.release", "A dataset can be released before it is whole.", releases_an_unfinished_dataset},
         {"ahead.memory", "begin() is ADIT_OUT_OF_MEMORY unless half of the memory would still be free.",
          leaves_half_free}};
-    return cases;
 }
 
 }  // namespace adit::check

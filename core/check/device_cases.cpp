@@ -1,11 +1,11 @@
-// Devices, struct sizes, and the extensions that measure.
+// The two basic cases, and those for devices, struct sizes, and the extensions that measure.
+#include "base/text.hpp"
 #include "check/cases.hpp"
 #include "check/session.hpp"
-#include "os/descriptor.hpp"
+#include "os/fenced_memory.hpp"
+#include "worker/device.hpp"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cmath>
@@ -25,16 +25,22 @@ void hashes(Session& session) {
     }
 }
 
-/// In a form, # stands for a lower-case hex digit.
+/// Checks that a text field ends in a zero byte, and that its text is acceptable.
 template <std::size_t Size>
-void expect_text(const char* name, const char (&field)[Size], std::string_view form, bool may_be_empty) {
-    expect(strnlen(field, Size) < Size, fmt::format("its {} does not end in a zero byte", name));
-    std::string pattern;
-    for (const char letter : form) {
-        pattern += letter == '#' ? "[0123456789abcdef]" : std::string(1, letter);
-    }
-    expect(field[0] == 0 ? may_be_empty : fnmatch(pattern.c_str(), field, 0) == 0,
-           fmt::format("its {} is \"{}\"", name, field));
+void expect_text(const char* name, const char (&field)[Size],
+                 const std::function<bool(std::string_view)>& accepts) {
+    const std::string text = worker::text_of(field);
+    expect(text.size() < Size, fmt::format("its {} does not end in a zero byte", name));
+    expect(accepts(text), fmt::format("its {} is \"{}\"", name, text));
+}
+
+/// Says whether the text is empty or ends in the form, in which # stands for a lower-case hex digit.
+bool is_empty_or_ends_in(std::string_view text, std::string_view form) {
+    const auto fits = [](char letter, char wanted) {
+        return wanted == '#' ? is_digit(letter) || (letter >= 'a' && letter <= 'f') : letter == wanted;
+    };
+    return text.empty() ||
+           std::ranges::equal(text.substr(text.size() - std::min(text.size(), form.size())), form, fits);
 }
 
 void expect_described(const adit_device_info& info) {
@@ -42,14 +48,19 @@ void expect_described(const adit_device_info& info) {
     expect(info.kind == ADIT_DEVICE_GPU || info.kind == ADIT_DEVICE_CPU, "its kind is no ADIT_DEVICE_*");
     expect(info.compute_units > 0, "its compute_units is 0");
     expect(info.memory_bytes > 0, "its memory_bytes is 0");
-    expect_text("id", info.id, "*", false);
-    expect_text("name", info.name, "*", false);
-    expect_text("kernel", info.kernel, "*", info.problem[0] != 0);
-    expect_text("vendor", info.vendor, "*", true);
-    expect_text("pci", info.pci, "*####:##:##.#", true);
-    expect_text("uuid", info.uuid, "########-####-####-####-############", true);
-    expect(std::strpbrk(info.vendor, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == nullptr,
-           "its vendor is not in lower case");
+    const auto is_filled = [](std::string_view text) { return !text.empty(); };
+    expect_text("id", info.id, is_filled);
+    expect_text("name", info.name, is_filled);
+    expect_text("kernel", info.kernel,
+                [&](std::string_view text) { return !text.empty() || info.problem[0] != 0; });
+    expect_text("vendor", info.vendor, [](std::string_view) { return true; });
+    expect_text("pci", info.pci,
+                [](std::string_view text) { return is_empty_or_ends_in(text, "####:##:##.#"); });
+    expect_text("uuid", info.uuid, [](std::string_view text) {
+        constexpr std::string_view form = "########-####-####-####-############";
+        return text.size() <= form.size() && is_empty_or_ends_in(text, form);
+    });
+    expect(std::ranges::none_of(worker::text_of(info.vendor), is_upper), "its vendor is not in lower case");
 }
 
 void describes_itself(Session& session) {
@@ -61,9 +72,8 @@ void describes_itself(Session& session) {
     };
     Devices devices;
     session.expect_status(ADIT_OK, "enumerate", session.plugin.enumerate, &session.host, +keep, &devices);
-    std::erase_if(devices, [&](const adit_device_info& info) {
-        return session.info.id.compare(0, std::string::npos, info.id, strnlen(info.id, sizeof info.id)) != 0;
-    });
+    std::erase_if(devices,
+                  [&](const adit_device_info& info) { return worker::text_of(info.id) != session.info.id; });
     expect(devices.size() == 1, fmt::format("in another process, {} devices have its id", devices.size()));
     expect_described(devices.front());
 }
@@ -82,56 +92,55 @@ void refuses_unknown_id(Session& session) {
     expect(!session.message_text().empty(), "open() failed and left its message empty");
 }
 
-/// A copy of a struct at another size. The memory past it faults, and so does all of it once it is gone.
+/// A copy of a struct at another size. Touching a byte past it crashes, and so does touching it once it is
+/// gone.
 template <class Struct>
 class Fenced {
 public:
-    Fenced(const Struct& value, std::size_t size)
-        : memory_(
-              static_cast<char*>(mmap(nullptr, 2 * room, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
-        os::checked(mprotect(memory_, room, PROT_READ | PROT_WRITE), "map memory");
-        const std::size_t spare = -size % alignof(Struct);
+    Fenced(const Struct& value, std::size_t size) {
+        const std::size_t padding = -size % alignof(Struct);
         copy_ = static_cast<Struct*>(
-            std::memcpy(memory_ + room - spare - size, &value, std::min(size, sizeof value)));
+            std::memcpy(memory_.end() - padding - size, &value, std::min(size, sizeof value)));
         copy_->struct_size = static_cast<std::uint32_t>(size);
     }
-    Fenced(const Fenced&) = delete;
-    ~Fenced() { mprotect(memory_, room, PROT_NONE); }
 
     Struct* get() const { return copy_; }
 
 private:
-    static constexpr std::size_t room = 64 << 10;  // whole pages on every processor
-
-    char* memory_;
+    os::FencedMemory memory_;
     Struct* copy_;
 };
 
-template <std::size_t Extra, class Struct>
-Fenced<Struct> grown(const Struct& value, std::size_t first_size = sizeof(Struct)) {
-    return {value, Extra > 0 ? sizeof value + Extra : first_size};
-}
+// The sizes of the structs in ABI 1.2, the first that was released. These stay as they are when a struct
+// grows.
+constexpr std::size_t first_host_size = 32;
+constexpr std::size_t first_limits_size = 20;
+constexpr std::size_t first_spec_size = 48;
+constexpr std::size_t first_batch_size = 88;
+constexpr std::size_t first_result_size = 11'320;
 
-/// Goes through every call with structs that have so many more bytes, all zero. With none, they are those
-/// of 1.0.
-template <std::size_t Extra>
-void works_with_structs_grown_by(Session& session) {
+/// Goes through every call with structs of their first sizes, or with those that a later minor might have.
+template <bool Later>
+void works_with_other_sizes(Session& session) {
+    const auto fenced = [](const auto& value, std::size_t first_size) {
+        return Fenced(value, Later ? sizeof value + 64 : first_size);
+    };
     // The host's services last as long as the process.
-    static const auto* const host = new Fenced(grown<Extra>(session.host));
-    const auto limits = grown<Extra>(adit_device_limits{}, first_limits_size);
+    static const auto* const host = new Fenced(fenced(session.host, first_host_size));
+    const auto limits = fenced(adit_device_limits{}, first_limits_size);
     session.compare_status(ADIT_OK, "open", session.try_open_with(*host->get(), *limits.get()));
     Dataset& dataset = session.plan({});
     session.expect_status(ADIT_OK, "prepare", session.plugin.prepare, session.device,
-                          grown<Extra>(dataset.spec()).get(), &dataset.handle);
+                          fenced(dataset.spec(), first_spec_size).get(), &dataset.handle);
     session.wait_until_built(dataset);
     const adit_batch batch = batch_of(dataset, 0, ADIT_MAX_HITS + 1);
-    session.submit(*grown<Extra>(batch, first_batch_size).get());
-    const auto result = grown<Extra>(adit_batch_result{}, first_result_size);
+    session.submit(*fenced(batch, first_batch_size).get());
+    const auto result = fenced(adit_batch_result{}, first_result_size);
     expect_complete(dataset, batch, session.collect_into(*result.get()));
 }
 
-void heeds_a_short_struct(Session& session) {
-    const Fenced limits(adit_device_limits{}, offsetof(adit_device_limits, batch_microseconds));
+void fills_the_oldest_limits(Session& session) {
+    const Fenced limits(adit_device_limits{}, first_limits_size);
     session.compare_status(ADIT_OK, "open", session.try_open_with(session.host, *limits.get()));
     expect(limits.get()->queue_depth == session.limits.queue_depth, "open() left out a field that fits");
 }
@@ -174,7 +183,7 @@ void reads_sensors(Session& session) {
     const Dataset& dataset = session.build();
     const adit_batch batch = batch_of(dataset, 0, 100);
     session.submit(batch);
-    const auto fenced = grown<0>(adit_sensors{0, NAN, NAN, NAN, NAN, NAN, NAN});
+    const Fenced fenced(adit_sensors{0, NAN, NAN, NAN, NAN, NAN, NAN}, sizeof(adit_sensors));
     session.call("read", sensors.read, session.device, fenced.get());
     const adit_sensors& read = *fenced.get();
     for (const float celsius : {read.core_celsius, read.memory_celsius}) {
@@ -189,19 +198,17 @@ void reads_sensors(Session& session) {
 
 }  // namespace
 
-std::span<const Case> basic_cases() {
-    static constexpr Case cases[] = {
-        {"basic.items",
-         "prepare() builds the dataset of its spec, progress() rises to done == total, and read_items() "
-         "copies the items.",
-         builds_items},
-        {"basic.hashes", "collect() gives each hit of the submitted batch, with its nonce and its mix hash.",
-         hashes}};
-    return cases;
+Cases basic_cases() {
+    return {{"basic.items",
+             "prepare() builds the dataset of its spec, progress() rises to done == total, and read_items() "
+             "copies the items.",
+             builds_items},
+            {"basic.hashes",
+             "collect() gives each hit of the submitted batch, with its nonce and its mix hash.", hashes}};
 }
 
-std::span<const Case> device_cases() {
-    static constexpr Case cases[] = {
+Cases device_cases() {
+    return {
         {"device.description", "enumerate() fills in adit_device_info, with an id that holds in any process.",
          describes_itself},
         {"device.reopen", "A device that is closed and opened again knows nothing of earlier cancels.",
@@ -209,16 +216,15 @@ std::span<const Case> device_cases() {
         {"device.unknown_id", "open() opens the device that its id names, or fails and says why.",
          refuses_unknown_id},
         {"structs.first_size", "A struct is borrowed for its call, and no byte past struct_size is touched.",
-         works_with_structs_grown_by<0>},
-        {"structs.older", "No byte past struct_size is touched.", heeds_a_short_struct},
+         works_with_other_sizes<false>},
+        {"structs.older", "No byte past struct_size is touched.", fills_the_oldest_limits},
         {"structs.newer", "A later minor appends fields, so a larger struct_size is no error.",
-         works_with_structs_grown_by<64>},
+         works_with_other_sizes<true>},
         {"extension.unknown", "extension() gives null for a name or a revision that the plugin lacks.",
          lacks_unknown_extensions},
         {"extension.probe", "Each probe measures a positive figure or says that it does not fit.", probes},
         {"extension.sensors", "Each sensor reading is left NaN or is in its unit, and changes nothing.",
          reads_sensors}};
-    return cases;
 }
 
 }  // namespace adit::check

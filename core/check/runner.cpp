@@ -1,20 +1,19 @@
 #include "check/runner.hpp"
 
 #include "base/log.hpp"
-#include "devices/folders.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
 #include "worker/plugin_library.hpp"
 #include "worker/survey.hpp"
 
-#include <sys/mman.h>
 #include <adit/plugin.hpp>
+#include <boost/interprocess/anonymous_shared_memory.hpp>
 
 namespace adit::check {
 namespace {
 
-/// What a child leaves for its parent, however it ends.
-struct Notes {
+/// A child writes this in shared memory, so that its parent can read it even after a crash.
+struct Record {
     char place[128];
     char rule[256];
     char finding[1024];
@@ -38,46 +37,44 @@ const adit_plugin& load(const std::string& file, const Trace& trace) {
     return worker::load_plugin(file);
 }
 
-void take_notes(Notes& notes, const std::function<void(const Trace&)>& body) {
+void run_and_record(Record& record, const std::function<void(const Trace&)>& body) {
     const auto end = [&](Verdict verdict, const std::string& finding) {
-        notes.verdict = verdict;
-        sdk::set_text(notes.finding, finding);
+        record.verdict = verdict;
+        sdk::set_text(record.finding, finding);
     };
     try {
-        body([&](const std::string& place) { sdk::set_text(notes.place, place); });
+        body([&](const std::string& place) { sdk::set_text(record.place, place); });
     } catch (const Skipped& skipped) {
         end(Verdict::skipped, skipped.reason);
     } catch (const Broken& broken) {
         end(Verdict::failed, broken.finding);
-        sdk::set_text(notes.rule, broken.rule);
+        sdk::set_text(record.rule, broken.rule);
     } catch (const std::exception& failure) {
         end(Verdict::failed, failure.what());
     }
-    notes.finished = true;
+    record.finished = true;
 }
 
 }  // namespace
 
 Result Runner::attempt(const char* name, const char* rule, const Body& body) const {
-    void* const memory =
-        mmap(nullptr, sizeof(Notes), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    os::checked(memory == MAP_FAILED ? -1 : 0, "map memory");
-    const std::shared_ptr<Notes> notes(new (memory) Notes{}, [](Notes* held) { munmap(held, sizeof *held); });
+    const auto memory = boost::interprocess::anonymous_shared_memory(sizeof(Record));
+    auto* const record = new (memory.get_address()) Record{};
 
-    const auto start = worker::Clock::now();
+    const auto start = std::chrono::steady_clock::now();
     std::optional<int> wait_status = 0;
     if (deadline_) {
-        wait_status = os::run_forked([&] { take_notes(*notes, body); }, *deadline_);
+        wait_status = os::run_forked([&] { run_and_record(*record, body); }, *deadline_);
     } else {
-        take_notes(*notes, body);
+        run_and_record(*record, body);
     }
-    Result result{name, notes->verdict, notes->rule[0] != 0 ? notes->rule : rule, notes->finding,
-                  std::chrono::duration<double>(worker::Clock::now() - start).count()};
-    if (!notes->finished) {
+    Result result{name, record->verdict, record->rule[0] != 0 ? record->rule : rule, record->finding,
+                  std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+    if (!record->finished) {
         result.verdict = Verdict::failed;
         result.finding = wait_status
-                             ? fmt::format("it {} {}", os::ending_text(*wait_status), notes->place)
-                             : fmt::format("it was still {} after {} s", notes->place, deadline_->count());
+                             ? fmt::format("it {} {}", os::ending_text(*wait_status), record->place)
+                             : fmt::format("it was still {} after {} s", record->place, deadline_->count());
     }
     // Each further hang would cost a deadline, and in this process the plugin is left in an unknown state.
     result.ends_the_run = result.verdict == Verdict::failed && (!wait_status || !deadline_);
@@ -136,14 +133,16 @@ Result Runner::run(const Case& tested, const worker::DeviceInfo& device, const O
         }
         close();
     });
-    const bool is_basic = std::ranges::find(basic_cases(), tested.run, &Case::run) != basic_cases().end();
+    // All other cases rely on the basic ones.
+    const bool is_basic = std::string_view(tested.name).starts_with("basic.");
     result.ends_the_run = result.ends_the_run || (is_basic && result.verdict != Verdict::passed);
     return result;
 }
 
 std::vector<Case> all_cases() {
     std::vector<Case> cases;
-    for (const auto group : {basic_cases(), dataset_cases(), search_cases(), device_cases()}) {
+    for (const Cases& group : {basic_cases(), dataset_cases(), search_cases(), known_answer_cases(),
+                               cancel_cases(), hash_function_cases(), variant_cases(), device_cases()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;

@@ -4,21 +4,24 @@
 #include "check/cases.hpp"
 #include "check/session.hpp"
 
+#include <optional>
+
 namespace adit::check {
 
 enum class Verdict { passed, skipped, failed };
 
-/// Its texts may quote the plugin, and are not made printable.
+/// How one case ended. Its texts may quote the plugin, so make them printable before showing them.
 struct Result {
     std::string name;
     Verdict verdict = Verdict::passed;
     std::string rule;
-    std::string finding;  ///< or why the case was skipped
+    std::string finding;  ///< What went wrong, or why the case was skipped.
     double seconds = 0;
-    bool ends_the_run = false;  ///< later cases would only repeat this failure
+    bool ends_the_run = false;  ///< Later cases would only repeat this failure.
 };
 
-/// What the plugin says of itself. Without its driver it passes, with no device and the reason as a finding.
+/// What the plugin says about itself and its devices. If its driver is absent, the result is a pass with no
+/// device, and the finding gives the reason.
 struct Listing {
     Result result;
     worker::PluginInfo plugin;
@@ -44,7 +47,8 @@ private:
     std::optional<std::chrono::seconds> deadline_;
 };
 
-/// The whole suite. A case comes after those whose rules it relies on, so the first failure is the cause.
+/// Lists the whole suite. A case comes after those whose rules it relies on, so the first failure is the
+/// cause.
 std::vector<Case> all_cases();
 
 }  // namespace adit::check

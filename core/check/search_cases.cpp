@@ -1,7 +1,5 @@
-// Hashing batches, and cancelling them.
-#include "algorithms/algorithm.hpp"
+// The cases for hashing batches, cancelling them, and choosing among ways of searching.
 #include "algorithms/target.hpp"
-#include "base/hash.hpp"
 #include "check/cases.hpp"
 #include "check/session.hpp"
 #include "worker/device.hpp"
@@ -12,42 +10,6 @@
 
 namespace adit::check {
 namespace {
-
-using algorithms::Algorithm;
-
-constexpr std::chrono::milliseconds time_to_start(30);
-
-Hash256 hash_of(const char* hex) {
-    return parse_hash(hex).value();
-}
-
-// The inputs and the mix hash are those of go-ethereum's TestHashimoto.
-void knows_the_tiny_ethash(Session& session) {
-    const Dataset& dataset = session.build(
-        {.light_cache_items = 16, .pages = 256, .parents = 256, .algorithm = Algorithm("ethash")});
-    adit_batch batch = batch_of(dataset, 0, 1);
-    std::ranges::copy(hash_of("c9149cc0386e689d789a1c2f3d5d169a61a6218ed30e74414dc736e442ef3d1f"),
-                      batch.header);
-    expect(session.search(batch).hits ==
-               Hits{{0, "e4073cffaef931d37117cefd9afd27ea0f1cad6a981dd2605c4a1ac97c519800"}},
-           "the published hash of a tiny dataset is wrong");
-}
-
-void knows_ethash(Session& session) {
-    session.expect_known_hash(
-        Algorithm("ethash"),
-        {hash_of("ce20d4fe6c65649281d93c465c15489ff18b1047c80a4d9e5100535dd1f67a04"), 0, 0x641a60932176464d},
-        {hash_of("ab2e8f131954188afc7c9a68272fe7226d2ec17cbe181ccee3d773229ef4ff27"),
-         hash_of("47d713f824861c319a5371705590f1d801d1dfa428e25e4570fe0b6dd4bcdf19")});
-}
-
-void knows_kawpow(Session& session) {
-    session.expect_known_hash(
-        Algorithm("kawpow"),
-        {hash_of("abf58dc39aa940a7b9a35dfbfb384a952d740dc3b23e0ab640cce1799c6662fc"), 0, 0xe47c06c0462b0af8},
-        {hash_of("4856acbc4b133407327e48b12eeb16985efb7aa3f71deb6871b5887945fd7ace"),
-         hash_of("5ee75190c55431a0126a415f7b8130d227f2e3c10f69815c62b4087001e07ae3")});
-}
 
 void finds_exactly_the_hits(Session& session) {
     const Dataset& dataset = session.build();
@@ -113,10 +75,8 @@ void ends_at_a_share(Session& session) {
     if (session.limits.longest_batch_microseconds == 0) {
         throw Skipped{"the device allows no long batches"};
     }
-    for (const Algorithm algorithm : {Algorithm("ethash"), Algorithm("kawpow")}) {
-        if (session.implements(algorithm)) {
-            session.expect_share_ends_batch(session.build({.algorithm = algorithm}));
-        }
+    for (const algorithms::HashFunction* function : session.claimed_functions()) {
+        session.expect_share_ends_batch(session.build({.function = function}));
     }
 }
 
@@ -179,52 +139,6 @@ void compares_all_of_the_generation(Session& session) {
     expect_cancelled_in(10, session, dataset);
 }
 
-// A plugin may compile code for each period, so these cases keep to few, most of them to height 0.
-
-void hashes_random_periods(Session& session) {
-    session.expect_random_periods(2, 1);
-}
-
-void follows_the_height(Session& session) {
-    const Dataset& dataset = session.build({.algorithm = Algorithm("kawpow")});
-    std::vector<adit_batch> batches;
-    for (const std::uint64_t height : {0, 2, 3, 1, 5, 4'700'001, 4}) {
-        batches.emplace_back(batch_of(dataset, height << 20, 40)).height = height;
-    }
-    session.expect_pipeline(batches);
-}
-
-void reads_whole_rows(Session& session) {
-    for (const std::uint32_t pages : {128, 129, 130, 131, 512, 4099}) {
-        session.expect_device_works({.pages = pages, .algorithm = Algorithm("kawpow")});
-    }
-}
-
-void finds_kawpow_hits(Session& session) {
-    const Dataset& dataset = session.build({.algorithm = Algorithm("kawpow")});
-    for (const std::uint32_t count : {1, 15, 17, 129, ADIT_MAX_HITS + 9}) {
-        session.expect_search(dataset, batch_of(dataset, (1UL << 32) - count / 2, count));
-    }
-    session.expect_search(dataset, batch_of(dataset, UINT64_MAX - 2999, 3000, every_hash / 50));
-}
-
-void cancels_kawpow(Session& session) {
-    const Dataset& dataset = session.build({.algorithm = Algorithm("kawpow")});
-    const adit_batch batch = session.endless_batch(dataset, 0);
-    session.submit(batch);
-    std::this_thread::sleep_for(time_to_start);
-    session.cancel(1);
-    expect_cut_short(dataset, batch, session.collect());
-}
-
-void shares_a_device(Session& session) {
-    const Dataset& kawpow = session.build({.algorithm = Algorithm("kawpow")});
-    const Dataset& ethash = session.build({.algorithm = Algorithm("ethash")});
-    for (const Dataset* dataset : {&kawpow, &ethash, &kawpow}) {
-        session.expect_search(*dataset, batch_of(*dataset, 0, 40));
-    }
-}
-
 void expect_variants_agree(Session& session, const adit_variants_extension& table, const Dataset& dataset) {
     adit_variants listed{.struct_size = sizeof listed};
     session.call("list", table.list, session.device, dataset.handle, &listed);
@@ -248,58 +162,45 @@ void expect_variants_agree(Session& session, const adit_variants_extension& tabl
 
 void has_equal_variants(Session& session) {
     const auto& table = session.extension<adit_variants_extension>(ADIT_EXTENSION_VARIANTS);
-    for (const Algorithm algorithm : {Algorithm("ethash"), Algorithm("kawpow")}) {
-        if (session.implements(algorithm)) {
-            expect_variants_agree(session, table, session.build({.algorithm = algorithm}));
-        }
+    for (const algorithms::HashFunction* function : session.claimed_functions()) {
+        expect_variants_agree(session, table, session.build({.function = function}));
     }
 }
 
-constexpr const char* claim_rule = "Each name in algorithms is that algorithm's hash.";
-constexpr const char* pending_rule =
-    "cancel() ends every pending batch of a lower generation, from any thread.";
-
 }  // namespace
 
-std::span<const Case> search_cases() {
-    static constexpr Case cases[] = {
-        {"search.hits", "The hits of a batch are exactly its nonces that meet the boundary.",
-         finds_exactly_the_hits},
-        {"search.boundary", "A hit's first 8 bytes, read big-endian, are at most the boundary.",
-         includes_the_boundary},
-        {"search.sizes", "A search reads from all of a dataset, whatever its number of pages.",
-         searches_awkward_sizes},
-        {"search.overflow", "overflow counts the hits that did not fit.", counts_overflow},
-        {"search.counts", "Each nonce is hashed once, though count need not be a multiple of batch_unit.",
-         hashes_any_count},
-        {"search.nonce_edges", "A batch's nonces are first_nonce to first_nonce + count - 1, in 64 bits.",
-         handles_nonce_edges},
-        {"search.queue", "queue_depth batches may be pending, and collect() ends the oldest.",
-         keeps_the_queue_in_order},
-        {"known.ethash_tiny", claim_rule, knows_the_tiny_ethash},
-        {"known.ethash", claim_rule, knows_ethash},
-        {"known.kawpow", claim_rule, knows_kawpow},
-        {"cancel.before", "cancel() also ends batches of a lower generation that are submitted later.",
-         cancels_a_later_batch},
-        {"cancel.during", pending_rule, cancels_pending_batches},
-        {"cancel.own_generation", "cancel() ends only batches of a lower generation.",
-         spares_its_own_generation},
-        {"cancel.lower_generation", "A generation lower than an earlier cancel()'s changes nothing.",
-         ignores_a_lower_generation},
-        {"cancel.wide_generation", "A generation has 64 bits.", compares_all_of_the_generation},
-        {"cancel.by_share", "A hit within share_boundary cuts its own batch short, and no other.",
-         ends_at_a_share},
-        {"kawpow.periods", "KawPow's program is that of the batch's height.", hashes_random_periods},
-        {"kawpow.heights", "Each pending batch has its own height, which may go back or jump.",
-         follows_the_height},
-        {"kawpow.sizes", "KawPow reads whole rows of two pages, whatever the number of pages.",
-         reads_whole_rows},
-        {"kawpow.hits", "A KawPow batch of any count and nonce gives exactly its hits.", finds_kawpow_hits},
-        {"kawpow.cancel", pending_rule, cancels_kawpow},
-        {"kawpow.beside_ethash", "Datasets of different algorithms may exist at once.", shares_a_device},
-        {"extension.variants", "list() names distinct variants, which all give the same results.",
-         has_equal_variants}};
-    return cases;
+Cases search_cases() {
+    return {{"search.hits", "The hits of a batch are exactly its nonces that meet the boundary.",
+             finds_exactly_the_hits},
+            {"search.boundary", "A hit's first 8 bytes, read big-endian, are at most the boundary.",
+             includes_the_boundary},
+            {"search.sizes", "A search reads from all of a dataset, whatever its number of pages.",
+             searches_awkward_sizes},
+            {"search.overflow", "overflow counts the hits that did not fit.", counts_overflow},
+            {"search.counts", "Each nonce is hashed once, though count need not be a multiple of batch_unit.",
+             hashes_any_count},
+            {"search.nonce_edges", "A batch's nonces are first_nonce to first_nonce + count - 1, in 64 bits.",
+             handles_nonce_edges},
+            {"search.queue", "queue_depth batches may be pending, and collect() ends the oldest.",
+             keeps_the_queue_in_order}};
+}
+
+Cases cancel_cases() {
+    return {{"cancel.before", "cancel() also ends batches of a lower generation that are submitted later.",
+             cancels_a_later_batch},
+            {"cancel.during", cancel_rule, cancels_pending_batches},
+            {"cancel.own_generation", "cancel() ends only batches of a lower generation.",
+             spares_its_own_generation},
+            {"cancel.lower_generation", "A generation lower than an earlier cancel()'s changes nothing.",
+             ignores_a_lower_generation},
+            {"cancel.wide_generation", "A generation has 64 bits.", compares_all_of_the_generation},
+            {"cancel.by_share", "A hit within share_boundary cuts its own batch short, and no other.",
+             ends_at_a_share}};
+}
+
+Cases variant_cases() {
+    return {{"extension.variants", "list() names distinct variants, which all give the same results.",
+             has_equal_variants}};
 }
 
 }  // namespace adit::check

@@ -12,7 +12,9 @@ namespace adit::check {
 namespace {
 
 using namespace std::chrono_literals;
-using algorithms::Algorithm;
+using algorithms::HashFunction;
+
+const HashFunction* const kawpow = algorithms::find_hash_function("kawpow");
 
 constexpr std::uint32_t pages_per_gib = (1U << 30) / (2 * ADIT_ITEM_BYTES);
 
@@ -40,12 +42,37 @@ constexpr auto plugin_name = [](const auto& plugin) { return plugin.param; };
 INSTANTIATE_TEST_SUITE_P(, Shipped, testing::ValuesIn(plugin_names()), plugin_name);
 INSTANTIATE_TEST_SUITE_P(, FullShipped, testing::ValuesIn(plugin_names()), plugin_name);
 
+const adit_option_info* find_option(const Session& session, std::string_view name) {
+    const adit_option_info* const* option = session.plugin.options;
+    while (*option != nullptr && (*option)->name != name) {
+        ++option;
+    }
+    return *option;
+}
+
 const adit_option_info& option_of(const Session& session, const std::string& name) {
-    const adit_option_info* const option = session.find_option(name);
+    const adit_option_info* const option = find_option(session, name);
     if (option == nullptr) {
         throw Skipped{"the plugin has no option " + name};
     }
     return *option;
+}
+
+// Users pass these names to --case and --skip, so none may change.
+TEST(Cases, ThatTheTableGivesKeepTheirNames) {
+    std::vector<std::string> names;
+    for (const Case& tested : all_cases()) {
+        names.emplace_back(tested.name);
+    }
+    for (const char* name :
+         {"known.ethash_tiny", "known.ethash", "known.kawpow", "kawpow.periods", "kawpow.heights",
+          "kawpow.sizes", "kawpow.hits", "kawpow.cancel", "kawpow.beside_ethash"}) {
+        EXPECT_EQ(std::ranges::count(names, name), 1) << name;
+    }
+}
+
+TEST_P(Shipped, ClaimsEveryHashFunctionOfTheTable) {
+    run([](Session& session) { EXPECT_EQ(session.claimed_functions(), algorithms::hash_functions()); });
 }
 
 TEST_P(Shipped, GivesTheSameResultsInAnyNumberOfChunks) {
@@ -65,7 +92,7 @@ TEST_P(Shipped, GivesTheSameKawPowResultsInASplitDataset) {
         session.open({{option_of(session, "dataset_chunks").name, "3"}});
         // In the first, the table spans chunks. In the second, an even split would cut a row in two.
         for (const std::uint32_t pages : {131, 1029}) {
-            session.expect_device_works({.pages = pages, .algorithm = Algorithm("kawpow")});
+            session.expect_device_works({.pages = pages, .function = kawpow});
         }
     });
 }
@@ -80,10 +107,10 @@ TEST_P(Shipped, GivesTheSameResultsWithEveryInstructionSet) {
                 continue;
             }
             session.compare_status(ADIT_OK, "open", status);
-            for (const Algorithm algorithm : {Algorithm("ethash"), Algorithm("kawpow")}) {
-                session.expect_device_works({.pages = 1031, .parents = 256, .algorithm = algorithm});
+            for (const HashFunction* function : algorithms::hash_functions()) {
+                session.expect_device_works({.pages = 1031, .parents = 256, .function = function});
                 Dataset& unfinished =
-                    session.prepare({.pages = 1U << 20, .algorithm = algorithm},
+                    session.prepare({.pages = 1U << 20, .function = function},
                                     [](auto done, auto total) { return done <= total / 100; });
                 session.compare_status(ADIT_OK, "prepare", unfinished.status);
                 session.wait_until_built(unfinished);
@@ -98,7 +125,7 @@ TEST_P(Shipped, GivesTheSameResultsWithEveryInstructionSet) {
 
 TEST_P(Shipped, HintsAtWhatItsFirstHitsRead) {
     run([](Session& session) {
-        if (session.find_option("dataset_chunks") == nullptr) {
+        if (find_option(session, "dataset_chunks") == nullptr) {
             throw Skipped{"only the GPU kernels give hints"};
         }
         const Dataset& dataset = session.build();
@@ -113,8 +140,8 @@ TEST_P(Shipped, EndsALongBatchAtItsFirstShare) {
     run([](Session& session) {
         session.open({{option_of(session, "longest_batch_ms").name, "100"}});
         EXPECT_EQ(session.limits.longest_batch_microseconds, 100'000U);
-        for (const Algorithm algorithm : {Algorithm("ethash"), Algorithm("kawpow")}) {
-            session.expect_share_ends_batch(session.build({.algorithm = algorithm}));
+        for (const HashFunction* function : algorithms::hash_functions()) {
+            session.expect_share_ends_batch(session.build({.function = function}));
         }
     });
 }
@@ -154,7 +181,7 @@ TEST_P(Shipped, RefusesCallsThatNoHostShouldMake) {
         unknown.status = session.plugin.prepare(session.device, &spec, &unknown.handle, &session.message);
         EXPECT_EQ(unknown.status, ADIT_UNSUPPORTED);
 
-        const Shape smaller_than_its_table{.pages = 127, .algorithm = Algorithm("kawpow")};
+        const Shape smaller_than_its_table{.pages = 127, .function = kawpow};
         EXPECT_EQ(session.prepare(smaller_than_its_table).status, ADIT_INVALID_ARGUMENT);
 
         double rate = 0;
@@ -175,14 +202,20 @@ TEST_P(Shipped, RefusesADatasetLargerThanItsMemory) {
 }
 
 TEST_P(FullShipped, AgreesWithTheReferenceOnFiftyRandomKawPowPeriods) {
-    run([](Session& session) { session.expect_random_periods(50, 2); });
+    run([](Session& session) { session.expect_random_periods(kawpow, 50, 2); });
 }
 
 TEST_P(FullShipped, GivesEveryKnownAnswer) {
     run([](Session& session) {
         for (const test::HashVector& known : test::known_answers()) {
-            session.expect_known_hash(known.algorithm, {known.header, known.block, known.nonce},
-                                      known.result);
+            const algorithms::Epoch epoch =
+                algorithms::epoch_of_block(known.algorithm.epochs(), known.block).value();
+            const Dataset& dataset =
+                session.prepare_large(shape_of(epoch, &known.algorithm.hash_function()), 5s);
+            session.expect_hash(
+                dataset, {known.header, known.block, known.nonce}, known.result,
+                std::string(known.algorithm.name()) + " is wrong at block " + std::to_string(known.block));
+            session.release(dataset);
         }
     });
 }
@@ -205,17 +238,27 @@ TEST_P(FullShipped, IsRightAtEpoch897JustPast8GiB) {
     run(expect_epoch_right<897>);
 }
 
+/// Prepares a dataset of gigabytes and waits until it is whole, or skips the test if that would take too
+/// long.
+const Dataset& build_large(Session& session, const Shape& shape, std::chrono::seconds budget) {
+    Dataset& dataset = session.prepare_large(shape, budget);
+    if (!session.wait_until_built(dataset)) {
+        throw Skipped{"this CPU device would take too long to build the dataset"};
+    }
+    return dataset;
+}
+
 // Few parents let a CPU device finish, so that stored items are checked and not only computed ones.
 TEST_P(FullShipped, WrapsNoOffsetOfAWholeDatasetPast4GiB) {
     run([](Session& session) {
-        session.expect_no_offset_wraps(session.build_large({.pages = 9 * (pages_per_gib / 2) + 1}, 10min));
+        session.expect_no_offset_wraps(build_large(session, {.pages = 9 * (pages_per_gib / 2) + 1}, 10min));
     });
 }
 
 TEST_P(FullShipped, WrapsNoOffsetOfAKawPowDatasetPast8GiB) {
     run([](Session& session) {
-        session.expect_no_offset_wraps(session.prepare_large(
-            {.pages = 17 * (pages_per_gib / 2) + 1, .algorithm = Algorithm("kawpow")}, 30s));
+        session.expect_no_offset_wraps(
+            session.prepare_large({.pages = 17 * (pages_per_gib / 2) + 1, .function = kawpow}, 30s));
     });
 }
 
@@ -236,7 +279,7 @@ TEST_P(FullShipped, BuildsThePublishedFiles) {
     }
     run([](Session& session) {
         for (const test::PublishedFiles& files : test::published_files()) {
-            const Dataset& dataset = session.build_large(shape_of(files.epoch), 15min);
+            const Dataset& dataset = build_large(session, shape_of(files.epoch), 15min);
             EXPECT_EQ(to_hex(sha256_of(session, dataset, files)), to_hex(files.dataset_sha256))
                 << "epoch " << files.epoch.number;
             session.release(dataset);

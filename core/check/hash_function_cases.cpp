@@ -1,0 +1,162 @@
+// The cases that each hash function of the table gets under its own name.
+#include "algorithms/algorithm.hpp"
+#include "check/cases.hpp"
+#include "check/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <thread>
+
+namespace adit::check {
+namespace {
+
+using algorithms::HashFunction;
+using namespace std::chrono_literals;
+
+/// A hash at height 0 that another implementation has computed.
+struct KnownAnswer {
+    std::string_view function;
+    std::string_view header;
+    std::uint64_t nonce;
+    std::string_view mix_hash;
+};
+
+/// These are over each function's real first dataset. A function that is absent here is held to the
+/// reference.
+constexpr KnownAnswer real_answers[] = {
+    {"ethash", "ce20d4fe6c65649281d93c465c15489ff18b1047c80a4d9e5100535dd1f67a04", 0x641a60932176464d,
+     "ab2e8f131954188afc7c9a68272fe7226d2ec17cbe181ccee3d773229ef4ff27"},
+    {"kawpow", "abf58dc39aa940a7b9a35dfbfb384a952d740dc3b23e0ab640cce1799c6662fc", 0xe47c06c0462b0af8,
+     "4856acbc4b133407327e48b12eeb16985efb7aa3f71deb6871b5887945fd7ace"}};
+
+/// These are over the tiny dataset of go-ethereum's TestHashimoto, which also published the first.
+constexpr KnownAnswer tiny_answers[] = {
+    {"ethash", "c9149cc0386e689d789a1c2f3d5d169a61a6218ed30e74414dc736e442ef3d1f", 0,
+     "e4073cffaef931d37117cefd9afd27ea0f1cad6a981dd2605c4a1ac97c519800"}};
+
+void expect_answer(Session& session, const Dataset& dataset, const KnownAnswer& known,
+                   const std::string& finding) {
+    const Hash256 header = parse_hash(known.header).value();
+    const Hash256 mix_hash = parse_hash(known.mix_hash).value();
+    const Hash256 final_hash =
+        algorithms::find_hash_function(known.function)->final_hash(header, known.nonce, mix_hash);
+    session.expect_hash(dataset, {header, 0, known.nonce}, {mix_hash, final_hash}, finding);
+}
+
+void knows_the_tiny_answer(const HashFunction* function, Session& session) {
+    expect_answer(
+        session, session.build({.light_cache_items = 16, .pages = 256, .parents = 256, .function = function}),
+        *std::ranges::find(tiny_answers, function->name(), &KnownAnswer::function),
+        "the published hash of a tiny dataset is wrong");
+}
+
+void knows_the_real_answer(const HashFunction* function, Session& session) {
+    const algorithms::Row& row = *std::ranges::find(algorithms::table(), function,
+                                                    [](const auto& one) { return one.hash_function.get(); });
+    const Dataset& dataset =
+        session.prepare_large(shape_of(algorithms::epoch_of_block(row.epochs, 0).value(), function), 5s);
+    const auto* const known = std::ranges::find(real_answers, function->name(), &KnownAnswer::function);
+    if (known == std::end(real_answers)) {
+        session.expect_search(dataset, batch_of(dataset, 0, 1));
+    } else {
+        expect_answer(session, dataset, *known,
+                      fmt::format("the known hash of {} block 0 is wrong", row.name));
+    }
+}
+
+// A plugin may compile code for each period, so these cases keep to few periods, and most to height 0.
+
+void hashes_random_periods(const HashFunction* function, Session& session) {
+    session.expect_random_periods(function, 2, 1);
+}
+
+void follows_the_height(const HashFunction* function, Session& session) {
+    const Dataset& dataset = session.build({.function = function});
+    const std::uint64_t period = function->blocks_per_program();
+    std::vector<adit_batch> batches;
+    for (const std::uint64_t height :
+         std::array<std::uint64_t, 7>{0, period - 1, period, 1, 2 * period - 1, 4'700'001, period + 1}) {
+        batches.emplace_back(batch_of(dataset, height << 20, 40)).height = height;
+    }
+    session.expect_pipeline(batches);
+}
+
+void reads_any_size(const HashFunction* function, Session& session) {
+    for (const std::uint32_t extra_pages : {0, 1, 2, 3, 384, 3971}) {
+        session.expect_device_works({.pages = function->min_pages() + extra_pages, .function = function});
+    }
+}
+
+void finds_the_hits(const HashFunction* function, Session& session) {
+    const Dataset& dataset = session.build({.function = function});
+    for (const std::uint32_t count : {1, 15, 17, 129, ADIT_MAX_HITS + 9}) {
+        session.expect_search(dataset, batch_of(dataset, (1UL << 32) - count / 2, count));
+    }
+    session.expect_search(dataset, batch_of(dataset, UINT64_MAX - 2999, 3000, every_hash / 50));
+}
+
+void cancels(const HashFunction* function, Session& session) {
+    const Dataset& dataset = session.build({.function = function});
+    const adit_batch batch = session.endless_batch(dataset, 0);
+    session.submit(batch);
+    std::this_thread::sleep_for(time_to_start);
+    session.cancel(1);
+    expect_cut_short(dataset, batch, session.collect());
+}
+
+void runs_beside_the_first(const HashFunction* function, Session& session) {
+    const Dataset& own = session.build({.function = function});
+    const Dataset& other = session.build({.function = algorithms::hash_functions().front()});
+    for (const Dataset* dataset : {&own, &other, &own}) {
+        session.expect_search(*dataset, batch_of(*dataset, 0, 40));
+    }
+}
+
+/// Makes a case for one function. Its name goes in place of the {} in the pattern.
+Case case_for(const HashFunction* function, const std::string& pattern, const char* rule,
+              void (*run)(const HashFunction*, Session&)) {
+    static std::set<std::string> names;
+    return {names.insert(fmt::format(fmt::runtime(pattern), function->name())).first->c_str(), rule,
+            std::bind_front(run, function)};
+}
+
+}  // namespace
+
+Cases known_answer_cases() {
+    constexpr const char* rule = "Each name in algorithms is that algorithm's hash.";
+    Cases cases;
+    for (const KnownAnswer& known : tiny_answers) {
+        cases.push_back(case_for(algorithms::find_hash_function(known.function), "known.{}_tiny", rule,
+                                 knows_the_tiny_answer));
+    }
+    for (const HashFunction* function : algorithms::hash_functions()) {
+        cases.push_back(case_for(function, "known.{}", rule, knows_the_real_answer));
+    }
+    return cases;
+}
+
+Cases hash_function_cases() {
+    const HashFunction* const first = algorithms::hash_functions().front();
+    Cases cases;
+    for (const HashFunction* function : algorithms::hash_functions()) {
+        const auto add = [&](auto... arguments) { cases.push_back(case_for(function, arguments...)); };
+        if (function->depends_on_height()) {
+            add("{}.periods", "The program is that of the batch's height.", hashes_random_periods);
+            add("{}.heights", "Each pending batch has its own height, which may go back or jump.",
+                follows_the_height);
+        }
+        // The general cases have already covered the first function.
+        if (function != first) {
+            add("{}.sizes", "Every read is whole, whatever the number of pages.", reads_any_size);
+            add("{}.hits", "A batch of any count and nonce gives exactly its hits.", finds_the_hits);
+            add("{}.cancel", cancel_rule, cancels);
+            add("{}.beside_" + std::string(first->name()),
+                "Datasets of different algorithms may exist at once.", runs_beside_the_first);
+        }
+    }
+    return cases;
+}
+
+}  // namespace adit::check
