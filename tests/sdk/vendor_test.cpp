@@ -15,7 +15,7 @@ namespace json = boost::json;
 constexpr std::chrono::minutes whole_suite(4);
 
 fs::path first_abi_plugin() {
-    return fixture_folder("abi-1.0") + "/adit-example.so";
+    return fixture_folder("abi-1.2") + "/adit-example.so";
 }
 
 std::string output_of(const Command& command) {
@@ -121,7 +121,8 @@ constexpr Fault faults[] = {
     {"lose_device", "basic.hashes", "collect() gives", "ADIT_DEVICE_LOST, not ADIT_OK: it fell off the bus"},
     {"leak_exception", "basic.hashes", "No exception", "escaped from collect()"},
     {"keep_generation", "device.reopen", "knows nothing of earlier cancels", "gave ADIT_CANCELLED"},
-    {"ignore_struct_size", "structs.older", "No byte past struct_size", "(Segmentation fault) in open()"},
+    {"ignore_struct_size", "structs.first_size", "no byte past struct_size",
+     "(Segmentation fault) in open()"},
     {"refuse_newer_structs", "structs.newer", "larger struct_size", "open() gave ADIT_INVALID_ARGUMENT"},
     {"exclusive_boundary", "search.boundary", "at most the boundary", "where the batch has 1 hits"},
     {"wrong_divisor", "search.sizes", "whatever its number of pages", "over 7 pages"},
@@ -157,6 +158,12 @@ TEST_P(Check, NamesTheRuleThatAFaultBreaks) {
 
 TEST_P(FullCheck, BlamesNoEarlierCaseForAFault) {
     expect_failure({});
+}
+
+TEST(CheckCommand, CatchesAPluginThatAssumesLongerLimits) {
+    const json::object failure = first_failure(run(check_of_fixture(
+        {"--json", "--case", "structs.older", "--device-option", "fault=ignore_struct_size"})));
+    EXPECT_HAS(failure.at("finding").as_string().c_str(), "(Segmentation fault) in open()");
 }
 
 TEST(FullCheckCommand, PassesTheFixtureWithoutAFault) {

@@ -26,7 +26,7 @@ extern "C" {
 
 #define ADIT_ITEM_BYTES 64 /* of a light cache item and of a dataset item */
 #define ADIT_MAX_HITS 256  /* that one batch can return */
-#define ADIT_MAX_HINTS 4   /* likewise */
+#define ADIT_MAX_HINTS 4   /* that one batch can return */
 
 /* What a call returns. Each status implies one reaction from the host. */
 typedef int32_t adit_status;
@@ -68,7 +68,7 @@ typedef struct adit_device_info {
     uint32_t compute_units;
     uint64_t memory_bytes;
     char id[64];       /* names the device to open(), in any process; not an index that can shift */
-    char name[128];    /* as on the box */
+    char name[128];    /* the model, as its maker names it */
     char vendor[32];   /* lower case: nvidia, amd, intel */
     char pci[16];      /* 0000:03:00.0 in lower case, or empty */
     char uuid[40];     /* 32 lower-case hex digits grouped 8-4-4-4-12, or empty */
@@ -101,7 +101,7 @@ typedef struct adit_device_limits {
     uint32_t queue_depth;        /* batches that may be submitted and not yet collected; at least 1 */
     uint32_t batch_unit;         /* nonces that load all compute units evenly; the host prefers multiples */
     uint32_t batch_microseconds; /* the shortest batch that keeps the full rate */
-    /* Since 1.2, and optional. A plugin that ends a batch at once, both on cancel() and on a hit within
+    /* Optional. A plugin that ends a batch at once, both on cancel() and on a hit within
      * share_boundary, may allow batches this long. The host then wakes less often. It uses 250 ms at most. */
     uint32_t longest_batch_microseconds;
 } adit_device_limits;
@@ -134,7 +134,7 @@ typedef struct adit_batch {
     uint64_t height; /* of the block, for algorithms that depend on it */
     adit_dataset* dataset;
     uint8_t header[32];
-    /* Since 1.2. Zero, unless the plugin allows long batches. A hit that is also at most this must not wait:
+    /* Zero, unless the plugin allows long batches. A hit that is also at most this must not wait:
      * it cuts its own batch short, and no other. */
     uint64_t share_boundary;
 } adit_batch;
@@ -157,7 +157,7 @@ typedef struct adit_batch_result {
     uint32_t hit_count; /* at most ADIT_MAX_HITS, in any order */
     uint32_t overflow;  /* further hits, which did not fit */
     adit_hit hits[ADIT_MAX_HITS];
-    /* Since 1.1, and optional: the host sets hint_count to 0. */
+    /* Hints are optional: the host sets hint_count to 0. */
     uint32_t hint_count; /* at most ADIT_MAX_HINTS, for any of the hits */
     adit_hint hints[ADIT_MAX_HINTS];
 } adit_batch_result;
@@ -245,7 +245,8 @@ typedef struct adit_ahead_extension {
     adit_status (*begin)(adit_device* device, const adit_dataset_spec* spec, adit_dataset** dataset,
                          adit_message* message);
 
-    /* Builds on for about the time of a batch, and calls progress(), which tells when it is whole. */
+    /* Continues the build for about the time of a batch, and calls progress(), which tells when it is whole.
+     */
     adit_status (*advance)(adit_device* device, adit_dataset* dataset, adit_message* message);
 } adit_ahead_extension;
 
@@ -280,7 +281,7 @@ typedef struct adit_variants {
     /* What their speeds depend on, such as the driver's version, beyond the device, its options, the
      * algorithm and the plugin's version. When any of these changes, they are timed again. */
     char conditions[128];
-    char names[ADIT_MAX_VARIANTS][64]; /* distinct; best the options that would leave only that variant */
+    char names[ADIT_MAX_VARIANTS][64]; /* distinct; ideally the options that select that variant */
 } adit_variants;
 
 typedef struct adit_variants_extension {

@@ -22,7 +22,8 @@ struct adit_dataset {};
 
 namespace adit::sdk {
 
-/// A failed call. Of other exceptions, std::bad_alloc means out of memory and the rest a lost device.
+/// Throw this to fail a call with a status. std::bad_alloc gives ADIT_OUT_OF_MEMORY, and any other exception
+/// gives ADIT_DEVICE_LOST.
 class Error : public std::runtime_error {
 public:
     Error(adit_status status, const std::string& cause) : std::runtime_error(cause), status_(status) {}
@@ -64,19 +65,21 @@ private:
     std::map<std::string, std::string> values_;
 };
 
+/// A dataset on a device. release() destroys it.
 class Dataset : public adit_dataset {
 public:
     virtual ~Dataset() = default;
     virtual void read_items(std::uint32_t first, std::span<std::uint8_t> items) = 0;
 };
 
+/// An open device. close() destroys it.
 class Device : public adit_device {
 public:
     virtual ~Device() = default;
     virtual adit_device_limits limits() const = 0;
     virtual std::unique_ptr<Dataset> prepare(const adit_dataset_spec& spec) = 0;
     virtual void submit(const adit_batch& batch, Dataset& dataset) = 0;
-    /// Gets a result whose counts are zero. Returns false if the batch was cut short.
+    /// Fills in the result, whose counts start at zero. Returns false if the batch was cut short.
     virtual bool collect(adit_batch_result& result) = 0;
     virtual void cancel(std::uint64_t generation) noexcept = 0;
 };
@@ -112,13 +115,14 @@ public:
 class HasVariants {
 public:
     virtual ~HasVariants() = default;
-    /// Gets a list whose count is zero.
+    /// Fills in the list, whose count starts at zero.
     virtual void list_variants(Dataset& dataset, adit_variants& variants) noexcept = 0;
     virtual void choose_variant(Dataset& dataset, std::uint32_t index) noexcept = 0;
 };
 
 namespace detail {
 
+/// Makes the call, and turns any exception into a status and a message.
 template <class Call>
 adit_status guard(adit_message* message, Call call) noexcept {
     try {
@@ -175,6 +179,7 @@ inline constexpr adit_probe_extension probe_table{
         });
     }};
 
+/// The C functions of the plugin's table, which check their arguments and call the backend's classes.
 template <class Backend>
 struct Functions {
     using Opened = typename std::invoke_result_t<decltype(&Backend::open), const adit_host&, const char*,
@@ -321,7 +326,7 @@ struct Functions {
 /// The table for adit_plugin_entry to return. Backend has these static members:
 ///
 ///     const char* name, version;
-///     const char* algorithms[], architectures[];  // each ends in nullptr
+///     const char* algorithms[], architectures[];  // each ends in nullptr, and may be a pointer
 ///     const adit_option_info* options[];          // ends in nullptr
 ///     std::vector<adit_device_info> enumerate(const adit_host&);
 ///     std::unique_ptr<Device> open(const adit_host&, const std::string& id, const Options&);

@@ -22,10 +22,11 @@ extern "C" {
 #endif
 
 #define ADIT_ABI_MAJOR 1
-#define ADIT_ABI_MINOR 0
+#define ADIT_ABI_MINOR 2
 
 #define ADIT_ITEM_BYTES 64 /* of a light cache item and of a dataset item */
 #define ADIT_MAX_HITS 256  /* that one batch can return */
+#define ADIT_MAX_HINTS 4   /* likewise */
 
 /* What a call returns. Each status implies one reaction from the host. */
 typedef int32_t adit_status;
@@ -100,6 +101,9 @@ typedef struct adit_device_limits {
     uint32_t queue_depth;        /* batches that may be submitted and not yet collected; at least 1 */
     uint32_t batch_unit;         /* nonces that load all compute units evenly; the host prefers multiples */
     uint32_t batch_microseconds; /* the shortest batch that keeps the full rate */
+    /* Since 1.2, and optional. A plugin that ends a batch at once, both on cancel() and on a hit within
+     * share_boundary, may allow batches this long. The host then wakes less often. It uses 250 ms at most. */
+    uint32_t longest_batch_microseconds;
 } adit_device_limits;
 
 /* All that defines a dataset. Plugins never compute epochs, and the sizes need not be a real epoch's. */
@@ -130,6 +134,9 @@ typedef struct adit_batch {
     uint64_t height; /* of the block, for algorithms that depend on it */
     adit_dataset* dataset;
     uint8_t header[32];
+    /* Since 1.2. Zero, unless the plugin allows long batches. A hit that is also at most this must not wait:
+     * it cuts its own batch short, and no other. */
+    uint64_t share_boundary;
 } adit_batch;
 
 typedef struct adit_hit {
@@ -137,13 +144,22 @@ typedef struct adit_hit {
     uint8_t mix_hash[32];
 } adit_hit;
 
-/* Data about each hit, such as a hint for its verifier, can be appended as a parallel array. */
+/* What a hit's hash read, in order: pages in Ethash, rows of two pages in KawPow. The host can then compute
+ * them side by side, and submit the share sooner. It checks each, so a wrong hint costs only time. */
+typedef struct adit_hint {
+    uint64_t nonce;
+    uint32_t reads[64];
+} adit_hint;
+
 typedef struct adit_batch_result {
     uint32_t struct_size;
     uint32_t hashes;    /* distinct nonces of the batch that were hashed to the end */
     uint32_t hit_count; /* at most ADIT_MAX_HITS, in any order */
     uint32_t overflow;  /* further hits, which did not fit */
     adit_hit hits[ADIT_MAX_HITS];
+    /* Since 1.1, and optional: the host sets hint_count to 0. */
+    uint32_t hint_count; /* at most ADIT_MAX_HINTS, for any of the hits */
+    adit_hint hints[ADIT_MAX_HINTS];
 } adit_batch_result;
 
 /* The plugin's table. It and all that it points to are static. The library is never unloaded. */
@@ -251,6 +267,28 @@ typedef struct adit_sensors_extension {
     /* Any thread, one call at a time, between open() and close(). */
     void (*read)(adit_device* device, adit_sensors* sensors);
 } adit_sensors_extension;
+
+/* Offers ways of searching that give the same results, of which the best depends on the device. The host
+ * checks each against the first, times them on real work, and remembers the winner. Both calls run on the
+ * device thread, on a whole dataset, and batches may be pending. */
+#define ADIT_EXTENSION_VARIANTS "adit.variants/1"
+#define ADIT_MAX_VARIANTS 16
+
+typedef struct adit_variants {
+    uint32_t struct_size;
+    uint32_t count; /* 1 to ADIT_MAX_VARIANTS */
+    /* What their speeds depend on, such as the driver's version, beyond the device, its options, the
+     * algorithm and the plugin's version. When any of these changes, they are timed again. */
+    char conditions[128];
+    char names[ADIT_MAX_VARIANTS][64]; /* distinct; best the options that would leave only that variant */
+} adit_variants;
+
+typedef struct adit_variants_extension {
+    void (*list)(adit_device* device, adit_dataset* dataset, adit_variants* variants);
+
+    /* Batches on this dataset that are submitted from now on use this one. A new dataset has the first. */
+    void (*choose)(adit_device* device, adit_dataset* dataset, uint32_t index);
+} adit_variants_extension;
 
 /* The one exported symbol. Any thread; it loads no driver. A plugin that serves several majors returns the
  * table for the host's. Otherwise it returns its own, and the host names the mismatch. */
