@@ -19,9 +19,9 @@ Background::~Background() = default;
 void Background::run(std::function<Sequel()> task) {
     boost::asio::post(impl_->pool,
                       [&loop = impl_->loop, owner = std::weak_ptr(impl_), task = std::move(task)] {
-                          loop.post([owner, sequel = task()] {
+                          loop.post([owner, continuation = task()] {
                               if (!owner.expired()) {
-                                  sequel();
+                                  continuation();
                               }
                           });
                       });

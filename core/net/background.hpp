@@ -4,17 +4,17 @@
 
 namespace adit::net {
 
-/// Threads for what is too slow for the network thread. Destruction drops the tasks that have not begun and
-/// waits for the others; no sequel runs after it.
+/// Runs tasks that are too slow for the network thread. Destruction drops the tasks that have not begun and
+/// waits for the others, and nothing that they return is run after it.
 class Background {
 public:
-    /// Runs on the loop's thread.
+    /// What a task returns, to be run on the loop's thread.
     using Sequel = std::function<void()>;
 
     Background(EventLoop& loop, std::size_t threads);
     ~Background();
 
-    /// The task must not throw.
+    /// Runs the task on one of the threads. It must not throw.
     void run(std::function<Sequel()> task);
 
 private:

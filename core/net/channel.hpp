@@ -1,10 +1,12 @@
-// A way to exchange bytes with a pool, without Asio in the header.
+// Outgoing connections: TCP, and over it SOCKS5, TLS and HTTP where the route asks for them.
 #pragma once
 
 #include "net/event_loop.hpp"
-#include "pools/url.hpp"
 
+#include <chrono>
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,34 +25,47 @@ struct Socks5Proxy {
     bool operator==(const Socks5Proxy&) const = default;
 };
 
+/// Makes a channel speak JSON-RPC over HTTP. Each line that is sent becomes one POST, one at a time, and the
+/// body of each response arrives as one line.
+struct HttpPosts {
+    std::string path;
+    std::map<std::string, std::string> headers;  ///< Host and Content-Length are added to these.
+    /// A server may close a kept connection just as a request is on its way. This says whether the line may
+    /// then be sent again, although it may have arrived. If not, the channel closes.
+    std::function<bool(std::string_view line)> may_repeat;
+};
+
+/// Says where to connect, and how.
 struct Route {
     std::string host;
     std::uint16_t port = 0;
     std::optional<Socks5Proxy> proxy;
-    std::shared_ptr<TlsTrust> tls;              ///< null for plain TCP
-    std::chrono::milliseconds connect_timeout;  ///< for the lookup, the proxy and TLS together
+    std::shared_ptr<TlsTrust> tls;                ///< Null for plain TCP.
+    std::chrono::milliseconds connect_timeout{};  ///< It covers the lookup, the proxy and TLS together.
+    std::optional<HttpPosts> http;
 };
 
-/// None is called from within a call to the channel or after its destruction, and each may destroy it.
+/// No handler is called from within a call to the channel, or after its destruction. Each may destroy it.
 struct ChannelHandlers {
     std::function<void()> on_open;
     std::function<void(std::string_view bytes)> on_data;
-    std::function<void(const std::string& reason)> on_close;  ///< the last call, whether or not it opened
+    /// This is the last call, whether or not the channel has opened.
+    std::function<void(const std::string& reason)> on_close;
 };
 
-/// Destroying it closes it.
+/// Exchanges bytes with one peer. Destroying the channel closes it.
 class Channel {
 public:
     virtual ~Channel() = default;
 
-    /// Only after on_open. A peer that leaves too much unread loses the connection.
+    /// Queues bytes to be sent. Call it only after on_open. A peer that leaves too much unread is dropped.
     virtual void send(std::string_view bytes) = 0;
 
-    /// How many of the last lines given to send() have certainly not left this machine.
+    /// Counts how many of the last lines given to send() have certainly not left this machine.
     virtual std::size_t unwritten_lines() const = 0;
 };
 
-/// The way to the pools. A simulation brings its own.
+/// Opens channels. A simulation brings its own network.
 class Network {
 public:
     virtual ~Network() = default;
@@ -58,7 +73,7 @@ public:
     virtual std::unique_ptr<Channel> open_stream(Route route, ChannelHandlers handlers) = 0;
 };
 
-/// TCP, through the proxy and TLS if the route has them.
+/// The real network.
 class SocketNetwork final : public Network {
 public:
     explicit SocketNetwork(EventLoop& loop) : loop_{loop} {}
@@ -69,9 +84,5 @@ public:
 private:
     EventLoop& loop_;
 };
-
-/// Posts each line that is sent to the URL's path, one at a time, and gives each response's body as a line.
-std::unique_ptr<Channel> open_http(Network& network, Route route, const pools::PoolUrl& url,
-                                   ChannelHandlers handlers);
 
 }  // namespace adit::net

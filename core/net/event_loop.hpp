@@ -1,4 +1,4 @@
-// The supervisor's one network thread, without Asio in the header.
+// The supervisor's one network thread. This header hides Asio, which is slow to compile.
 #pragma once
 
 #include "base/clock.hpp"
@@ -9,7 +9,8 @@ class io_context;
 
 namespace adit::net {
 
-/// All but post() is for the thread that calls run(). Whatever uses a loop must not outlive it.
+/// Runs handlers one at a time. Only the thread that calls run() may use it, except for post(). Whatever uses
+/// a loop must not outlive it.
 class EventLoop final : public Clock {
 public:
     EventLoop();
@@ -20,7 +21,7 @@ public:
     void stop();
 
     Time now() const override { return std::chrono::steady_clock::now(); }
-    /// Any thread.
+    /// Any thread may call this.
     void post(std::function<void()> handler) override;
     std::shared_ptr<TimerDriver> make_timer() override;
 
@@ -34,8 +35,8 @@ private:
     std::unique_ptr<Impl> impl_;
 };
 
-/// Waits on a descriptor that stays its caller's and must outlive it. Each wait calls its handler once: when
-/// the descriptor is ready, even if it was so before the wait, or has failed. No handler runs after
+/// Waits on a descriptor, which the caller owns and must keep open. Each wait calls its handler once, when
+/// the descriptor has failed or is ready, even if it was ready before. No handler runs after
 /// destruction, and a handler may destroy the watch.
 class DescriptorWatch {
 public:

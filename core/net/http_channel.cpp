@@ -1,142 +1,148 @@
-#include "net/channel.hpp"
-#include "net/http_codec.hpp"
+// A channel that posts each line over HTTP/1.1. HttpPosts describes it.
+#include "net/connection.hpp"
+#include "net/line_buffer.hpp"
+
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
 
 #include <algorithm>
 #include <deque>
-#include <utility>
+#include <tuple>
 
 namespace adit::net {
 namespace {
 
-/// Keeps its connection between requests if the server lets it. The dialect bounds the queue of requests.
-/// Each path calls a handler last, since that may destroy the channel.
-class HttpChannel final : public Channel {
+/// This counts headers, chunk framing and trailers too.
+constexpr std::size_t max_response_bytes = 64 * 1024;
+
+http::request<http::string_body> post_of(const Route& route, const std::string& line) {
+    http::request<http::string_body> request{http::verb::post, route.http->path, 11, line};
+    request.set(http::field::host, authority(route.host, route.port));
+    for (const auto& [name, value] : route.http->headers) {
+        request.set(name, value);
+    }
+    request.prepare_payload();
+    return request;
+}
+
+/// Keeps its socket between requests if the server lets it, and else connects again for the next request.
+/// The user of the channel bounds the number of waiting lines.
+class HttpConnection : public Connection {
 public:
-    HttpChannel(Network& network, Route route, pools::PoolUrl url, ChannelHandlers handlers)
-        : network_{network}, route_{std::move(route)}, url_{std::move(url)}, handlers_{std::move(handlers)} {
-        connect();
+    using Connection::Connection;
+
+    void start() {
+        state_ = State::busy;
+        spawn(loop_, shared_from_this(), run());
     }
 
-    void send(std::string_view lines) override {
-        for (auto end = lines.find('\n'); end != std::string_view::npos; end = lines.find('\n')) {
-            requests_.push_back(http_post(url_, lines.substr(0, end)));
-            lines.remove_prefix(end + 1);
+    void send(std::string_view bytes) override {
+        for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
+            lines_.emplace_back(bytes.substr(0, end));
+            bytes.remove_prefix(end + 1);
         }
-        send_next();
+        if (state_ == State::disconnected) {
+            start();
+        } else if (error_code ignored; state_ == State::idle) {
+            std::ignore = socket_.cancel(ignored);
+        }
     }
 
-    std::size_t unwritten_lines() const override { return requests_.size() - (response_ ? 1 : 0); }
+    std::size_t unwritten_lines() const override { return lines_.size() - (awaits_response_ ? 1 : 0); }
 
 private:
-    void connect() {
-        stream_open_ = reused_ = false;
-        stream_ = network_.open_stream(route_,
-                                       {.on_open = [this] { on_open(); },
-                                        .on_data = [this](std::string_view bytes) { on_data(bytes); },
-                                        .on_close = [this](const std::string& reason) { on_close(reason); }});
+    enum class State { disconnected, idle, busy };
+
+    awaitable<void> run() {
+        do {
+            co_await open();
+            bool is_usable = true;
+            for (bool is_reused = false; is_usable && !is_closed(); is_reused = true) {
+                is_usable = co_await wait_for_line();
+                if (is_usable) {
+                    is_usable = co_await post_line(is_reused);
+                }
+            }
+            close_socket();
+        } while (!is_closed() && !lines_.empty());
+        state_ = State::disconnected;
     }
 
-    void send_next() {
-        if (failed_ || response_ || requests_.empty()) {
-            return;
+    /// Returns false if the server hangs up first, or sends something unasked, as some do before they hang
+    /// up.
+    awaitable<bool> wait_for_line() {
+        if (!lines_.empty()) {
+            co_return true;
         }
-        if (!stream_) {
-            connect();
-        } else if (stream_open_) {
-            response_.emplace();
-            stream_->send(requests_.front());
+        // send() cancels this wait.
+        state_ = State::idle;
+        error_code error;
+        co_await socket_.async_wait(tcp::socket::wait_read, store_in(error));
+        state_ = State::busy;
+        co_return error == asio::error::operation_aborted && !lines_.empty() && !is_closed();
+    }
+
+    /// Posts the first line and delivers the response. Returns whether the socket can take another request.
+    awaitable<bool> post_line(bool is_reused) {
+        const auto request = post_of(route_, lines_.front());
+        awaits_response_ = true;
+        // A failed write is left for the read to report, since the server may have answered all the same.
+        error_code error;
+        co_await http::async_write(*this, request, store_in(error));
+
+        boost::beast::flat_buffer buffer{max_response_bytes};
+        http::response_parser<http::string_body> parser;
+        parser.body_limit(LineBuffer::max_line_bytes);
+        error = co_await read_http(*this, buffer, parser);
+        if (error && !is_bad_http(error)) {
+            if (!parser.got_some()) {
+                repeat_or_fail(is_reused, error);
+                co_return false;
+            }
+            parser.put_eof(error);  // A response of no stated length ends with its connection.
+        }
+        if (error == http::error::buffer_overflow) {
+            fail("the HTTP response is longer than " + std::to_string(max_response_bytes) + " bytes");
+        } else if (error) {
+            fail("the HTTP response is unusable: " + error.message());
+        } else {
+            deliver(parser.get());
+        }
+        co_return !is_closed() && parser.keep_alive() && buffer.size() == 0;
+    }
+
+    void repeat_or_fail(bool is_reused, const error_code& error) {
+        if (is_reused && route_.http->may_repeat(lines_.front())) {
+            awaits_response_ = false;
+        } else {
+            fail(describe(error));
         }
     }
 
-    void on_open() {
-        stream_open_ = true;
-        send_next();
-        if (const auto handler = std::exchange(handlers_.on_open, nullptr)) {
-            handler();
+    void deliver(http::response<http::string_body>& response) {
+        std::string& body = response.body();
+        // Some servers give a JSON-RPC error a status of its own.
+        if (response.result_int() != 200 && body.find("\"error\"") == std::string::npos) {
+            fail("the server answered with HTTP status " + std::to_string(response.result_int()));
+        } else if (!is_closed()) {
+            awaits_response_ = false;
+            lines_.pop_front();
+            std::ranges::replace(body, '\n', ' ');
+            handlers_.on_data(body + '\n');
         }
     }
 
-    void on_data(std::string_view bytes) {
-        if (!response_) {
-            stream_.reset();  // a server's parting words on an idle connection
-            return;
-        }
-        with_response([&] { return response_->read(bytes); }, [] {});
-    }
-
-    void on_close(const std::string& reason) {
-        stream_.reset();
-        if (!stream_open_) {
-            fail(reason);
-        } else if (response_) {
-            with_response([this] { return response_->read_end(); }, [&] { on_unanswered(reason); });
-        }
-    }
-
-    /// A server may close a kept connection just as a request is on its way. That one is sent again, unless
-    /// it is a share, which may have arrived and would then be a duplicate.
-    void on_unanswered(const std::string& reason) {
-        if (!reused_ || requests_.front().find("eth_submitWork") != std::string::npos) {
-            fail(reason);
-            return;
-        }
-        response_.reset();
-        send_next();
-    }
-
-    template <typename Read, typename IfIncomplete>
-    void with_response(Read read, IfIncomplete if_incomplete) {
-        std::optional<HttpResponse> response;
-        try {
-            response = read();
-        } catch (const HttpError& error) {
-            fail(error.what());
-            return;
-        }
-        response ? deliver(std::move(*response)) : if_incomplete();
-    }
-
-    void deliver(HttpResponse response) {
-        // Some nodes give a JSON-RPC error a status of its own.
-        if (response.status != 200 && response.body.find("\"error\"") == std::string::npos) {
-            fail("the server answered with HTTP status " + std::to_string(response.status));
-            return;
-        }
-        response_.reset();
-        requests_.pop_front();
-        reused_ = true;
-        if (!response.keep_alive) {
-            stream_.reset();
-        }
-        send_next();
-        std::ranges::replace(response.body, '\n', ' ');
-        const auto handler = handlers_.on_data;
-        handler(response.body + '\n');
-    }
-
-    void fail(const std::string& reason) {
-        failed_ = true;
-        stream_.reset();
-        std::exchange(handlers_.on_close, nullptr)(reason);
-    }
-
-    Network& network_;
-    Route route_;
-    pools::PoolUrl url_;
-    ChannelHandlers handlers_;
-    std::unique_ptr<Channel> stream_;
-    std::deque<std::string> requests_;
-    std::optional<HttpResponseReader> response_;  ///< while the first request awaits it
-    bool stream_open_ = false;
-    bool reused_ = false;
-    bool failed_ = false;
+    std::deque<std::string> lines_;  ///< A line stays here until it has been answered.
+    State state_ = State::disconnected;
+    bool awaits_response_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Channel> open_http(Network& network, Route route, const pools::PoolUrl& url,
-                                   ChannelHandlers handlers) {
-    return std::make_unique<HttpChannel>(network, std::move(route), url, std::move(handlers));
+std::unique_ptr<Channel> open_http(EventLoop& loop, Route route, ChannelHandlers handlers) {
+    const auto connection = std::make_shared<HttpConnection>(loop, std::move(route), std::move(handlers));
+    connection->start();
+    return channel_of(connection);
 }
 
 }  // namespace adit::net

@@ -1,4 +1,4 @@
-// What a server reads and answers, without Beast in the header.
+// The requests that a RequestServer reads, and the replies that it sends.
 #pragma once
 
 #include <functional>
@@ -10,8 +10,8 @@ namespace adit::net {
 
 struct HttpRequest {
     std::string method;
-    std::string path;                            ///< as sent, less the query
-    std::map<std::string, std::string> headers;  ///< by lower-case name; repeats are joined with ", "
+    std::string path;                            ///< As it was sent, without the query.
+    std::map<std::string, std::string> headers;  ///< By lower-case name. Repeats are joined with ", ".
 
     std::optional<std::string> header(const std::string& name) const {
         const auto found = headers.find(name);

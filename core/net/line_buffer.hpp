@@ -11,8 +11,8 @@ class LineBuffer {
 public:
     static constexpr std::size_t max_line_bytes = 16 * 1024;
 
-    /// Takes bytes from the front of input up to a line end, and returns the line without that. Empty when
-    /// input is used up first, and for ever once a line has been too long.
+    /// Takes bytes from the front of input up to a line end, and returns the line without its end.
+    /// Returns nothing if the input runs out first, and always once a line has been too long.
     std::optional<std::string> take_line(std::string_view& input);
 
     bool overflowed() const { return overflowed_; }

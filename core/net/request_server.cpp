@@ -1,33 +1,31 @@
 #include "net/request_server.hpp"
 
 #include "base/text.hpp"
-#include "pools/url.hpp"
+#include "net/coroutines.hpp"
+#include "net/host.hpp"
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
-#include <boost/beast/http/parser.hpp>
+#include <boost/asio/read.hpp>
+#include <boost/asio/read_until.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 
 #include <algorithm>
 #include <deque>
-#include <sstream>
-#include <utility>
+#include <stdexcept>
+#include <tuple>
+#include <vector>
 
 namespace adit::net {
 namespace {
 
-namespace asio = boost::asio;
-namespace http = boost::beast::http;
-using asio::ip::tcp;
-using boost::system::error_code;
-using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-/// Of what a client may still send once it has its last answer.
+/// A client may send this much more after its last answer before its connection is reset.
 constexpr std::size_t max_discarded_bytes = 64 * 1024;
 
-std::string serialised(const HttpReply& reply, bool with_body = true) {
+http::response<http::string_body> response_of(const HttpReply& reply, bool with_body) {
     http::response<http::string_body> response{http::int_to_status(reply.status), 11, reply.body};
     response.set(http::field::content_type, reply.content_type);
     for (const auto& [name, value] : reply.headers) {
@@ -35,9 +33,19 @@ std::string serialised(const HttpReply& reply, bool with_body = true) {
     }
     response.keep_alive(false);
     response.prepare_payload();
-    std::ostringstream bytes;
-    bytes << response.base() << (with_body ? reply.body : "");
-    return bytes.str();
+    if (!with_body) {
+        response.body().clear();
+    }
+    return response;
+}
+
+HttpReply refusal_of(const error_code& error, bool has_header, std::size_t max_bytes) {
+    using enum http::error;
+    if (error == buffer_overflow || error == header_limit || error == body_limit) {
+        return {has_header || error == body_limit ? 413U : 431U,
+                "a request may be " + std::to_string(max_bytes) + " bytes long at most\n"};
+    }
+    return {400, "this is not an HTTP request: " + error.message() + '\n'};
 }
 
 HttpRequest request_of(const http::request<http::string_body>& message) {
@@ -50,204 +58,148 @@ HttpRequest request_of(const http::request<http::string_body>& message) {
     return request;
 }
 
-/// Cuts the bytes of one connection into requests, and turns those into the bytes of answers.
-class Conversation {
-public:
-    explicit Conversation(std::size_t max_bytes) : max_bytes_{max_bytes} {
-        parser_.header_limit(static_cast<std::uint32_t>(max_bytes));
-        parser_.body_limit(max_bytes);
-    }
-
-    void add(std::string_view bytes) {
-        if (!speaks_lines_) {
-            speaks_lines_ = std::string_view{"{[ \t"}.find(bytes.front()) != std::string_view::npos;
-        }
-        unread_ += bytes;
-        if (!*speaks_lines_) {
-            received_ += bytes.size();
-            parse();
-        }
-    }
-
-    /// Some tools end their one line by closing their side.
-    void add_end() {
-        if (speaks_lines_ == true && !unread_.empty()) {
-            unread_ += '\n';
-        }
-    }
-
-    /// It may be a faulty one.
-    bool has_request() const {
-        if (speaks_lines_ == true) {
-            return unread_.size() > max_bytes_ || unread_.find('\n') != std::string::npos;
-        }
-        return parser_.is_done() || refusal_;
-    }
-
-    void answer(const RequestServer::Handlers& handlers, const std::function<void(std::string)>& send) {
-        is_over_ = true;
-        const std::size_t length = unread_.find('\n');
-        if (refusal_) {
-            send(serialised(*refusal_));
-        } else if (speaks_lines_ == false) {
-            handlers.http(request_of(parser_.get()),
-                          [send, with_body = parser_.get().method() != http::verb::head](
-                              const HttpReply& reply) { send(serialised(reply, with_body)); });
-        } else if (length > max_bytes_) {
-            send("");
-        } else {
-            const LineReply reply = handlers.line(std::string_view{unread_}.substr(0, length));
-            unread_.erase(0, std::min(unread_.find_first_not_of("\r\n", length), unread_.size()));
-            is_over_ = reply.is_last;
-            send(reply.text + '\n');
-        }
-    }
-
-    bool is_over() const { return is_over_; }
-
-private:
-    void parse() {
-        error_code error;
-        while (!error && !unread_.empty() && !parser_.is_done()) {
-            unread_.erase(0, parser_.put(asio::buffer(unread_), error));
-        }
-        if (received_ > max_bytes_ || error == http::error::header_limit ||
-            error == http::error::body_limit) {
-            const bool is_body = parser_.is_header_done() || error == http::error::body_limit;
-            refusal_ = {is_body ? 413U : 431U,
-                        "a request may be " + std::to_string(max_bytes_) + " bytes long at most\n"};
-        } else if (error && error != http::error::need_more) {
-            refusal_ = {400, "this is not an HTTP request: " + error.message() + '\n'};
-        }
-    }
-
-    std::size_t max_bytes_;
-    std::optional<bool> speaks_lines_;
-    std::string unread_;
-    std::size_t received_ = 0;
-    http::request_parser<http::string_body> parser_;
-    std::optional<HttpReply> refusal_;
-    bool is_over_ = false;
-};
-
-/// Reads no further while a request waits or its answer is being written, so it holds one of each at most.
-/// Owned by the server alone, so that dropping it ends its handlers.
+/// Serves one connection. It reads no further while a request waits or its answer is being written, so it
+/// holds at most one of each.
 class Client : public std::enable_shared_from_this<Client> {
 public:
+    /// on_request asks the server to call answer() when it is this client's turn.
     Client(EventLoop& loop, tcp::socket socket, const ServerLimits& limits,
            std::function<void(std::weak_ptr<Client>)> on_request)
         : socket_{std::move(socket)},
-          timer_{loop},
+          deadline_timer_{loop},
+          answer_wait_{loop.context()},
           limits_{limits},
-          conversation_{limits.request_bytes},
-          on_request_{std::move(on_request)} {}
+          on_request_{std::move(on_request)} {
+        close_after(limits_.request_time);
+    }
 
-    void expect_request(Clock::duration within) {
-        allow(within);
-        read_request();
+    awaitable<void> serve() {
+        try {
+            char first = 0;
+            co_await socket_.async_receive(asio::buffer(&first, 1), tcp::socket::message_peek, use_awaitable);
+            if (first == '{' || first == '[' || first == ' ' || first == '\t') {
+                co_await serve_lines();
+            } else {
+                co_await serve_http();
+            }
+            // Closing with bytes unread would reset the connection, and the client might lose its answer.
+            socket_.shutdown(tcp::socket::shutdown_send);
+            std::string discarded;
+            co_await asio::async_read(socket_, asio::dynamic_buffer(discarded, max_discarded_bytes),
+                                      use_awaitable);
+            close();
+        } catch (const system_error&) {
+            close();
+        }
     }
 
     void answer(const RequestServer::Handlers& handlers) {
-        allow(limits_.request_time);
-        conversation_.answer(handlers, [weak = weak_from_this()](std::string bytes) {
-            if (const auto self = weak.lock(); self && self->is_open()) {
-                self->output_ = std::move(bytes);
-                self->allow(self->limits_.request_time);
-                self->write();
-            }
-        });
-    }
-
-    bool is_open() const { return socket_.is_open(); }
-    Clock::time_point deadline() const { return deadline_; }
-
-private:
-    template <class Step>
-    auto then(Step step) {
-        return [weak = weak_from_this(), step](const error_code& error, std::size_t size) {
-            if (const auto self = weak.lock(); self && self->is_open()) {
-                step(error, size);
-            }
-        };
-    }
-
-    void allow(Clock::duration time) {
-        deadline_ = Clock::now() + time;
-        timer_.start(time, [this] { close(); });
-    }
-
-    void read_request() {
-        if (conversation_.has_request()) {
-            on_request_(weak_from_this());
-            return;
-        }
-        read([this](std::string_view bytes) {
-            bytes.empty() ? conversation_.add_end() : conversation_.add(bytes);
-            read_request();
-        });
-    }
-
-    /// Gives no bytes at the end of the input, and after that closes: Asio does not report an end twice.
-    template <class Step>
-    void read(Step step) {
-        if (has_ended_) {
-            close();
-            return;
-        }
-        socket_.async_read_some(asio::buffer(input_),
-                                then([this, step](const error_code& error, std::size_t size) {
-                                    has_ended_ = error.failed();
-                                    step({input_.data(), size});
-                                }));
-    }
-
-    void write() {
-        if (!output_.empty()) {
-            socket_.async_write_some(asio::buffer(output_),
-                                     then([this](const error_code& error, std::size_t size) {
-                                         output_.erase(0, size);
-                                         error ? close() : write();
-                                     }));
-        } else if (conversation_.is_over()) {
-            error_code ignored;
-            std::ignore = socket_.shutdown(tcp::socket::shutdown_send, ignored);
-            discard_input();
-        } else {
-            expect_request(limits_.idle_time);
-        }
-    }
-
-    /// Closing with bytes unread would reset the connection, and the client might lose its answer.
-    void discard_input() {
-        read([this](std::string_view bytes) {
-            discarded_ += bytes.size();
-            discarded_ > max_discarded_bytes ? close() : discard_input();
-        });
+        close_after(limits_.request_time);
+        call_handler_(handlers);
     }
 
     void close() {
         error_code ignored;
         std::ignore = socket_.close(ignored);
+        end_wait();
+    }
+
+    bool is_open() const { return socket_.is_open(); }
+    Time deadline() const { return deadline_; }
+
+private:
+    awaitable<void> serve_http() {
+        boost::beast::flat_buffer buffer{limits_.request_bytes};
+        http::request_parser<http::string_body> parser;
+        parser.header_limit(static_cast<std::uint32_t>(limits_.request_bytes));
+        parser.body_limit(limits_.request_bytes);
+        const error_code error = co_await read_http(socket_, buffer, parser);
+        if (error && !is_bad_http(error)) {
+            throw system_error{error};
+        }
+        const HttpResponder respond = [weak = weak_from_this()](const HttpReply& reply) {
+            if (const auto self = weak.lock()) {
+                self->http_reply_ = reply;
+                self->end_wait();
+            }
+        };
+        call_handler_ = [&](const RequestServer::Handlers& handlers) {
+            error ? respond(refusal_of(error, parser.is_header_done(), limits_.request_bytes))
+                  : handlers.http(request_of(parser.get()), respond);
+        };
+        co_await wait_for_answer();
+        const auto response = response_of(http_reply_, error || parser.get().method() != http::verb::head);
+        co_await http::async_write(socket_, response, use_awaitable);
+    }
+
+    awaitable<void> serve_lines() {
+        std::string input;
+        for (;; close_after(limits_.idle_time)) {
+            error_code error;
+            co_await asio::async_read_until(socket_, asio::dynamic_buffer(input, limits_.request_bytes + 1),
+                                            '\n', store_in(error));
+            if (error == asio::error::not_found) {
+                co_return;  // The line is too long.
+            }
+            LineReply reply;
+            // Some tools end their one line by closing their side, so what is left then counts as a line.
+            if (const std::size_t length = input.find('\n'); !input.empty()) {
+                call_handler_ = [&](const RequestServer::Handlers& handlers) {
+                    reply = handlers.line(std::string_view{input}.substr(0, length));
+                    end_wait();
+                };
+                co_await wait_for_answer();
+                reply.text += '\n';
+                co_await asio::async_write(socket_, asio::buffer(reply.text), use_awaitable);
+                input.erase(0, input.find_first_not_of("\r\n", length));
+            }
+            if (error) {
+                throw system_error{error};
+            }
+            if (reply.is_last) {
+                co_return;
+            }
+        }
+    }
+
+    /// Joins the server's queue, and waits until the handler has replied. Throws if the client is closed.
+    awaitable<void> wait_for_answer() {
+        if (is_open()) {
+            answer_wait_.expires_at(Time::max());
+            on_request_(weak_from_this());
+            error_code cancelled;
+            co_await answer_wait_.async_wait(store_in(cancelled));
+        }
+        if (!is_open()) {
+            throw system_error{asio::error::operation_aborted};
+        }
+        close_after(limits_.request_time);
+    }
+
+    /// Ends wait_for_answer(), even if that has not begun to wait yet.
+    void end_wait() { answer_wait_.expires_at(Time{}); }
+
+    void close_after(Duration time) {
+        deadline_ = std::chrono::steady_clock::now() + time;
+        deadline_timer_.start(time, [this] { close(); });
     }
 
     tcp::socket socket_;
-    Timer timer_;
+    Time deadline_;
+    Timer deadline_timer_;
+    asio::steady_timer answer_wait_;
     ServerLimits limits_;
-    Conversation conversation_;
     std::function<void(std::weak_ptr<Client>)> on_request_;
-    Clock::time_point deadline_;
-    std::array<char, 4096> input_{};
-    std::string output_;
-    std::size_t discarded_ = 0;
-    bool has_ended_ = false;
+    std::function<void(const RequestServer::Handlers&)> call_handler_;  ///< For the request that waits.
+    HttpReply http_reply_;
 };
 
 tcp::acceptor listen_on(asio::io_context& context, const std::string& host, std::uint16_t port) {
     try {
         const auto found = tcp::resolver{context}.resolve(host, std::to_string(port), tcp::resolver::passive);
         return {context, found.begin()->endpoint()};
-    } catch (const boost::system::system_error& failure) {
-        throw std::runtime_error{"cannot listen on " + pools::authority(host, port) + ": " +
+    } catch (const system_error& failure) {
+        throw std::runtime_error{"cannot listen on " + authority(host, port) + ": " +
                                  failure.code().message()};
     }
 }
@@ -264,6 +216,12 @@ public:
           accept_timer_{loop},
           rest_timer_{loop} {}
 
+    ~Impl() {
+        for (const auto& client : clients_) {
+            client->close();
+        }
+    }
+
     tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
 
     void accept() {
@@ -272,7 +230,7 @@ public:
                 if (!error) {
                     self->admit(std::move(socket));
                 }
-                // The pause bounds the rate of connections, and a spin when descriptors have run out.
+                // The pause bounds the rate of connections, and prevents a spin when descriptors run out.
                 self->accept_timer_.start(error ? 100ms : 2ms, [server = self.get()] { server->accept(); });
             }
         });
@@ -282,7 +240,9 @@ private:
     void admit(tcp::socket socket) {
         std::erase_if(clients_, [](const auto& client) { return !client->is_open(); });
         if (clients_.size() >= limits_.connections) {
-            clients_.erase(std::ranges::min_element(clients_, {}, &Client::deadline));
+            const auto displaced = std::ranges::min_element(clients_, {}, &Client::deadline);
+            (*displaced)->close();
+            clients_.erase(displaced);
         }
         std::erase_if(waiting_, [](const auto& client) { return client.expired(); });
         const auto on_request = [this](std::weak_ptr<Client> client) {
@@ -292,7 +252,7 @@ private:
             }
         };
         clients_.push_back(std::make_shared<Client>(loop_, std::move(socket), limits_, on_request));
-        clients_.back()->expect_request(limits_.request_time);
+        spawn(loop_, clients_.back(), clients_.back()->serve());
     }
 
     void answer_next() {
@@ -302,12 +262,12 @@ private:
         }
         const auto client = waiting_.front().lock();
         waiting_.pop_front();
-        const Clock::time_point start = Clock::now();
+        const Time start = loop_.now();
         if (client && client->is_open()) {
             client->answer(handlers_);
         }
-        // The upper bound is for a reload, or a spell in which the process did not run at all.
-        rest_timer_.start(std::clamp<Clock::duration>(9 * (Clock::now() - start), 1ms, 1s),
+        // The upper bound matters after a reload, or when the process has been suspended.
+        rest_timer_.start(std::clamp<Duration>(9 * (loop_.now() - start), 1ms, 1s),
                           [this] { answer_next(); });
     }
 

@@ -3,9 +3,9 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
-#include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 namespace adit::net {
@@ -32,7 +32,7 @@ void load_file(SSL_CTX* context, const std::string& path) {
             "cannot load a PEM certificate from " + path);
 }
 
-/// Empty if there is none.
+/// Finds the system's file of trusted certificates. The path is empty if there is none.
 std::string system_bundle() {
     if (const char* chosen = std::getenv("SSL_CERT_FILE")) {
         return chosen;
@@ -41,14 +41,15 @@ std::string system_bundle() {
                              "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, RHEL
                              "/etc/ssl/ca-bundle.pem",                             // SUSE
                              "/etc/ssl/cert.pem"}) {
-        if (access(path, R_OK) == 0) {
+        if (std::ifstream{path}.is_open()) {
             return path;
         }
     }
     return {};
 }
 
-/// Not OpenSSL's default paths: in the packages' own copy of it, those are the build machine's.
+/// OpenSSL's default paths are of no use: the packages bring their own OpenSSL, with the build machine's
+/// paths.
 void load_system_store(SSL_CTX* context) {
     if (const std::string bundle = system_bundle(); !bundle.empty()) {
         load_file(context, bundle);

@@ -1,4 +1,3 @@
-// Which certificates a pool may present.
 #pragma once
 
 #include "base/hash.hpp"
@@ -11,20 +10,21 @@
 
 namespace adit::net {
 
+/// Decides which certificates a server may present.
 class TlsTrust {
 public:
-    /// A fingerprint alone decides if there is one. Otherwise the chain must lead to ca_file, or to the
+    /// If a fingerprint is given, it alone decides. Otherwise the chain must lead to ca_file, or to the
     /// system's store if that is empty, and the certificate must name the host.
     TlsTrust(std::string ca_file, std::optional<Hash256> fingerprint);
 
     TlsTrust(const TlsTrust&) = delete;
     TlsTrust& operator=(const TlsTrust&) = delete;
 
-    /// A client for TLS 1.2 or later. The caller owns it, and must keep this alive through the handshake.
-    /// Throws std::runtime_error if the certificates cannot be loaded.
+    /// Makes a client session for TLS 1.2 or later, which the caller owns. This object must outlive the
+    /// handshake. Throws std::runtime_error if the certificates cannot be loaded.
     SSL* new_session(const std::string& host);
 
-    /// Why the session's certificate was refused. Empty if it was not.
+    /// Says why the session's certificate was refused. The text is empty if it was not.
     static std::string refusal(const SSL* session);
 
 private:
@@ -34,7 +34,7 @@ private:
 
     std::string ca_file_;
     std::optional<Hash256> fingerprint_;
-    Context context_;  ///< made on first use and kept, since the system's store is slow to load
+    Context context_;  ///< It is made on first use and kept, since the system's store is slow to load.
 };
 
 }  // namespace adit::net

@@ -6,7 +6,7 @@ namespace adit::pools {
 namespace {
 
 constexpr int tries_of_a_working_dialect = 3;
-/// A pool may change its software, so after so many searches in vain its refusals are tested again.
+/// A pool may change its software, so after this many failed searches its refusals are tested again.
 constexpr int searches_to_keep_refusals = 100;
 
 }  // namespace

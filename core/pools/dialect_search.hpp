@@ -8,8 +8,9 @@
 
 namespace adit::pools {
 
-/// Which dialect to try next with one pool. Pools ban for greetings that they do not know, so it tries as few
-/// as it can. An attempt is one connection for each dialect that is tried, and only a job ends the search.
+/// Chooses which dialect to try next with one pool. Pools ban miners for greetings that they do not know, so
+/// it tries as few as it can. An attempt makes one connection for each dialect, until one of them gives a
+/// job.
 class DialectSearch {
 public:
     /// How far a connection got without giving a job.
@@ -25,13 +26,14 @@ public:
     /// Whether other dialects are waiting, so that the current one should not wait long for its first job.
     bool has_more_to_try() const;
 
-    /// The current dialect gave a job.
+    /// Records that the current dialect gave a job.
     void confirm();
 
-    /// The pool was reached, but gave no job. Returns false if the attempt has no other dialect to try.
+    /// Records that the pool was reached but gave no job, and goes on to the next dialect. Returns false if
+    /// the attempt has no other dialect to try.
     bool try_next(const Failure& failure, Progress progress = Progress::none);
 
-    /// Why the attempt failed, once try_next() has returned false.
+    /// Says why the attempt failed, once try_next() has returned false.
     const Failure& failure() const { return failure_; }
 
     const KnownDialects& known() const { return known_; }
@@ -39,7 +41,7 @@ public:
 private:
     struct Step {
         DialectKind dialect;
-        bool second_try = false;  ///< it logged in before, and now gets the full time for a job
+        bool second_try = false;  ///< It has logged in before, and now gets the full time for a job.
     };
 
     /// How much a failure says about the pool. An attempt reports the failure that says most.
@@ -55,7 +57,7 @@ private:
     int tries_alone_ = 0;
     int failed_searches_ = 0;
 
-    std::deque<Step> untried_;  ///< never empty; the first is the current one
+    std::deque<Step> untried_;  ///< It is never empty, and the first is the current one.
     Failure failure_;
     Evidence evidence_ = Evidence::none;
 };

@@ -2,6 +2,8 @@
 
 #include "pools/pool_standing.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
@@ -13,21 +15,22 @@ using namespace std::chrono_literals;
 using log::Level;
 
 constexpr Duration longest_retry_wait = 30s;
+/// A pool that drops this many connections in a row without proving itself is left for the next one.
 constexpr int max_unproved_drops = 3;
-/// How long a preferred pool must hold a job on the second connection.
+/// Before a return, a pool must hold a job for its return_interval, but for no longer than this.
 constexpr Duration longest_trial = 10s;
-/// How long a pool that was left stays connected, for the shares that are still on their way to it.
-constexpr Duration farewell = 5s;
-/// In a search for a pool that pays, each gets this head start over the next in the list.
+/// A pool that is left stays connected this long, for the shares that are still on their way to it.
+constexpr Duration leaving_time = 5s;
+/// In a search, each pool is tried this much earlier than the next in the ranking.
 constexpr Duration head_start = 2s;
-/// Each failed return doubles the wait for the next, up to so many times return_interval.
+/// Each failed return doubles the wait for the next, up to this many times return_interval.
 constexpr int max_return_intervals = 32;
-/// A pool that has served so long starts with a clean record of returns.
-constexpr Duration good_service = 10min;
-/// A test with one share is worth telling the owner of only if it takes longer.
-constexpr Duration brief_test = 1min;
-/// A command to prefer a pool is answered within the time that the API gives a request.
-constexpr Duration prefer_patience = 8s;
+/// A pool's earlier failed trials are forgotten once it has been the current one for this long.
+constexpr Duration time_to_forget_failures = 10min;
+/// The owner is told of a share test only if it takes longer than this.
+constexpr Duration brief_share_test = 1min;
+/// A command to prefer a pool must be answered within the time that the API gives a request.
+constexpr Duration prefer_timeout = 8s;
 
 }  // namespace
 
@@ -39,8 +42,12 @@ struct Failover::Pool {
           link{network, algorithm, settings, place, client_id, std::move(handlers)},
           standing{settings.timeouts, algorithm.row().block_time} {}
 
+    /// A pool that is leaving is no longer wanted, but stays connected until close_at.
     enum class State { closed, open, leaving };
-    enum class Test { none, awaiting_answer, failed };
+    enum class ShareTest { none, awaiting_answer, failed };
+
+    bool has_job() const { return link.job() != nullptr; }
+    bool is_faulty() const { return standing.loses_shares() || standing.is_frozen(); }
 
     void open() {
         state = State::open;
@@ -48,15 +55,21 @@ struct Failover::Pool {
     }
 
     void close() {
-        state = State::closed;
-        test = Test::none;
-        working_since.reset();
+        record_closed();
         link.close();
     }
 
+    void record_closed() {
+        state = State::closed;
+        share_test = ShareTest::none;
+        working_since.reset();
+    }
+
     void leave(Time now) {
-        close_at = link.job() ? now + farewell : now;
-        state = state == State::closed ? state : State::leaving;
+        close_at = has_job() ? now + leaving_time : now;
+        if (state == State::open) {
+            state = State::leaving;
+        }
     }
 
     const std::size_t place;
@@ -64,12 +77,12 @@ struct Failover::Pool {
     PoolLink link;
     PoolStanding standing;
     State state = State::closed;
-    Test test = Test::none;
-    bool is_preferred_by_owner = false;  ///< it skips all waits until it works or fails
-    std::optional<Time> working_since;   ///< the present connection's first job
+    ShareTest share_test = ShareTest::none;
+    bool is_preferred_by_owner = false;  ///< It skips all waits until it works or fails.
+    std::optional<Time> working_since;   ///< When the present connection gave its first job.
     Time close_at;
-    Time return_at = Time::min();  ///< its next try while the current pool pays
-    Time search_at = Time::min();  ///< its next try while the current pool does not
+    Time return_at = Time::min();  ///< The earliest time of its next trial for a return.
+    Time search_at = Time::min();  ///< The earliest time of its next trial in a search.
     BackOff return_wait;
     BackOff search_wait;
     RateLimit notices{30, 2s};
@@ -77,8 +90,8 @@ struct Failover::Pool {
 };
 
 Failover::Failover(net::Network& network, algorithms::Algorithm algorithm, std::vector<PoolSettings> pools,
-                   std::uint64_t seed, Handlers handlers)
-    : clock_{network.clock()}, handlers_{std::move(handlers)}, random_{seed}, timer_{clock_} {
+                   PoolObserver& observer, std::uint64_t seed)
+    : clock_{network.clock()}, observer_{observer}, random_{seed}, review_timer_{clock_} {
     if (pools.empty()) {
         throw std::invalid_argument{"there is no pool to mine on"};
     }
@@ -90,28 +103,30 @@ Failover::Failover(net::Network& network, algorithms::Algorithm algorithm, std::
             .on_down = [this, place](const auto& ending) { on_down(*pools_[place], ending); },
             .on_outcome = [this, place](const auto& outcome) { on_outcome(*pools_[place], outcome); },
             .on_notice = [this,
-                          place](const auto& said) { notify(said.severity, *pools_[place], said.text); },
+                          place](const auto& notice) { notify(notice.level, *pools_[place], notice.text); },
             .on_reject_run =
                 [this, place](const auto& text) {
-                    handlers_.on_notice(log::Level::warning, pools_[place]->name + ": " + text);
+                    observer_.on_notice(Level::warning, pools_[place]->name + ": " + text);
                 }};
         pools_.push_back(std::make_unique<Pool>(network, algorithm, pools[place], place, client_id,
                                                 std::move(link_handlers)));
         ranking_.push_back(pools_.back().get());
     }
-    use(*ranking_.front(), {});
-    timer_.start({}, [this] { review(); });
+    make_current(*ranking_.front(), {});
+    review_timer_.start({}, [this] { review(); });
 }
 
 Failover::~Failover() = default;
 
 void Failover::submit(Share share) {
     Pool& pool = *pools_.at(share.job->pool);
-    if (&pool == tested_ && pool.test == Pool::Test::none) {
-        pool.test = Pool::Test::awaiting_answer;
-        // The cards go back while the answer is awaited, unless they would earn nothing there either.
-        tested_ = earnings_.problem.empty() ? nullptr : tested_;
-        publish();
+    if (&pool == share_test_pool_ && pool.share_test == Pool::ShareTest::none) {
+        pool.share_test = Pool::ShareTest::awaiting_answer;
+        // The cards go back to the current pool while the answer is awaited, unless that pays nothing either.
+        if (earnings_.problem.empty()) {
+            stop_share_test(pool);
+        }
+        publish_job();
     }
     pool.link.submit(std::move(share));
 }
@@ -128,9 +143,9 @@ void Failover::prefer(std::size_t place, PoolClient::PreferHandler on_result) {
     for (Pool* other : ranking_) {
         other->is_preferred_by_owner = other == &pool && other != current_;
     }
-    prefer_requests_.push_back({place, clock_.now() + prefer_patience, std::move(on_result)});
-    if (!current_->link.job()) {
-        use(pool, {});
+    prefer_requests_.push_back({place, clock_.now() + prefer_timeout, std::move(on_result)});
+    if (!current_->has_job()) {
+        make_current(pool, {});
     }
     review();
 }
@@ -142,43 +157,45 @@ void Failover::on_job(Pool& pool) {
         pool.working_since = pool.working_since.value_or(now);
     } else {
         pool.working_since.reset();
-        connect_at_ = &pool == current_ ? now : connect_at_;
+        // The pool has redirected us, so a new connection begins.
+        if (&pool == current_) {
+            connect_at_ = now;
+        }
     }
     review();
 }
 
 void Failover::on_outcome(Pool& pool, const ShareOutcome& outcome) {
-    const bool is_test = pool.test == Pool::Test::awaiting_answer;
+    const bool is_test = pool.share_test == Pool::ShareTest::awaiting_answer;
     const bool accepted = outcome.verdict == Verdict::accepted;
     // A share that never left says nothing of the pool, unless its jobs end faster than shares can follow.
     if (outcome.was_sent || (outcome.verdict == Verdict::stale && (is_test || &pool == current_))) {
         pool.standing.record_share(outcome.verdict, clock_.now());
     }
     if (is_test) {
-        pool.test = accepted ? Pool::Test::none : Pool::Test::failed;
+        pool.share_test = accepted ? Pool::ShareTest::none : Pool::ShareTest::failed;
     }
-    // This may be within a call to the link, which a review could close.
+    // The review has to wait, since it could close the link while this is within a call to it.
     if (is_test || pool.standing.loses_shares()) {
         next_review_ = clock_.now();
-        timer_.start({}, [this] { review(); });
+        review_timer_.start({}, [this] { review(); });
     }
-    handlers_.on_outcome(outcome);
+    observer_.on_outcome(outcome);
 }
 
 void Failover::on_down(Pool& pool, const PoolLink::Ending& ending) {
     const bool was_on_trial = pool.state == Pool::State::open;
-    pool.state = Pool::State::closed;
-    pool.test = Pool::Test::none;
-    pool.working_since.reset();
+    pool.record_closed();
     if (&pool == current_) {
-        answer_requests(pool, ending.failure.reason);
+        fail_prefer_requests(pool, ending.failure.reason);
         on_current_down(ending);
     } else if (was_on_trial) {
-        end_trial(pool, ending.failure.reason, ending.gave_work);
+        fail_trial(pool, ending.failure.reason, ending.gave_work);
     }
     review();
 }
 
+/// Chooses between connecting to the same pool again and going on to the next in the ranking.
 void Failover::on_current_down(const PoolLink::Ending& ending) {
     using enum Failure::Kind;
     Pool& pool = *current_;
@@ -188,72 +205,79 @@ void Failover::on_current_down(const PoolLink::Ending& ending) {
     const bool stay = dropped && unproved_drops_ < max_unproved_drops;
     Pool& next = stay ? pool : *ranking_[(rank_of(pool) + 1) % ranking_.size()];
 
+    // There is a pause only where a round through the list ends, or the same pool is tried again.
     const Duration delay = rank_of(next) <= rank_of(pool) ? retry_wait(outage_wait_, next) : Duration{};
     const auto tenths = std::chrono::ceil<std::chrono::duration<int, std::deci>>(delay).count();
-    const auto when = " in " + std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) + " s";
-    notify(log::Level::warning, pool,
-           ending.failure.reason + "; trying " + (&next == &pool ? "again" : next.name) +
-               (tenths > 0 ? when : ""));
+    const auto when = tenths > 0 ? fmt::format(" in {}.{} s", tenths / 10, tenths % 10) : "";
+    notify(Level::warning, pool,
+           ending.failure.reason + "; trying " + (&next == &pool ? "again" : next.name) + when);
     if (&next != &pool) {
         pool.standing.record_leaving(ending.gave_work && ending.failure.kind == no_work);
-        postpone(pool, ending.gave_work);
+        postpone_trials(pool, ending.gave_work);
     }
-    use(next, delay);
+    make_current(next, delay);
 }
 
+/// Does all that is due, and sets the timer for what comes next.
 void Failover::review() {
     next_review_ = clock_.now() + 1s;
     review_current();
-    int better_candidates = 0;
+    int pools_before = 0;
     for (Pool* pool : ranking_) {
-        if (pool != current_ && review_other(*pool, better_candidates++)) {
+        if (pool == current_) {
+            continue;
+        }
+        open_or_close_trial(*pool, pools_before++);
+        if (passes_trial(*pool)) {
             move_to(*pool);
             review();
             return;
         }
     }
-    publish();
-    std::erase_if(prefer_requests_, [this](const PreferRequest& request) {
-        const Pool& pool = *pools_[request.place];
-        const std::string fault = pool.link.job() ? fault_of(pool) : "it has given no job so far";
-        const bool is_settled = &pool == current_ && pool.link.job();
-        if (!is_settled && !is_due(request.deadline)) {
-            return false;
-        }
-        request.on_result(is_settled || !fault.empty() ? fault : "another pool was preferred since");
-        return true;
-    });
-    timer_.start(next_review_ - clock_.now(), [this] { review(); });
+    publish_job();
+    answer_due_prefer_requests();
+    review_timer_.start(next_review_ - clock_.now(), [this] { review(); });
 }
 
+/// Connects to the current pool when that is due, judges whether it pays, and starts or ends a search.
 void Failover::review_current() {
     const Time now = clock_.now();
     Pool& pool = *current_;
     if (pool.state == Pool::State::closed && is_due(connect_at_)) {
         pool.open();
     }
-    const bool has_job = pool.link.job() != nullptr;
-    if (has_job) {
+    earnings_.problem.clear();
+    if (pool.has_job()) {
         pool.standing.check_age_of_job(now);
+        earnings_.problem = problem_of(pool);
     }
-    earnings_.problem = has_job ? problem_of(pool) : "";
+    searching_since_ = needs_search() ? searching_since_.value_or(now) : std::optional<Time>{};
+    reconnect_if_faulty();
+}
 
-    const PoolTimeouts& timeouts = pool.link.settings().timeouts;
+bool Failover::needs_search() const {
+    const Time now = clock_.now();
+    const Pool& pool = *current_;
+    if (!pool.has_job()) {
+        const PoolTimeouts& timeouts = pool.link.settings().timeouts;
+        return searching_since_ || now - connect_at_ >= timeouts.connect + 2 * timeouts.response;
+    }
     // The pool that a search has found may be frozen too, which shows sooner if the others stay connected.
     const bool is_unproved =
-        was_found_by_search_ && !pool.standing.has_renewed_job() && now - in_use_since_ < 1min;
-    const bool is_searching =
-        has_job ? !earnings_.problem.empty() || pool.standing.repeats_old_job(now) || is_unproved
-                : searching_since_ || now - connect_at_ >= timeouts.connect + 2 * timeouts.response;
-    searching_since_ = is_searching ? searching_since_.value_or(now) : std::optional<Time>{};
+        was_found_by_search_ && !pool.standing.has_renewed_job() && now - current_since_ < 1min;
+    return !earnings_.problem.empty() || pool.standing.repeats_old_job(now) || is_unproved;
+}
 
-    // A new session, perhaps on another of the pool's servers, is the one cure that is in our hands.
-    if (!pool.standing.loses_shares() && !pool.standing.is_frozen()) {
+/// A new session, perhaps on another of the pool's servers, is the only cure that Adit can try.
+void Failover::reconnect_if_faulty() {
+    const Time now = clock_.now();
+    Pool& pool = *current_;
+    if (!pool.is_faulty()) {
         reconnect_at_.reset();
         reconnect_wait_.reset();
     } else if (!reconnect_at_) {
         reconnect_at_ = now + reconnect_wait_.next(1min, 10min);
-    } else if (has_job && now >= *reconnect_at_) {
+    } else if (pool.has_job() && now >= *reconnect_at_) {
         reconnect_at_.reset();
         pool.close();
         connect_at_ = now;
@@ -261,60 +285,71 @@ void Failover::review_current() {
     }
 }
 
-bool Failover::review_other(Pool& pool, int better_candidates) {
-    // One that is known not to pay is tried early only if mining may move to it.
-    const bool is_in_search =
-        searching_since_ &&
-        (is_worth_leaving() || !(pool.standing.loses_shares() || pool.standing.is_frozen()));
+/// Keeps a pool other than the current one connected for as long as there is a reason for a trial.
+void Failover::open_or_close_trial(Pool& pool, int pools_before_it) {
+    // A faulty pool joins a search only once mining would really move to it.
+    const bool is_in_search = searching_since_ && (is_current_worth_leaving() || !pool.is_faulty());
     const bool is_return_due = may_return_to(pool) && is_due(pool.return_at);
-    if (pool.state == Pool::State::open && !is_in_search && !is_return_due && !pool.is_preferred_by_owner) {
-        pool.leave(clock_.now());
-    }
-    if (pool.state == Pool::State::leaving && !pool.is_preferred_by_owner && is_due(pool.close_at)) {
-        pool.close();
+    if (!pool.is_preferred_by_owner) {
+        if (pool.state == Pool::State::open && !is_in_search && !is_return_due) {
+            pool.leave(clock_.now());
+        }
+        if (pool.state == Pool::State::leaving && is_due(pool.close_at)) {
+            pool.close();
+        }
     }
     const bool is_search_due =
-        is_in_search && is_due(std::max(pool.search_at, *searching_since_ + better_candidates * head_start));
+        is_in_search && is_due(std::max(pool.search_at, *searching_since_ + pools_before_it * head_start));
     if (pool.is_preferred_by_owner ||
         (pool.state == Pool::State::closed && (is_return_due || is_search_due))) {
         pool.open();
     }
-    const bool is_candidate = pool.state == Pool::State::open && pool.link.job();
-    tested_ = tested_ == &pool && !is_candidate ? nullptr : tested_;
-    return is_candidate && review_candidate(pool);
 }
 
-bool Failover::review_candidate(Pool& pool) {
+/// Returns whether mining should move to the pool now. It may also fail the trial, or start a share test.
+bool Failover::passes_trial(Pool& pool) {
+    if (pool.state != Pool::State::open || !pool.has_job()) {
+        stop_share_test(pool);
+        return false;
+    }
     const Time now = clock_.now();
-    const PoolSettings& settings = pool.link.settings();
     pool.standing.check_age_of_job(now);
-    if (pool.test == Pool::Test::failed || !handlers_.why_unusable(pool.link.job()->work).empty() ||
-        (pool.standing.is_frozen() && !searching_since_ &&
-         now - *pool.working_since >= settings.timeouts.no_work)) {
-        end_trial(pool, fault_of(pool), true);
+    const bool stays_frozen = pool.standing.is_frozen() && !searching_since_ &&
+                              now - *pool.working_since >= pool.link.settings().timeouts.no_work;
+    if (pool.share_test == Pool::ShareTest::failed ||
+        !observer_.why_unusable(pool.link.job()->work).empty() || stays_frozen) {
+        fail_trial(pool, fault_of(pool), true);
         return false;
     }
-    // The current pool's job may only be old because the chain is quiet. Then no pool has a new one.
-    const bool needs_fresh_job = current_->link.job() && earnings_.problem.empty();
-    const bool is_escape = is_worth_leaving() && (!needs_fresh_job || pool.standing.has_fresh_job());
-    const bool is_return =
-        may_return_to(pool) && now >= pool.return_at &&
-        (!current_->link.job() ||
-         is_due(*pool.working_since + std::min<Duration>(settings.return_interval, longest_trial)));
-    const bool is_ready = pool.is_preferred_by_owner || is_escape || is_return;
-    if (pool.standing.is_frozen() || (pool.standing.is_overdue(now) && !pool.is_preferred_by_owner) ||
-        !is_ready) {
-        tested_ = tested_ == &pool ? nullptr : tested_;
+    const bool has_old_job =
+        pool.standing.is_frozen() || (pool.standing.is_overdue(now) && !pool.is_preferred_by_owner);
+    if (!has_reason_to_move_to(pool) || has_old_job) {
+        stop_share_test(pool);
         return false;
     }
-    // Only a share can show that shares are taken again, and one is all that a failed try then costs.
-    if (pool.standing.loses_shares() && pool.test == Pool::Test::none && tested_ == nullptr) {
-        tested_ = &pool;
-        tested_since_ = now;
+    // Only a share can show that the pool takes shares again, and a failed test costs only that one.
+    if (pool.standing.loses_shares() && pool.share_test == Pool::ShareTest::none &&
+        share_test_pool_ == nullptr) {
+        share_test_pool_ = &pool;
+        share_test_since_ = now;
     }
     return !pool.standing.loses_shares();
 }
 
+/// Takes a pool on trial that has a job.
+bool Failover::has_reason_to_move_to(const Pool& pool) {
+    // The current pool's job may be old only because the chain is quiet. Then no pool has a new one.
+    const bool needs_fresh_job = current_->has_job() && earnings_.problem.empty();
+    const bool ends_search =
+        is_current_worth_leaving() && (!needs_fresh_job || pool.standing.has_fresh_job());
+    // Before a return, the pool must hold its job for a while, unless the cards have nothing else to do.
+    const Duration trial_time = std::min<Duration>(pool.link.settings().return_interval, longest_trial);
+    const bool is_return = may_return_to(pool) && clock_.now() >= pool.return_at &&
+                           (!current_->has_job() || is_due(*pool.working_since + trial_time));
+    return pool.is_preferred_by_owner || ends_search || is_return;
+}
+
+/// Returns whether the time has come. If it has not, this makes sure that a review will run then.
 bool Failover::is_due(Time time) {
     if (time <= clock_.now()) {
         return true;
@@ -323,55 +358,60 @@ bool Failover::is_due(Time time) {
     return false;
 }
 
-void Failover::use(Pool& pool, Duration delay) {
+/// The next review connects to the pool if need be, but not before the delay has passed.
+void Failover::make_current(Pool& pool, Duration connect_delay) {
     const Time now = clock_.now();
     if (Pool* left = std::exchange(current_, &pool); left != &pool) {
         if (left != nullptr) {
             left->leave(now);
         }
-        in_use_since_ = now;
+        current_since_ = now;
         unproved_drops_ = 0;
         searching_since_.reset();
         was_found_by_search_ = false;
         reconnect_at_.reset();
     }
-    pool.state = pool.state == Pool::State::leaving ? Pool::State::open : pool.state;
-    pool.test = Pool::Test::none;
+    if (pool.state == Pool::State::leaving) {
+        pool.state = Pool::State::open;
+    }
+    pool.share_test = Pool::ShareTest::none;
     pool.is_preferred_by_owner = false;
-    tested_ = tested_ == &pool ? nullptr : tested_;
-    connect_at_ = now + delay;
+    stop_share_test(pool);
+    connect_at_ = now + connect_delay;
     is_announced_ = false;
 }
 
+/// Makes a pool that has passed its trial the current one, and tells the owner why.
 void Failover::move_to(Pool& pool) {
     Pool& left = *current_;
-    const bool gave_work = left.link.job() != nullptr;
-    const bool is_escape = !pool.is_preferred_by_owner && is_worth_leaving();
-    if (is_escape) {
+    const bool gave_work = left.has_job();
+    const bool ends_search = !pool.is_preferred_by_owner && is_current_worth_leaving();
+    if (ends_search) {
         left.standing.record_leaving(gave_work && left.standing.is_overdue(clock_.now()));
-        notify(log::Level::warning, left,
+        notify(Level::warning, left,
                (gave_work ? fault_of(left) : "it has given no job") + "; moving to " + pool.name);
-        postpone(left, gave_work);
+        postpone_trials(left, gave_work);
     } else if (!pool.is_preferred_by_owner) {
-        notify(log::Level::info, pool, "it works again, so returning to it");
+        notify(Level::info, pool, "it works again, so returning to it");
     }
-    use(pool, {});
-    was_found_by_search_ = is_escape;
+    make_current(pool, {});
+    was_found_by_search_ = ends_search;
 }
 
-void Failover::end_trial(Pool& pool, const std::string& reason, bool gave_work) {
-    notify(std::exchange(pool.is_preferred_by_owner, false) ? log::Level::warning : log::Level::debug, pool,
+void Failover::fail_trial(Pool& pool, const std::string& reason, bool gave_work) {
+    notify(std::exchange(pool.is_preferred_by_owner, false) ? Level::warning : Level::debug, pool,
            "not usable yet: " + reason);
-    answer_requests(pool, reason);
-    tested_ = tested_ == &pool ? nullptr : tested_;
+    fail_prefer_requests(pool, reason);
+    stop_share_test(pool);
     pool.close();
-    postpone(pool, gave_work);
+    postpone_trials(pool, gave_work);
 }
 
-// Trying a pool that gives no job costs the rig nothing, so only the other failures lengthen the wait.
-void Failover::postpone(Pool& pool, bool gave_work) {
+/// Sets when a pool that has failed may be tried again. Trying one that gives no job costs the rig nothing,
+/// so only the other failures lengthen the wait for a return.
+void Failover::postpone_trials(Pool& pool, bool gave_work) {
     const Time now = clock_.now();
-    if (&pool == current_ && now - in_use_since_ >= good_service) {
+    if (&pool == current_ && now - current_since_ >= time_to_forget_failures) {
         pool.return_wait.reset();
         pool.search_wait.reset();
     }
@@ -381,26 +421,47 @@ void Failover::postpone(Pool& pool, bool gave_work) {
     pool.search_at = now + retry_wait(pool.search_wait, pool);
 }
 
-void Failover::publish() {
+void Failover::stop_share_test(const Pool& pool) {
+    if (share_test_pool_ == &pool) {
+        share_test_pool_ = nullptr;
+    }
+}
+
+/// Gives the cards the job that they should mine, if that has changed, and brings the earnings up to date.
+void Failover::publish_job() {
     PoolLink& link = current_->link;
     if (link.job() && !is_announced_) {
         outage_wait_.reset();
-        notify(log::Level::info, *current_, "connected, speaking " + std::string{name_of(link.dialect())});
+        notify(Level::info, *current_, "connected, speaking " + std::string{name_of(link.dialect())});
     }
     is_announced_ = link.job() != nullptr;
     link.report_hashrate(hashrate_);
 
-    const Pool& mined = tested_ != nullptr ? *tested_ : *current_;
-    if (tested_ != nullptr && !link.job()) {
-        earnings_.problem = problem_of(*tested_);
+    const Pool& mined = share_test_pool_ != nullptr ? *share_test_pool_ : *current_;
+    if (share_test_pool_ != nullptr && !link.job()) {
+        earnings_.problem = problem_of(*share_test_pool_);
     }
     earnings_.doubt = doubt();
-    if (std::exchange(published_, mined.link.job()) != mined.link.job()) {
-        handlers_.on_job(mined.place, published_);
+    if (std::exchange(published_job_, mined.link.job()) != mined.link.job()) {
+        observer_.on_job(mined.place, published_job_);
     }
 }
 
-void Failover::answer_requests(const Pool& pool, const std::string& failure) {
+/// Answers each command to prefer a pool once that pool is being mined, or the command's time is up.
+void Failover::answer_due_prefer_requests() {
+    std::erase_if(prefer_requests_, [this](const PreferRequest& request) {
+        const Pool& pool = *pools_[request.place];
+        const std::string fault = pool.has_job() ? fault_of(pool) : "it has given no job so far";
+        const bool is_mined = &pool == current_ && pool.has_job();
+        if (!is_mined && !is_due(request.deadline)) {
+            return false;
+        }
+        request.on_result(is_mined || !fault.empty() ? fault : "another pool was preferred since");
+        return true;
+    });
+}
+
+void Failover::fail_prefer_requests(const Pool& pool, const std::string& failure) {
     std::erase_if(prefer_requests_, [&](const PreferRequest& request) {
         if (request.place == pool.place) {
             request.on_result(failure);
@@ -409,9 +470,9 @@ void Failover::answer_requests(const Pool& pool, const std::string& failure) {
     });
 }
 
-/// For a pool that has a job. Empty if it pays, as far as is known.
+/// Says why a pool that has a job does not pay. The text is empty if it pays, as far as is known.
 std::string Failover::fault_of(const Pool& pool) const {
-    if (std::string why = handlers_.why_unusable(pool.link.job()->work); !why.empty()) {
+    if (std::string why = observer_.why_unusable(pool.link.job()->work); !why.empty()) {
         return why;
     }
     if (pool.standing.loses_shares()) {
@@ -425,8 +486,8 @@ std::string Failover::problem_of(const Pool& pool) const {
     return fault.empty() ? fault : pool.name + " does not pay, since " + fault;
 }
 
-bool Failover::is_worth_leaving() const {
-    return searching_since_ && (!current_->link.job() || !earnings_.problem.empty() ||
+bool Failover::is_current_worth_leaving() const {
+    return searching_since_ && (!current_->has_job() || !earnings_.problem.empty() ||
                                 current_->standing.is_overdue(clock_.now()));
 }
 
@@ -434,11 +495,13 @@ bool Failover::may_return_to(const Pool& pool) const {
     return rank_of(pool) < rank_of(*current_) && pool.link.settings().return_interval > 0s;
 }
 
-/// Why the work may be going unpaid, where that is not yet certain.
+/// Says why the work may be going unpaid, where that is not yet certain.
 std::string Failover::doubt() const {
     const Time now = clock_.now();
-    if (tested_ != nullptr) {
-        return now - tested_since_ >= brief_test ? "testing " + tested_->name + " with one share" : "";
+    if (share_test_pool_ != nullptr) {
+        return now - share_test_since_ >= brief_share_test
+                   ? "testing " + share_test_pool_->name + " with one share"
+                   : "";
     }
     if (current_->standing.is_losing_streak()) {
         return current_->name + " has not accepted several recent shares";
@@ -450,21 +513,22 @@ std::size_t Failover::rank_of(const Pool& pool) const {
     return static_cast<std::size_t>(std::ranges::find(ranking_, &pool) - ranking_.begin());
 }
 
-/// Jittered, so that the rigs of a farm do not all come back at once.
+/// Returns a random wait between half of the back-off's and all of it, so that the rigs of a farm do not all
+/// come back at once.
 Duration Failover::retry_wait(BackOff& back_off, const Pool& pool) {
     const Duration first = std::max(pool.link.settings().retry_delay, 1ms);
     const Duration full = back_off.next(first, std::max(first, longest_retry_wait));
     return Duration{std::uniform_int_distribution{full.count() / 2, full.count()}(random_)};
 }
 
-void Failover::notify(log::Level severity, Pool& pool, const std::string& text) {
+void Failover::notify(Level level, Pool& pool, const std::string& text) {
     // The rate of debug notices is bounded for each connection, and they must not crowd out the others.
-    if (severity == log::Level::debug) {
-        handlers_.on_notice(severity, pool.name + ": " + text);
+    if (level == Level::debug) {
+        observer_.on_notice(level, pool.name + ": " + text);
     } else if (pool.notices.allow(clock_.now())) {
         const auto left_out = std::exchange(pool.notices_left_out, 0);
         const auto aside = " (" + std::to_string(left_out) + " earlier notices were left out)";
-        handlers_.on_notice(severity, pool.name + ": " + text + (left_out > 0 ? aside : ""));
+        observer_.on_notice(level, pool.name + ": " + text + (left_out > 0 ? aside : ""));
     } else {
         ++pool.notices_left_out;
     }

@@ -1,8 +1,11 @@
+// Jobs come from a pool, shares go back to it, and each share has one outcome.
 #pragma once
 
 #include "algorithms/work.hpp"
 
+#include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace adit::pools {
@@ -10,8 +13,8 @@ namespace adit::pools {
 struct Job {
     std::string id;
     algorithms::Work work;
-    bool clean = true;     ///< shares for earlier jobs are stale from now on
-    std::size_t pool = 0;  ///< the place of its pool in the client's list
+    bool clean = true;     ///< Shares for earlier jobs are stale from now on.
+    std::size_t pool = 0;  ///< The place of its pool in the client's list.
 
     bool operator==(const Job&) const = default;
 };
@@ -21,9 +24,18 @@ struct Share {
     std::shared_ptr<const Job> job;
     std::uint64_t nonce = 0;
     Hash256 mix_hash{};
-    std::size_t device = 0;  ///< for the accounts
+    std::size_t device = 0;  ///< The card that gets the credit.
 };
 
 enum class Verdict { accepted, stale, rejected, unanswered };
+
+struct ShareOutcome {
+    std::size_t pool = 0;  ///< The place of its pool in the client's list.
+    std::size_t device = 0;
+    Verdict verdict = Verdict::unanswered;
+    std::string reason;                                ///< The pool's words, or why it was not sent.
+    std::optional<std::chrono::microseconds> latency;  ///< Empty unless the pool answered.
+    bool was_sent = false;
+};
 
 }  // namespace adit::pools

@@ -1,53 +1,62 @@
 #include "pools/pool_client.hpp"
 
-#include "pools/epoch_gate.hpp"
 #include "pools/failover.hpp"
 
 #include <utility>
 
 namespace adit::pools {
 
-/// Stands between the pools and the observer, which hears of everything from a handler of its own.
-struct PoolClient::Impl : std::enable_shared_from_this<Impl> {
+/// Passes the failover's events on to the observer, each from a handler of its own on the loop.
+struct PoolClient::Impl final : PoolObserver, std::enable_shared_from_this<Impl> {
     Impl(Clock& given_clock, PoolObserver& pool_observer)
-        : clock{given_clock}, observer{pool_observer}, gate_timer{clock} {}
+        : clock{given_clock}, observer{pool_observer}, epoch_timer{clock} {}
 
-    void tell(std::function<void(PoolObserver&)> call) {
-        clock.post([weak = weak_from_this(), &listener = observer, call = std::move(call)] {
+    /// Holds a job back while its epoch would change too soon.
+    void on_job(std::size_t pool, std::shared_ptr<const Job> job) override {
+        const auto now = clock.now();
+        epoch_timer.cancel();
+        if (job && epoch_limit.admit(job->work.epoch, now)) {
+            mining_pool = pool;
+            post([this, pool, job] { observer.on_job(pool, job); });
+            return;
+        }
+        if (const auto idle_pool = std::exchange(mining_pool, std::nullopt)) {
+            post([this, idle_pool] { observer.on_job(*idle_pool, nullptr); });
+        }
+        if (job) {
+            epoch_timer.start(epoch_limit.next_allowed() - now, [this, pool, job] { on_job(pool, job); });
+        }
+        if (job && epoch_warnings.allow(now)) {
+            on_notice(log::Level::warning, "the epoch changes too often: waiting before the next change");
+        }
+    }
+
+    void on_outcome(const ShareOutcome& outcome) override {
+        post([this, outcome] { observer.on_outcome(outcome); });
+    }
+
+    void on_notice(log::Level level, const std::string& text) override {
+        post([this, level, text] { observer.on_notice(level, text); });
+    }
+
+    std::string why_unusable(const algorithms::Work& work) const override {
+        return observer.why_unusable(work);
+    }
+
+    /// Makes the call later, unless the client has been destroyed by then.
+    void post(std::function<void()> call) {
+        clock.post([weak = weak_from_this(), call = std::move(call)] {
             if (!weak.expired()) {
-                call(listener);
+                call();
             }
         });
     }
 
-    void notify(log::Level level, const std::string& text) {
-        tell([level, text](PoolObserver& listener) { listener.on_notice(level, text); });
-    }
-
-    void offer(std::size_t pool, const std::shared_ptr<const Job>& job) {
-        const auto now = clock.now();
-        gate_timer.cancel();
-        if (job && gate.admit(job->work.epoch, now)) {
-            mining_pool = pool;
-            tell([pool, job](PoolObserver& listener) { listener.on_job(pool, job); });
-            return;
-        }
-        if (const auto idle_pool = std::exchange(mining_pool, std::nullopt)) {
-            tell([idle_pool](PoolObserver& listener) { listener.on_job(*idle_pool, nullptr); });
-        }
-        if (job) {
-            gate_timer.start(gate.opens_at() - now, [this, pool, job] { offer(pool, job); });
-        }
-        if (job && gate_warnings.allow(now)) {
-            notify(log::Level::warning, "the epoch changes too often: waiting before the next change");
-        }
-    }
-
     Clock& clock;
     PoolObserver& observer;
-    EpochGate gate;
-    Timer gate_timer;
-    RateLimit gate_warnings{1, std::chrono::minutes{1}};
+    EpochChangeLimit epoch_limit;
+    Timer epoch_timer;
+    RateLimit epoch_warnings{1, std::chrono::minutes{1}};
     std::optional<std::size_t> mining_pool;
     std::optional<Failover> failover;
 };
@@ -55,15 +64,7 @@ struct PoolClient::Impl : std::enable_shared_from_this<Impl> {
 PoolClient::PoolClient(net::Network& network, algorithms::Algorithm algorithm,
                        std::vector<PoolSettings> pools, PoolObserver& observer, std::uint64_t seed)
     : impl_{std::make_shared<Impl>(network.clock(), observer)} {
-    auto& impl = *impl_;
-    Failover::Handlers handlers;
-    handlers.on_job = [&impl](std::size_t pool, const auto& job) { impl.offer(pool, job); };
-    handlers.on_notice = [&impl](auto level, const std::string& text) { impl.notify(level, text); };
-    handlers.on_outcome = [&impl](ShareOutcome outcome) {
-        impl.tell([outcome = std::move(outcome)](PoolObserver& listener) { listener.on_outcome(outcome); });
-    };
-    handlers.why_unusable = [&observer](const algorithms::Work& work) { return observer.why_unusable(work); };
-    impl.failover.emplace(network, algorithm, std::move(pools), seed, std::move(handlers));
+    impl_->failover.emplace(network, algorithm, std::move(pools), *impl_, seed);
 }
 
 PoolClient::~PoolClient() = default;
@@ -77,10 +78,10 @@ void PoolClient::set_hashrate(double hashrate) {
 }
 
 void PoolClient::prefer(std::size_t pool, PreferHandler on_result) {
-    impl_->failover->prefer(
-        pool, [&impl = *impl_, on_result = std::move(on_result)](const std::string& failure) {
-            impl.tell([on_result, failure](PoolObserver& /*listener*/) { on_result(failure); });
-        });
+    impl_->failover->prefer(pool,
+                            [&impl = *impl_, on_result = std::move(on_result)](const std::string& failure) {
+                                impl.post([on_result, failure] { on_result(failure); });
+                            });
 }
 
 const PoolClient::Earnings& PoolClient::earnings() const {

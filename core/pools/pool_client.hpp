@@ -1,51 +1,49 @@
+// The entry to this folder. A PoolClient owns a Failover, which owns a PoolLink for each pool of the list. A
+// link makes one PoolConnection at a time, which joins a Dialect to a network channel.
 #pragma once
 
 #include "algorithms/algorithm.hpp"
+#include "base/log.hpp"
+#include "base/rate_limit.hpp"
 #include "net/channel.hpp"
-#include "pools/dialects/events.hpp"
 #include "pools/job.hpp"
 #include "pools/pool_settings.hpp"
 
 #include <chrono>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace adit::pools {
 
-struct ShareOutcome {
-    std::size_t pool = 0;  ///< its place in the list
-    std::size_t device = 0;
-    Verdict verdict = Verdict::unanswered;
-    std::string reason;                                ///< the pool's words, or why it was not sent
-    std::optional<std::chrono::microseconds> latency;  ///< if the pool answered
-    bool was_sent = false;
-};
-
-/// Called on the loop's thread, never from within a call to the client. Texts may quote the pool unescaped,
-/// but hold no password.
+/// Receives the client's events on the loop's thread, never from within a call to the client. Texts may quote
+/// the pool unescaped, but hold no password.
 class PoolObserver {
 public:
     virtual ~PoolObserver() = default;
-    /// The job to mine from now on. Null when there is none.
+    /// Gives the job to mine from now on, or null when there is none.
     virtual void on_job(std::size_t pool, std::shared_ptr<const Job> job) = 0;
-    /// Once for each share given to submit().
+    /// This is called once for each share given to submit().
     virtual void on_outcome(const ShareOutcome& outcome) = 0;
     virtual void on_notice(log::Level level, const std::string& text) = 0;
-    /// Why no card could mine this work, or nothing. It is called at any time, and must not call the client.
+    /// Says why no card could mine this work, if that is so. It may be called at any time, and must not call
+    /// the client.
     virtual std::string why_unusable(const algorithms::Work& /*work*/) const { return {}; }
 };
 
 /// Keeps a connection to the best pool of a list that pays, from construction to destruction.
 class PoolClient {
 public:
-    /// What stands between the job in hand and its pay. Both are empty if nothing is known to.
+    /// Says why the present job may earn nothing. Both texts are empty if all seems well.
     struct Earnings {
-        std::string problem;  ///< of the pool in use, which is kept for want of a better one
-        std::string doubt;    ///< why the work may be going unpaid, while that is not certain
+        std::string problem;  ///< Why the pool in use does not pay. It is kept for want of a better one.
+        std::string doubt;    ///< Why the work may be going unpaid, while that is not certain.
     };
 
-    /// Gets why mining has not moved to the pool, or nothing if it has.
+    /// Receives the reason why mining has not moved to the pool, which is empty if it has moved.
     using PreferHandler = std::function<void(const std::string& failure)>;
 
     PoolClient(net::Network& network, algorithms::Algorithm algorithm, std::vector<PoolSettings> pools,
@@ -55,7 +53,7 @@ public:
     /// Takes a share for any job that on_job() gave, however old.
     void submit(Share share);
 
-    /// The rate to tell the pool, in hashes per second.
+    /// Sets the rate to report to the pool, in hashes per second.
     void set_hashrate(double hashrate);
 
     /// Ranks the pool at this place of the list first, with the others in their order. Mining moves to it as
@@ -68,6 +66,33 @@ public:
 private:
     struct Impl;
     std::shared_ptr<Impl> impl_;
+};
+
+/// Bounds the rate of the client's epoch changes, since each costs every card a new dataset. A return to the
+/// epoch before is free, since that one is still at hand.
+class EpochChangeLimit {
+public:
+    static constexpr int burst = 10;
+    static constexpr std::chrono::seconds interval{10};
+
+    /// Returns whether a job of this epoch may be mined now, and counts the change if so.
+    bool admit(const algorithms::Epoch& epoch, Time now) {
+        if (epoch_ == epoch) {
+            return true;
+        }
+        if (epoch_ && previous_ != epoch && !changes_.allow(now)) {
+            return false;
+        }
+        previous_ = std::exchange(epoch_, epoch);
+        return true;
+    }
+
+    Time next_allowed() const { return changes_.next_allowed(); }
+
+private:
+    std::optional<algorithms::Epoch> epoch_;
+    std::optional<algorithms::Epoch> previous_;
+    RateLimit changes_{burst, interval};
 };
 
 }  // namespace adit::pools

@@ -11,19 +11,20 @@ PoolConnection::PoolConnection(net::Network& network, net::Route route, DialectK
     handlers.on_open = [this] {
         opened_ = true;
         dialect_->start(clock_.now());
-        settle();
+        send_and_deliver();
     };
     handlers.on_data = [this](std::string_view bytes) {
         dialect_->receive(bytes, clock_.now());
-        settle();
+        send_and_deliver();
     };
     handlers.on_close = [this](const std::string& reason) {
         using enum Failure::Kind;
         deliver({Failure{opened_ ? closed : unreachable, reason}});
     };
-    channel_ = kind == DialectKind::getwork
-                   ? net::open_http(network, std::move(route), settings.url, std::move(handlers))
-                   : network.open_stream(std::move(route), std::move(handlers));
+    if (kind == DialectKind::getwork) {
+        route.http = getwork_posts(settings.url);
+    }
+    channel_ = network.open_stream(std::move(route), std::move(handlers));
     dialect_ = make_dialect(kind, std::move(settings));
 }
 
@@ -61,19 +62,19 @@ void PoolConnection::send_output() {
         timer_.start(deadline - clock_.now(), [this] {
             timer_due_ = Time::max();
             dialect_->advance(clock_.now());
-            settle();
+            send_and_deliver();
         });
     }
 }
 
 void PoolConnection::deliver(const std::vector<Event>& events) {
     if (!events.empty()) {
-        const auto handler = handler_;
+        const auto handler = handler_;  // The call may destroy the original.
         handler(events);
     }
 }
 
-void PoolConnection::settle() {
+void PoolConnection::send_and_deliver() {
     send_output();
     deliver(dialect_->take_events());
 }

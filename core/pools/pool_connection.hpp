@@ -10,11 +10,11 @@
 
 namespace adit::pools {
 
-/// One attempt in one dialect: it gives the state machine a channel and a clock.
+/// One connection in one dialect. It gives the dialect's state machine a channel and a clock.
 class PoolConnection {
 public:
-    /// Gets the events of one read together. It is never called from within a call to the connection, and
-    /// may destroy it, as it must after a Failure.
+    /// Receives the events of one read together. It is never called from within a call to the connection. It
+    /// may destroy the connection, and must do so after a Failure.
     using Handler = std::function<void(const std::vector<Event>&)>;
 
     PoolConnection(net::Network& network, net::Route route, DialectKind kind, DialectSettings settings,
@@ -25,18 +25,18 @@ public:
     void report_hashrate(std::uint64_t hashrate);
     std::optional<Resumption> resumption() const { return dialect_->resumption(); }
 
-    /// The tickets of the shares that have certainly not reached the pool.
+    /// Returns the tickets of the shares that have certainly not reached the pool.
     std::vector<std::uint64_t> unwritten_shares() const;
 
 private:
     struct Submitted {
         std::uint64_t ticket = 0;
-        std::uint64_t line = 0;  ///< counted from 1
+        std::uint64_t line = 0;  ///< Which of the connection's lines held it, counted from 1.
     };
 
     void send_output();
     void deliver(const std::vector<Event>& events);
-    void settle();
+    void send_and_deliver();
 
     const Clock& clock_;
     Handler handler_;

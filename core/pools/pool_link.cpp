@@ -1,5 +1,6 @@
 #include "pools/pool_link.hpp"
 
+#include "net/host.hpp"
 #include "net/tls_trust.hpp"
 #include "pools/secrets.hpp"
 #include "pools/wallet.hpp"
@@ -44,8 +45,8 @@ PoolLink::PoolLink(net::Network& network, algorithms::Algorithm algorithm, PoolS
       expiry_timer_{clock_} {}
 
 void PoolLink::open() {
-    if (!visit_) {
-        visit_ = Visit{settings_.url.host, settings_.url.port};
+    if (!attempt_) {
+        attempt_ = Attempt{settings_.url.host, settings_.url.port};
         search_.restart();
         optional_requests_.drop_suspicion();
         connect();
@@ -56,7 +57,7 @@ void PoolLink::close() {
     disconnect();
     redirect_timer_.cancel();
     resumption_.reset();
-    visit_.reset();
+    attempt_.reset();
 }
 
 void PoolLink::submit(Share share) {
@@ -74,12 +75,13 @@ void PoolLink::report_hashrate(double hashrate) {
 
 void PoolLink::connect() {
     auto url = settings_.url;
-    url.host = visit_->host;
-    url.port = visit_->port;
+    url.host = attempt_->host;
+    url.port = attempt_->port;
     progress_ = DialectSearch::Progress::none;
     optional_requests_.on_connect();
     connection_ = std::make_unique<PoolConnection>(
-        network_, net::Route{visit_->host, visit_->port, settings_.proxy, tls_, settings_.timeouts.connect},
+        network_,
+        net::Route{attempt_->host, attempt_->port, settings_.proxy, tls_, settings_.timeouts.connect},
         search_.current(),
         DialectSettings{
             .algorithm = algorithm_,
@@ -158,7 +160,7 @@ bool PoolLink::on_event(const Event& event) {
 
 void PoolLink::on_first_job() {
     working_since_ = clock_.now();
-    visit_->gave_work = true;
+    attempt_->gave_work = true;
     search_.confirm();
     optional_requests_.confirm_suspicion();
     remember();
@@ -169,10 +171,10 @@ void PoolLink::on_first_job() {
 
 bool PoolLink::on_answer(const ShareAnswer& answer) {
     if (answer.verdict == Verdict::accepted) {
-        visit_->proved = true;
-        visit_->redirects = 0;
+        attempt_->proved = true;
+        attempt_->redirects = 0;
     }
-    const auto cause = ledger_.settle(answer) ? reject_run_.record(answer) : std::nullopt;
+    const auto cause = ledger_.record_answer(answer) ? reject_run_.record(answer) : std::nullopt;
     if (cause && run_reports_.allow(clock_.now())) {
         handlers_.on_reject_run(explain_run(*cause, algorithm_, reject_run_.other_reason()));
     }
@@ -184,9 +186,9 @@ bool PoolLink::on_answer(const ShareAnswer& answer) {
 }
 
 bool PoolLink::on_redirect(const Redirect& redirect) {
-    const auto host = redirect.host.empty() ? visit_->host : redirect.host;
-    const auto port = redirect.port == 0 ? visit_->port : redirect.port;
-    const auto shown = authority(Secrets{settings_.url}.quote(host), port);
+    const auto host = redirect.host.empty() ? attempt_->host : redirect.host;
+    const auto port = redirect.port == 0 ? attempt_->port : redirect.port;
+    const auto shown = net::authority(Secrets{settings_.url}.quote(host), port);
     if (!allows_redirect(settings_, host)) {
         handlers_.on_notice(
             {log::Level::warning, "refused a redirect to " + shown + ", which is not in redirect_hosts"});
@@ -196,15 +198,15 @@ bool PoolLink::on_redirect(const Redirect& redirect) {
         return !redirect.ends_session;
     }
     note_proof_by_time();
-    if (++visit_->redirects > max_redirects) {
+    if (++attempt_->redirects > max_redirects) {
         go_down({Failure::Kind::unfit, "too many redirects"});
         return false;
     }
     handlers_.on_notice({log::Level::info, "redirected to " + shown});
     resumption_ = connection_->resumption();
     disconnect();
-    visit_->host = host;
-    visit_->port = port;
+    attempt_->host = host;
+    attempt_->port = port;
     // Shares accepted between redirects must not let a pool reconnect us without pause.
     const auto least_wait = settings_.retry_delay / 4;
     redirect_timer_.start(std::max<Duration>(redirect.wait, least_wait), [this] { connect(); });
@@ -244,11 +246,11 @@ void PoolLink::go_down(Failure failure) {
     if (failure.kind == Failure::Kind::closed) {
         note_proof_by_time();
     }
-    const Ending ending{std::move(failure), visit_->gave_work, visit_->proved};
+    const Ending ending{std::move(failure), attempt_->gave_work, attempt_->proved};
     // A session is worth resuming only if the network ended it, and only where the next attempt will go.
     const auto kind = ending.failure.kind;
     const bool resumable = (kind == Failure::Kind::closed || kind == Failure::Kind::silent) &&
-                           visit_->host == settings_.url.host && visit_->port == settings_.url.port;
+                           attempt_->host == settings_.url.host && attempt_->port == settings_.url.port;
     auto resumption = resumable ? connection_->resumption() : std::nullopt;
     close();
     resumption_ = std::move(resumption);
@@ -257,8 +259,8 @@ void PoolLink::go_down(Failure failure) {
 
 void PoolLink::note_proof_by_time() {
     if (working_since_ && clock_.now() - *working_since_ >= time_to_prove) {
-        visit_->proved = true;
-        visit_->redirects = 0;
+        attempt_->proved = true;
+        attempt_->redirects = 0;
     }
 }
 

@@ -2,28 +2,28 @@
 
 #include "base/rate_limit.hpp"
 #include "pools/dialect_search.hpp"
-#include "pools/optional_requests.hpp"
-#include "pools/pool_client.hpp"
 #include "pools/pool_connection.hpp"
-#include "pools/reject_run.hpp"
+#include "pools/pool_memory.hpp"
+#include "pools/pool_settings.hpp"
 #include "pools/share_ledger.hpp"
 
 namespace adit::pools {
 
-/// One pool of the list: finds its dialect, follows its redirects and keeps its shares, over any number of
-/// connections. When to try again is not its business.
+/// Talks to one pool of the list over any number of connections. It finds the pool's dialect, follows its
+/// redirects and keeps its shares. The failover decides when it connects.
 class PoolLink {
 public:
+    /// Says why the link has closed itself, and how far it had got.
     struct Ending {
         Failure failure;
         bool gave_work = false;
-        bool proved = false;  ///< it accepted a share, or gave work for a good while
+        bool proved = false;  ///< The pool accepted a share, or gave work for a minute.
     };
 
     /// on_job and on_down are never called from within a call to the link, and may call it.
     struct Handlers {
-        std::function<void()> on_job;                ///< job() has changed, perhaps to null
-        std::function<void(const Ending&)> on_down;  ///< the link has closed itself
+        std::function<void()> on_job;                ///< job() has changed, perhaps to null.
+        std::function<void(const Ending&)> on_down;  ///< The link has closed itself.
         std::function<void(ShareOutcome)> on_outcome;
         std::function<void(const Notice&)> on_notice;
         std::function<void(const std::string&)> on_reject_run;
@@ -37,20 +37,20 @@ public:
     void close();
 
     void submit(Share share);
-    /// Does nothing if the last report is recent.
+    /// Tells the pool the hashrate, unless the last report is recent.
     void report_hashrate(double hashrate);
 
-    /// Null unless the present connection has given one.
+    /// Returns the latest job, or null unless the present connection has given one.
     const std::shared_ptr<const Job>& job() const { return job_; }
     const PoolSettings& settings() const { return settings_; }
     DialectKind dialect() const { return search_.current(); }
 
 private:
-    /// What lasts from open() to close(), through detection and redirects.
-    struct Visit {
+    /// This lasts from open() to close(), through detection and redirects.
+    struct Attempt {
         std::string host;
         std::uint16_t port = 0;
-        int redirects = 0;  ///< since the pool last proved itself
+        int redirects = 0;  ///< Counted since the pool last proved itself.
         bool gave_work = false;
         bool proved = false;
     };
@@ -65,6 +65,7 @@ private:
     void on_first_job();
     void on_failure(const Failure& failure);
     void go_down(Failure failure);
+    /// Counts the pool as proved if it has given work for long enough.
     void note_proof_by_time();
     void send_shares();
     /// Saves what has been learnt about the pool.
@@ -90,10 +91,10 @@ private:
     Timer redirect_timer_;
     Timer expiry_timer_;
 
-    std::optional<Visit> visit_;
+    std::optional<Attempt> attempt_;
     std::unique_ptr<PoolConnection> connection_;
     DialectSearch::Progress progress_ = DialectSearch::Progress::none;
-    std::optional<Time> working_since_;  ///< the present connection's first job
+    std::optional<Time> working_since_;  ///< When the present connection gave its first job.
     std::shared_ptr<const Job> job_;
 };
 

@@ -1,107 +1,124 @@
 #include "pools/pool_memory.hpp"
 
-#include "algorithms/algorithm.hpp"
-#include "algorithms/keccak.hpp"
-#include "base/hash.hpp"
-#include "base/text.hpp"
-#include "pools/dialects/message.hpp"
-
-#include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
-
-#include <fstream>
-#include <random>
+#include <tuple>
 #include <utility>
 
 namespace adit::pools {
 namespace {
 
-namespace fs = std::filesystem;
-namespace json = boost::json;
+/// An entry takes 100 to 200 bytes, so this keeps some hundreds of pools.
+constexpr std::uint64_t max_cache_bytes = 64 * 1024;
 
-constexpr int version = 1;
-constexpr std::size_t max_file_bytes = 1024;
-constexpr std::array optional_methods{OptionalMethod::hashrate, OptionalMethod::extranonce_subscription};
+/// A pool that hangs up on a request does so at once.
+constexpr std::chrono::seconds longest_reaction{2};
 
-std::string_view name_of(OptionalMethod method) {
-    return method == OptionalMethod::hashrate ? "hashrate reports" : "extranonce subscription";
+// An entry has one line for each thing that was learnt. Lines that Adit does not know are ignored.
+std::string working_line(DialectKind dialect) {
+    return "speaks " + std::string{name_of(dialect)} + '\n';
 }
 
-/// The login is no part of the name, since it does not change how the pool speaks.
-std::string file_name(const PoolUrl& url, algorithms::Algorithm algorithm) {
-    const auto pool = display_name(url) + " " + std::string{algorithm.name()};
-    return to_hex(algorithms::keccak256(bytes_of(pool))).substr(0, 32) + ".json";
+std::string refusal_line(DialectKind dialect) {
+    return "refuses " + std::string{name_of(dialect)} + '\n';
 }
 
-json::value read_json(const fs::path& path) {
-    std::error_code ignored;
-    if (!fs::is_regular_file(path, ignored)) {
-        return {};
-    }
-    std::ifstream file{path, std::ios::binary};
-    std::string text(max_file_bytes, '\0');
-    text.resize(static_cast<std::size_t>(file.read(text.data(), std::ssize(text)).gcount()));
-    boost::system::error_code damaged;
-    return json::parse(text, damaged);
+std::string refusal_line(OptionalMethod method) {
+    return method == OptionalMethod::hashrate ? "refuses hashrate reports\n"
+                                              : "refuses extranonce subscription\n";
 }
 
-PoolMemory read_memory(const json::value& root, const std::vector<DialectKind>& dialects) {
+PoolMemory parse_memory(const std::string& text, const std::vector<DialectKind>& dialects) {
+    const auto has = [&text](const std::string& line) { return text.find(line) != std::string::npos; };
     PoolMemory memory;
-    const auto* refused = member(root, "refused").if_array();
-    if (member(root, "version") != version || refused == nullptr) {
-        return memory;
-    }
-    const auto is_refused = [refused](std::string_view name) {
-        return std::ranges::find(*refused, name, text_of) != refused->end();
-    };
     for (const auto dialect : dialects) {
-        if (text_of(member(root, "dialect")) == pools::name_of(dialect)) {
+        if (has(working_line(dialect))) {
             memory.dialects.working = dialect;
-        } else if (is_refused(pools::name_of(dialect))) {
+        } else if (has(refusal_line(dialect))) {
             memory.dialects.refused.insert(dialect);
         }
     }
-    for (const auto method : optional_methods) {
-        if (is_refused(name_of(method))) {
+    for (const auto method : {OptionalMethod::hashrate, OptionalMethod::extranonce_subscription}) {
+        if (has(refusal_line(method))) {
             memory.refused_methods.insert(method);
         }
     }
     return memory;
 }
 
-json::object to_json(const PoolMemory& memory) {
-    json::array refused;
+std::string to_text(const PoolMemory& memory) {
+    std::string text = memory.dialects.working ? working_line(*memory.dialects.working) : "";
     for (const auto dialect : memory.dialects.refused) {
-        refused.emplace_back(pools::name_of(dialect));
+        text += refusal_line(dialect);
     }
     for (const auto method : memory.refused_methods) {
-        refused.emplace_back(name_of(method));
+        text += refusal_line(method);
     }
-    const auto& working = memory.dialects.working;
-    return {{"version", version}, {"dialect", working ? pools::name_of(*working) : ""}, {"refused", refused}};
+    return text;
 }
 
 }  // namespace
 
-PoolMemoryFile::PoolMemoryFile(const fs::path& folder, const PoolUrl& url, algorithms::Algorithm algorithm)
-    : path_{folder.empty() ? folder : folder / file_name(url, algorithm)},
-      memory_{read_memory(read_json(path_), dialects_of(url.protocol, algorithm))} {}
+bool OptionalRequests::allows(OptionalMethod method) const {
+    return !refused_.contains(method) && !refused_for_now_.contains(method) && !suspected_.contains(method);
+}
+
+void OptionalRequests::record(const OptionalRequest& request, Time now) {
+    switch (request.state) {
+        using enum OptionalRequest::State;
+        case sent:
+            unanswered_.try_emplace(request.method, now);
+            break;
+        case taken:
+            unanswered_.erase(request.method);
+            break;
+        case refused:
+            // Reports come every minute, and some pools count errors. A subscription comes once.
+            if (request.method == OptionalMethod::hashrate) {
+                refused_for_now_.insert(request.method);
+            }
+            break;
+        case unknown_to_pool:
+            refused_.insert(request.method);
+            break;
+    }
+}
+
+bool OptionalRequests::suspect_unanswered() {
+    for (const auto& [method, time] : unanswered_) {
+        suspected_.insert(method);
+    }
+    return !unanswered_.empty();
+}
+
+void OptionalRequests::on_hang_up(Time now) {
+    // Once may be chance, since many pools never answer these requests.
+    const auto last_time = std::exchange(hung_up_on_, {});
+    for (const auto& [method, time] : unanswered_) {
+        if (now - time <= longest_reaction) {
+            (last_time.contains(method) ? refused_ : hung_up_on_).insert(method);
+        }
+    }
+}
+
+// The login is no part of the key, since it does not change how the pool speaks.
+PoolMemoryFile::PoolMemoryFile(const std::filesystem::path& folder, const PoolUrl& url,
+                               algorithms::Algorithm algorithm)
+    : cache_{folder, "", max_cache_bytes},
+      key_{display_name(url) + " " + std::string{algorithm.name()} + '\n'},
+      memory_{parse_memory(cache_.load(key_).value_or(""), dialects_of(url.protocol, algorithm))} {}
 
 void PoolMemoryFile::save(const PoolMemory& memory) {
-    if (std::exchange(memory_, memory) == memory || path_.empty()) {
+    if (std::exchange(memory_, memory) == memory) {
         return;
     }
-    // Another miner may share the folder, so the file is replaced in one step.
-    const auto partial = path_.parent_path() / ("partial-" + short_hex(std::random_device{}()));
-    std::error_code ignored;
-    fs::create_directories(path_.parent_path(), ignored);
-    std::ofstream file{partial};
-    file << json::serialize(to_json(memory)) << '\n';
-    file.close();
-    if (file) {
-        fs::rename(partial, path_, ignored);
-    }
-    fs::remove(partial, ignored);
+    // Storing lists the whole folder, which a slow disk would make the network thread wait for.
+    auto write = [cache = cache_, key = key_, text = to_text(memory),
+                  earlier = std::move(last_write_)]() mutable {
+        if (earlier.valid()) {
+            earlier.get();
+        }
+        std::ignore = cache.store(key, text);
+    };
+    last_write_ = std::async(std::launch::async | std::launch::deferred, std::move(write));
 }
 
 }  // namespace adit::pools

@@ -22,16 +22,16 @@ struct PoolTimeouts {
 
 struct PoolSettings {
     PoolUrl url;
-    std::string ca_file;                 ///< trusted in place of the system's store
-    std::optional<Hash256> fingerprint;  ///< SHA-256 of the one certificate to trust
+    std::string ca_file;                 ///< It is trusted in place of the system's store.
+    std::optional<Hash256> fingerprint;  ///< The SHA-256 of the one certificate to trust.
     std::optional<net::Socks5Proxy> proxy;
-    std::vector<std::string> redirect_hosts;  ///< other hosts that the pool may send us to
+    std::vector<std::string> redirect_hosts;  ///< Other hosts that the pool may send us to.
     PoolTimeouts timeouts;
-    std::chrono::milliseconds poll_interval{500};       ///< of getwork
-    std::chrono::milliseconds retry_delay{1'000};       ///< the first step of the back-off
-    std::chrono::milliseconds return_interval{60'000};  ///< between tries while a later pool is in use
+    std::chrono::milliseconds poll_interval{500};       ///< How often getwork asks for work.
+    std::chrono::milliseconds retry_delay{1'000};       ///< The first wait after a failure.
+    std::chrono::milliseconds return_interval{60'000};  ///< Between tries while a later pool is in use.
     bool report_hashrate = true;
-    std::filesystem::path memory_folder;  ///< for what is learnt about the pool; empty keeps nothing on disk
+    std::filesystem::path memory_folder;  ///< Where to keep what is learnt about the pool, unless empty.
 
     bool operator==(const PoolSettings&) const = default;
 };

@@ -8,10 +8,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A pool that loses one share in twenty by chance gets so far less than once in a million shares.
-constexpr int lost_shares_that_convict = 5;
-/// For a pool that has not accepted a share since mining came to it.
-constexpr int lost_shares_that_convict_at_first = 3;
+/// A pool that loses one share in twenty by chance reaches this limit less than once in a million shares.
+constexpr int lost_shares_limit = 5;
+/// This is the limit for a pool that has not accepted a share since mining came to it.
+constexpr int lost_shares_limit_at_first = 3;
 constexpr int accepted_shares_that_clear = 2;
 
 /// A frozen pool may rotate through a few jobs.
@@ -24,7 +24,7 @@ constexpr Duration harmless_repeat = 5s;
 void PoolStanding::record_job(const Hash256& header, bool is_first_of_connection, Time now) {
     has_fresh_job_ = has_fresh_job_ && !is_first_of_connection;
     if (std::ranges::find(recent_headers_, header) != recent_headers_.end()) {
-        shares_headers_ = shares_headers_ || is_first_of_connection;
+        reuses_headers_ = reuses_headers_ || is_first_of_connection;
         // A new connection gets the present job again, which is suspicious only if that is very old.
         const Duration harmless_age =
             is_first_of_connection ? job_age_limit(16) : std::min(harmless_repeat, job_age_limit(1));
@@ -37,7 +37,7 @@ void PoolStanding::record_job(const Hash256& header, bool is_first_of_connection
     repeats_ = false;
     has_fresh_job_ = !is_first_of_connection;
     // Some pools make a header for each connection, and then the first one proves nothing.
-    if (std::exchange(shares_headers_, false) || !is_first_of_connection) {
+    if (std::exchange(reuses_headers_, false) || !is_first_of_connection) {
         has_renewed_job_ = true;
         is_frozen_ = false;
     }
@@ -51,7 +51,7 @@ void PoolStanding::record_share(Verdict verdict, Time now) {
         return;
     }
     losing_since_ = lost_shares_ == 0 ? now : losing_since_;
-    const int limit = has_accepted_ ? lost_shares_that_convict : lost_shares_that_convict_at_first;
+    const int limit = has_accepted_ ? lost_shares_limit : lost_shares_limit_at_first;
     // Silence counts double: chance explains it less than a stale share, and it takes longer to see.
     lost_shares_ = std::min(lost_shares_ + (verdict == Verdict::unanswered ? 2 : 1), limit);
     // One stall of the network spoils all shares in flight, but a longer one than this ends the connection.
@@ -74,7 +74,7 @@ void PoolStanding::record_leaving(bool gave_no_new_job) {
 }
 
 bool PoolStanding::is_losing_streak() const {
-    return lost_shares_ >= lost_shares_that_convict_at_first;
+    return lost_shares_ >= lost_shares_limit_at_first;
 }
 
 Duration PoolStanding::job_age_limit(int blocks) const {

@@ -17,7 +17,7 @@ constexpr std::size_t max_quoted_bytes = 200;
 constexpr std::size_t max_searched_bytes = 2048;
 /// A shorter secret, such as the usual password "x", is masked only as a whole word.
 constexpr std::size_t distinctive_bytes = 4;
-/// So many bytes in a row from anywhere in a secret are masked, which covers an echo that was cut.
+/// This many bytes in a row from anywhere in a secret are masked, which covers an echo that was cut.
 constexpr std::size_t piece_bytes = 6;
 /// An echo may be escaped more than once, as a URL is within JSON within JSON.
 constexpr int max_escape_depth = 3;
@@ -28,7 +28,7 @@ std::string base64(std::string_view text) {
     return {encoded.begin(), encoded.begin() + size};
 }
 
-/// Ignores letter case, and that a web form writes a space as a plus sign.
+/// Folds letter case, and turns each plus sign into the space that it means in a web form.
 std::string comparable(std::string_view text) {
     auto result = lower_case(text);
     std::ranges::replace(result, '+', ' ');
@@ -87,10 +87,11 @@ Character read_character(std::string_view text) {
 /// A text with some of its escapes undone.
 struct Decoded {
     std::string text;
-    std::vector<std::size_t> origins;  ///< where each byte begins in the original, and then where that ends
+    std::vector<std::size_t>
+        origins;  ///< Where each byte begins in the original, and lastly where that ends.
 };
 
-/// The text as it is, and after each further round of undoing escapes.
+/// Returns the text as it is, and after each further round of undoing escapes.
 std::vector<Decoded> decodings_of(std::string_view text) {
     std::vector<Decoded> all{{std::string{text}, std::vector<std::size_t>(text.size() + 1)}};
     std::iota(all[0].origins.begin(), all[0].origins.end(), 0);

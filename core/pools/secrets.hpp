@@ -11,17 +11,17 @@
 
 namespace adit::pools {
 
-/// The login in Base64, as HTTP's basic authentication sends it.
+/// Returns the login in Base64, as HTTP's basic authentication sends it.
 std::string basic_credentials(const PoolUrl& url);
 
-/// The secrets of one pool: its password and basic credentials, a getwork URL's path, and its proxy's
+/// Knows the secrets of one pool: its password and basic credentials, a getwork URL's path, and its proxy's
 /// password.
 class Secrets {
 public:
     explicit Secrets(const PoolUrl& url, std::string_view proxy_password = {});
 
-    /// The pool's words, cut short, with *** for each secret. A secret is found in any letter case, under the
-    /// escapes of URLs, JSON and HTML, and when only a part of it is there.
+    /// Returns the pool's words, cut short, with *** for each secret. A secret is found in any letter case,
+    /// under the escapes of URLs, JSON and HTML, and when only a part of it is there.
     std::string quote(std::string_view words) const;
 
 private:
@@ -32,8 +32,8 @@ private:
 
     using Texts = std::set<std::string, std::less<>>;
     Texts short_secrets_;
-    Texts pieces_;  ///< every run of a few bytes in the longer secrets
-    Texts ends_;    ///< their still shorter starts and ends, which count only where the text was cut
+    Texts pieces_;  ///< Every run of a few bytes in the longer secrets.
+    Texts ends_;    ///< Their still shorter starts and ends, which count only where the text was cut.
 };
 
 }  // namespace adit::pools

@@ -9,7 +9,8 @@
 namespace adit::pools {
 namespace {
 
-/// Pools send one header under several ids: after a reconnect, or with another difficulty.
+/// Whether a share is also valid for other work. Pools send one header under several ids, after a reconnect
+/// or with another difficulty.
 bool also_solves(algorithms::Algorithm algorithm, const Share& share, const algorithms::Work& work) {
     const auto& own = share.job->work;
     return own.header == work.header && own.epoch == work.epoch &&
@@ -31,7 +32,7 @@ void ShareLedger::add_job(std::shared_ptr<const Job> job) {
 
 void ShareLedger::add_share(Share share, Time now) {
     waiting_.emplace(++last_ticket_, Entry{std::move(share), now});
-    trim();
+    drop_excess_waiting();
 }
 
 std::optional<ShareLedger::Submission> ShareLedger::take_next() {
@@ -47,7 +48,7 @@ std::optional<ShareLedger::Submission> ShareLedger::take_next() {
     return std::nullopt;
 }
 
-bool ShareLedger::settle(const ShareAnswer& answer) {
+bool ShareLedger::record_answer(const ShareAnswer& answer) {
     const auto node = sent_.extract(answer.ticket);
     if (!node) {
         return false;
@@ -67,7 +68,7 @@ void ShareLedger::lose_connection(const std::vector<std::uint64_t>& unwritten) {
         report_({entry.share.job->pool, entry.share.device, Verdict::unanswered,
                  "the connection ended before the answer", std::nullopt, true});
     }
-    trim();
+    drop_excess_waiting();
 }
 
 void ShareLedger::expire(Time now) {
@@ -97,10 +98,46 @@ void ShareLedger::give_up(const Entry& entry, Verdict verdict, const std::string
     report_({entry.share.job->pool, entry.share.device, verdict, reason});
 }
 
-void ShareLedger::trim() {
+void ShareLedger::drop_excess_waiting() {
     while (waiting_.size() > max_waiting) {
         give_up(take_oldest_waiting(), Verdict::unanswered, "not sent: too many shares are waiting");
     }
+}
+
+std::optional<RejectCause> RejectRun::record(const ShareAnswer& answer) {
+    if (answer.verdict == Verdict::accepted) {
+        *this = {};
+        return std::nullopt;
+    }
+    ++counts_[answer.cause];
+    if (answer.cause == RejectCause::other) {
+        other_reason_ = answer.reason;
+    }
+    if (++length_ < length_to_report) {
+        return std::nullopt;
+    }
+    const auto cause = std::ranges::max_element(counts_, {}, &decltype(counts_)::value_type::second)->first;
+    counts_.clear();
+    length_ = 0;
+    return cause;
+}
+
+std::string explain_run(RejectCause cause, algorithms::Algorithm algorithm, const std::string& other_reason) {
+    const auto run = std::to_string(RejectRun::length_to_report) + " shares in a row were rejected";
+    switch (cause) {
+        case RejectCause::stale:
+            return run + " as stale: the connection is probably slow, so try a nearer pool";
+        case RejectCause::duplicate:
+            return run + " as duplicates: a proxy or the pool probably gives two miners the same nonces";
+        case RejectCause::login:
+            return run + " for want of a login: check the user, worker and password";
+        case RejectCause::other:
+            return run + ", and the pool gives this reason: " + other_reason;
+        case RejectCause::invalid:
+            break;
+    }
+    return run + ", though each is valid for " + std::string{algorithm.name()} +
+           ": the pool probably mines another algorithm, so check --algo";
 }
 
 }  // namespace adit::pools

@@ -1,9 +1,8 @@
 #include "pools/url.hpp"
 
 #include "base/text.hpp"
+#include "net/host.hpp"
 #include "pools/wallet.hpp"
-
-#include <arpa/inet.h>
 
 #include <algorithm>
 #include <array>
@@ -71,7 +70,7 @@ std::string percent_decoded(std::string_view text) {
     return decoded;
 }
 
-/// The places of a delimiter outside backticks.
+/// Finds the places of a delimiter outside backticks.
 std::vector<std::size_t> find_unquoted(std::string_view text, char delimiter) {
     std::vector<std::size_t> found;
     bool quoted = false;
@@ -121,7 +120,8 @@ FirstColon judge_first_colon(std::string_view before, std::string_view after) {
     return may_be_wallet ? FirstColon::unclear : FirstColon::starts_password;
 }
 
-/// A wrong guess would mine for another account or publish a part of the password, so a doubt is an error.
+/// Finds the colon that starts the password. A wrong guess would mine for another account or publish a part
+/// of the password, so any doubt is an error.
 std::size_t find_stratum_password(std::string_view text) {
     const auto colons = find_unquoted(text, ':');
     if (colons.empty()) {
@@ -187,7 +187,7 @@ void read_login(std::string_view text, bool of_stratum, PoolUrl& url) {
     if (const auto dots = find_unquoted(text, '.'); !dots.empty()) {
         auto user = login_field(text.substr(0, dots.back()));
         auto worker = login_field(text.substr(dots.back() + 1));
-        // One who escapes the other dots means this one as the delimiter.
+        // A user who escapes the other dots means this one to be the delimiter.
         const bool escapes = text.find('`') != npos || lower_case(text).find("%2e") != npos;
         if (escapes || starts_worker(user, worker)) {
             url.user = std::move(user);
@@ -247,7 +247,7 @@ void read_address(std::string_view text, std::uint16_t default_port, bool of_str
         read_login(text.substr(0, at), of_stratum, url);
         text.remove_prefix(at + 1);
     }
-    // It tells other miners to subscribe to extranonce changes, which Adit does unasked.
+    // "#xnsub" tells other miners to subscribe to extranonce changes, which Adit does unasked.
     text = text.substr(0, lower_case(text).find("#xnsub"));
     const auto slash = std::min(text.find('/'), text.size());
     read_host_and_port(text.substr(0, slash), default_port, url);
@@ -265,8 +265,7 @@ std::optional<std::string> parse_host(std::string_view text) {
     if (host.empty() || host.size() > max_host_bytes || std::ranges::any_of(host, is_control)) {
         return std::nullopt;
     }
-    in6_addr address{};
-    if (inet_pton(AF_INET6, host.c_str(), &address) == 1 ||
+    if (net::is_ipv6_address(host) ||
         (!bracketed && !host.starts_with('.') && std::ranges::all_of(host, is_name_character))) {
         return host;
     }
@@ -303,13 +302,8 @@ std::string user_and_worker(const PoolUrl& url) {
     return url.worker.empty() ? url.user : url.user + "." + url.worker;
 }
 
-std::string authority(std::string_view host, std::uint16_t port) {
-    const std::string name{host};
-    return (host.find(':') == npos ? name : "[" + name + "]") + ":" + std::to_string(port);
-}
-
 std::string display_name(const PoolUrl& url) {
-    return url.scheme + "://" + authority(url.host, url.port);
+    return url.scheme + "://" + net::authority(url.host, url.port);
 }
 
 }  // namespace adit::pools

@@ -1,6 +1,8 @@
 // Pool addresses in ethminer's syntax: scheme://user[.worker][:password]@host:port[/path]
 #pragma once
 
+#include "net/host.hpp"
+
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -9,9 +11,10 @@
 
 namespace adit::pools {
 
+/// What a URL's scheme says about the dialect.
 enum class Protocol {
     detect,         ///< stratum://
-    classic_first,  ///< stratum+tcp://, given for any dialect: detected, with classic before EthereumStratum
+    classic_first,  ///< stratum+tcp:// is used for any dialect, so it detects too, but tries classic early.
     eth_proxy,
     ethereum_stratum_1,
     ethereum_stratum_2,
@@ -19,15 +22,15 @@ enum class Protocol {
 };
 
 struct PoolUrl {
-    std::string scheme;  ///< in lower case
+    std::string scheme;  ///< In lower case.
     Protocol protocol = Protocol::detect;
     bool tls = false;
     std::string user;
     std::string worker;
     std::string password;
-    std::string host;  ///< an IPv6 address has no brackets
+    std::string host;  ///< An IPv6 address has no brackets.
     std::uint16_t port = 0;
-    std::string path;  ///< with its slash; for getwork as it was written, else with %xx decoded
+    std::string path;  ///< It starts with a slash. Its %xx escapes are decoded, except for getwork.
 
     bool operator==(const PoolUrl&) const = default;
 };
@@ -41,19 +44,18 @@ public:
 /// Throws UrlError.
 PoolUrl parse_pool_url(std::string_view text);
 
-/// [user[:password]@]host:port, with the escapes of a pool URL. Throws UrlError.
+/// Parses [user[:password]@]host:port, with the escapes of a pool URL. Throws UrlError.
 PoolUrl parse_proxy_address(std::string_view text);
 
-/// A host name or IP address in the form of PoolUrl::host. Empty if the text is neither.
+/// Parses a host name or IP address into the form of PoolUrl::host. Returns nothing if the text is neither.
 std::optional<std::string> parse_host(std::string_view text);
 
-/// user.worker, or the user alone.
+/// Returns user.worker, or the user alone.
 std::string user_and_worker(const PoolUrl& url);
 
-/// host:port, with brackets around an IPv6 address.
-std::string authority(std::string_view host, std::uint16_t port);
+using net::authority;
 
-/// scheme://host:port, which is safe to log.
+/// Returns scheme://host:port, which is safe to log.
 std::string display_name(const PoolUrl& url);
 
 }  // namespace adit::pools

@@ -142,7 +142,7 @@ Mistake mistake_in_login(std::string_view login) {
 }
 
 /// Pools that speak getwork take the wallet from the start of the path, where a node may have an access key.
-/// Empty unless it is plainly a wallet.
+/// Returns that part only if it is plainly a wallet.
 std::string_view wallet_in_path(std::string_view path) {
     const auto account = account_of(path.substr(path.empty() ? 0 : 1));
     const bool about_as_long = account.size() >= address_digits - 2 && account.size() <= address_digits + 6;

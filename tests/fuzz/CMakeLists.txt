@@ -8,7 +8,7 @@ if(NOT ADIT_FUZZ)
     return()
 endif()
 
-foreach(library adit_pools adit_json)
+foreach(library adit_net adit_pools adit_json)
     target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 

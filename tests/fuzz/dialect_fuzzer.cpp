@@ -16,8 +16,7 @@ using namespace adit::pools;
 using adit::fuzz::require;
 
 constexpr auto kind = DialectKind::ADIT_FUZZ_DIALECT;
-constexpr auto usual_algorithm =
-    kind == DialectKind::kawpow ? algorithms::Algorithm("kawpow") : algorithms::Algorithm("ethash");
+const algorithms::Algorithm usual_algorithm{kind == DialectKind::kawpow ? "kawpow" : "ethash"};
 constexpr std::string_view password = "hunter22";
 
 /// Two copies of the dialect get the same bytes, cut differently, and must do the same.

@@ -4,6 +4,8 @@
 #include "pools/wallet.hpp"
 #include "require.hpp"
 
+#include <algorithm>
+
 using namespace adit::pools;
 using adit::fuzz::require;
 
@@ -19,8 +21,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     require(wallet_mistake(url).value_or("").find("hunter22") == std::string::npos,
             "a mistake quotes nothing");
     require(!url.host.empty() && url.port != 0, "there is a host and a port");
-    require(std::ranges::none_of(url.user + url.worker + url.password + url.host + url.path, is_control),
-            "no field holds a control character");
+    require(
+        std::ranges::none_of(url.user + url.worker + url.password + url.host + url.path, adit::is_control),
+        "no field holds a control character");
     require(url.protocol != Protocol::getwork || url.path.find(' ') == std::string::npos,
             "an HTTP path holds no space");
     require(parse_pool_url(display_name(url)) == PoolUrl{.scheme = url.scheme,

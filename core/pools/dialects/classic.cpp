@@ -1,9 +1,27 @@
-#include "pools/dialects/classic.hpp"
-
-#include "pools/dialects/dialect_makers.hpp"
+// Classic stratum, in which each job carries its target and a share is the whole solution, and its variant
+// for KawPow.
+#include "pools/dialects/dialect.hpp"
 #include "pools/dialects/fields.hpp"
 
 namespace adit::pools {
+namespace {
+
+/// KawPow's dialect overrides the protected functions.
+class Classic : public Dialect {
+public:
+    explicit Classic(DialectSettings given) : Dialect{std::move(given), {.jsonrpc_member = true}} {}
+
+protected:
+    void greet() override;
+    /// Reads the epoch and any height from a job's [job, header, seed, target, clean, ...].
+    virtual algorithms::Work read_epoch_and_height(const json::value& params) const;
+    virtual std::string submitter() const { return settings().url.user; }
+
+private:
+    bool on_notification(const Message& message) final;
+    Call share_call(const Share& share) const final;
+    void take_job(const json::value& params);
+};
 
 void Classic::greet() {
     handshake({"mining.subscribe", json::array{}}, Step::greeting, [this](const Message& reply) {
@@ -19,7 +37,7 @@ void Classic::greet() {
     });
 }
 
-algorithms::Work Classic::read_position(const json::value& params) const {
+algorithms::Work Classic::read_epoch_and_height(const json::value& params) const {
     return {.epoch = read_epoch_of_seed(element(params, 2), settings().algorithm)};
 }
 
@@ -37,7 +55,7 @@ bool Classic::on_notification(const Message& message) {
     return true;
 }
 
-RpcDialect::Call Classic::share_call(const Share& share) const {
+Dialect::Call Classic::share_call(const Share& share) const {
     auto params = full_solution(share);
     params.insert(params.begin(), {submitter(), share.job->id});
     return {"mining.submit", std::move(params), true};
@@ -51,15 +69,42 @@ void Classic::take_job(const json::value& params) {
         return;
     }
     auto id = read_token(element(params, 0), "job id");
-    auto work = read_position(params);
+    auto work = read_epoch_and_height(params);
     work.header = read_header(element(params, 1));
     const auto& target = element(params, 3);
     work.target = text_of(target).empty() && terms().target ? *terms().target : read_target(target);
     offer({.id = std::move(id), .work = work, .clean = read_flag(element(params, 4))});
 }
 
+/// It has an extranonce, and its jobs give the height that the hash depends on.
+class KawPow final : public Classic {
+public:
+    using Classic::Classic;
+
+private:
+    void greet() override {
+        json::array params;
+        params.emplace_back(user_agent);
+        handshake({"mining.subscribe", std::move(params)}, Step::greeting,
+                  [this](const Message& reply) { take_extranonce_and_log_in(reply.result); });
+    }
+
+    /// The seed is ignored: pools have sent two within one epoch.
+    algorithms::Work read_epoch_and_height(const json::value& params) const override {
+        return read_height(element(params, 5), settings().algorithm);
+    }
+
+    std::string submitter() const override { return user_and_worker(settings().url); }
+};
+
+}  // namespace
+
 std::unique_ptr<Dialect> make_classic(DialectSettings settings) {
     return std::make_unique<Classic>(std::move(settings));
+}
+
+std::unique_ptr<Dialect> make_kawpow(DialectSettings settings) {
+    return std::make_unique<KawPow>(std::move(settings));
 }
 
 }  // namespace adit::pools

@@ -1,8 +1,6 @@
-// getwork's calls over one connection, with a login. Jobs are pushed in the form of replies.
-#include "pools/dialects/dialect_makers.hpp"
+// eth-proxy makes getwork's calls over one connection, with a login. Jobs are pushed in the form of replies.
+#include "pools/dialects/dialect.hpp"
 #include "pools/dialects/fields.hpp"
-#include "pools/dialects/rpc_dialect.hpp"
-#include "pools/reject_cause.hpp"
 
 namespace adit::pools {
 namespace {
@@ -11,9 +9,9 @@ namespace {
 constexpr std::chrono::seconds work_poll_interval{2};
 constexpr std::chrono::seconds keep_alive_interval{30};
 
-class EthProxy final : public RpcDialect {
+class EthProxy final : public Dialect {
 public:
-    explicit EthProxy(DialectSettings given) : RpcDialect{std::move(given), {.jsonrpc_member = true}} {}
+    explicit EthProxy(DialectSettings given) : Dialect{std::move(given), {.jsonrpc_member = true}} {}
 
 private:
     void greet() override {
@@ -36,11 +34,11 @@ private:
                 offer_if_new(read_getwork_job(reply.result, 0, settings().algorithm));
                 return;
             }
-            const bool understood = reply.error && says_no_work_yet(reply.error->text);
+            const bool understood = says_no_work_yet(reply);
             if (understood) {
                 note_no_work_yet();
             }
-            remark(understood || is_settled() ? log::Level::warning : log::Level::debug,
+            notify(understood || is_confirmed() ? log::Level::warning : log::Level::debug,
                    "the pool has no work: " + reason_of(reply));
         });
         wake_after(pushes_ ? keep_alive_interval : work_poll_interval);
@@ -56,7 +54,7 @@ private:
     bool on_notification(const Message& message) override {
         if (message.result.is_array()) {
             offer(read_getwork_job(message.result, 0, settings().algorithm));
-        } else if (message.method == "mining.notify" && is_settled()) {
+        } else if (message.method == "mining.notify" && is_confirmed()) {
             offer(read_getwork_job(message.params, 1, settings().algorithm));
         } else {
             return false;
@@ -68,8 +66,9 @@ private:
         return true;
     }
 
-    /// Until then this may be a pool of classic stratum that says yes to any login.
-    bool is_settled() const { return !settings().detecting || last_job(); }
+    /// Whether the pool certainly speaks eth-proxy. During detection it may be one of classic stratum that
+    /// says yes to any login.
+    bool is_confirmed() const { return !settings().detecting || last_job(); }
 
     Call share_call(const Share& share) const override {
         return {"eth_submitWork", full_solution(share), true};

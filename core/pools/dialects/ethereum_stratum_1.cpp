@@ -1,16 +1,15 @@
 // EthereumStratum/1.0.0, by NiceHash: the pool sets a difficulty and the first digits of the nonce.
-#include "pools/dialects/dialect_makers.hpp"
+#include "pools/dialects/dialect.hpp"
 #include "pools/dialects/fields.hpp"
-#include "pools/dialects/rpc_dialect.hpp"
 
 namespace adit::pools {
 namespace {
 
 constexpr std::string_view protocol = "EthereumStratum/1.0.0";
 
-class EthereumStratum1 final : public RpcDialect {
+class EthereumStratum1 final : public Dialect {
 public:
-    explicit EthereumStratum1(DialectSettings given) : RpcDialect{std::move(given), {}} {}
+    explicit EthereumStratum1(DialectSettings given) : Dialect{std::move(given), {}} {}
 
 private:
     void greet() override {
@@ -18,7 +17,7 @@ private:
                   [this](const Message& reply) { on_subscribed(reply.result); });
     }
 
-    /// [["mining.notify", session, protocol], extranonce]. Some pools leave the protocol out.
+    /// The result is [["mining.notify", session, protocol], extranonce]. Some pools leave the protocol out.
     void on_subscribed(const json::value& result) {
         const auto named = text_of(element(element(result, 0), 2));
         if (!result.is_array() || (!named.empty() && named != protocol)) {
@@ -43,7 +42,7 @@ private:
         return true;
     }
 
-    /// [job, seed, header, clean]
+    /// The parameters are [job, seed, header, clean].
     void take_job(const json::value& params) {
         const auto algorithm = settings().algorithm;
         if (!last_job() && !is_seed(element(params, 1), algorithm) &&

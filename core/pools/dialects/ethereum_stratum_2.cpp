@@ -1,8 +1,7 @@
 // EthereumStratum/2.0.0 (EIP-1571), without gzip.
 #include "base/text.hpp"
-#include "pools/dialects/dialect_makers.hpp"
+#include "pools/dialects/dialect.hpp"
 #include "pools/dialects/fields.hpp"
-#include "pools/dialects/rpc_dialect.hpp"
 
 #include <algorithm>
 
@@ -34,9 +33,9 @@ std::optional<algorithms::Epoch> epoch_of(algorithms::Algorithm algorithm, std::
                : algorithms::epoch_of_block(algorithm.epochs(), blocks_per_seed * *named);
 }
 
-class EthereumStratum2 final : public RpcDialect {
+class EthereumStratum2 final : public Dialect {
 public:
-    explicit EthereumStratum2(DialectSettings given) : RpcDialect{std::move(given), {}} {}
+    explicit EthereumStratum2(DialectSettings given) : Dialect{std::move(given), {}} {}
 
     std::optional<Resumption> resumption() const override {
         if (!resumable_ || !logged_in()) {
@@ -149,7 +148,7 @@ private:
                algo == name.substr(0, name.find('-'));
     }
 
-    /// [job, height, header, clean]
+    /// The parameters are [job, height, header, clean].
     void take_job(const json::value& params) {
         const auto height = parse_quantity(element(params, 1));
         const auto epoch = height ? epoch_of(settings().algorithm, terms().epoch, *height) : std::nullopt;
@@ -185,7 +184,7 @@ private:
         return reply.succeeded() || has_error(reply, ErrorClass::caveat);
     }
 
-    void review(const Message& reply, ShareAnswer& answer) const override {
+    void amend_answer(const Message& reply, ShareAnswer& answer) const override {
         if (reply.error && reply.error->code == stale_code) {
             answer.verdict = Verdict::stale;
             answer.cause = RejectCause::stale;

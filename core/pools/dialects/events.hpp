@@ -10,9 +10,9 @@
 
 namespace adit::pools {
 
-/// Comes once, before any job.
+/// The pool has accepted the login. This comes once, before any job.
 struct LoggedIn {
-    bool old_jobs_live = false;  ///< the pool still knows the jobs of the last connection
+    bool old_jobs_live = false;  ///< The pool still knows the jobs of the last connection.
 
     bool operator==(const LoggedIn&) const = default;
 };
@@ -23,18 +23,19 @@ enum class RejectCause { invalid, stale, duplicate, login, other };
 struct ShareAnswer {
     std::uint64_t ticket = 0;
     Verdict verdict = Verdict::accepted;
-    RejectCause cause = RejectCause::invalid;  ///< unless it was accepted
+    RejectCause cause = RejectCause::invalid;  ///< It means nothing for an accepted share.
     std::string reason;
     std::chrono::microseconds latency{};
 
     bool operator==(const ShareAnswer&) const = default;
 };
 
+/// The pool asks us to connect again, perhaps elsewhere.
 struct Redirect {
-    std::string host;        ///< empty for the same
-    std::uint16_t port = 0;  ///< zero for the same
+    std::string host;        ///< Empty means the same host.
+    std::uint16_t port = 0;  ///< Zero means the same port.
     std::chrono::seconds wait{};
-    bool ends_session = false;  ///< even if it is not followed
+    bool ends_session = false;  ///< The session ends even if the redirect is not followed.
 
     bool operator==(const Redirect&) const = default;
 };
@@ -51,34 +52,34 @@ struct OptionalRequest {
     enum class State { sent, taken, refused, unknown_to_pool };
 
     OptionalMethod method = OptionalMethod::hashrate;
-    State state = State::sent;  ///< never `sent` for the hashrate, which the caller sends itself
+    State state = State::sent;  ///< It is never `sent` for the hashrate, which the caller sends itself.
 
     bool operator==(const OptionalRequest&) const = default;
 };
 
 struct Notice {
-    log::Level severity = log::Level::info;
+    log::Level level = log::Level::info;
     std::string text;
 
     bool operator==(const Notice&) const = default;
 };
 
-/// The last event: the connection is of no more use.
+/// This is the last event: the connection is of no more use.
 struct Failure {
     enum class Kind {
-        unreachable,  ///< no connection was made
+        unreachable,  ///< No connection was made.
         closed,
-        silent,   ///< a request went unanswered
-        no_work,  ///< no new job came in time
-        unfit,    ///< the pool refused us, or sent what cannot be used
+        silent,   ///< A request went unanswered.
+        no_work,  ///< No new job came in time.
+        unfit,    ///< The pool refused us, or sent what cannot be used.
     };
 
     /// What the pool refused, where it said so.
     enum class Refused {
         nothing,
         dialect,
-        login,   ///< in this dialect at least
-        wallet,  ///< a login, in words that show that no other dialect would help
+        login,   ///< Another dialect might still log in.
+        wallet,  ///< The login, in words which show that no other dialect would help.
     };
 
     Kind kind = Kind::unfit;

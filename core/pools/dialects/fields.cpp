@@ -129,7 +129,7 @@ bool read_flag(const json::value& value) {
 
 Job read_getwork_job(const json::value& array, std::size_t first, algorithms::Algorithm algorithm) {
     const auto& height = element(array, first + 3);
-    auto work = algorithm == algorithms::Algorithm("kawpow")
+    auto work = algorithm.hash_function().depends_on_height()
                     ? read_height(height, algorithm)
                     : algorithms::Work{.epoch = read_epoch_of_seed(element(array, first + 1), algorithm),
                                        .height = parse_quantity(height).value_or(0)};

@@ -7,7 +7,7 @@
 
 namespace adit::pools {
 
-/// For a token that goes back to the pool, such as a job's id. `what` names it in the error.
+/// Reads a token that goes back to the pool, such as a job's id. `what` names it in the error.
 std::string read_token(const json::value& value, const std::string& what);
 
 Hash256 read_header(const json::value& value);
@@ -16,22 +16,22 @@ bool is_seed(const json::value& value, algorithms::Algorithm algorithm);
 
 algorithms::Epoch read_epoch_of_seed(const json::value& value, algorithms::Algorithm algorithm);
 
-/// Work with only its height and the epoch of that.
+/// Returns work in which only the height and that height's epoch are set.
 algorithms::Work read_height(const json::value& value, algorithms::Algorithm algorithm);
 
-/// Leading zeros may be left out.
+/// Reads a target in hex, whose leading zeros may be left out.
 Hash256 read_target(const json::value& value);
 
-/// A difficulty of 1 is about 2^32 hashes.
+/// Turns a difficulty into a target. A difficulty of 1 is about 2^32 hashes.
 Hash256 read_target_of_difficulty(const json::value& value);
 
-/// The target of a pool that has set none.
+/// Returns the target of a pool that has set none.
 Hash256 default_target();
 
-/// Empty text clears the extranonce. Empty if the value is unusable.
+/// Reads an extranonce, which empty text clears. Returns nothing if the value is unusable.
 std::optional<algorithms::Extranonce> parse_extranonce(const json::value& value);
 
-/// A JSON number or a hex string.
+/// Reads a JSON number or a hex string.
 std::optional<std::uint64_t> parse_quantity(const json::value& value);
 
 /// Only a flag that is plainly set counts, since a clean job discards shares.
@@ -40,13 +40,13 @@ bool read_flag(const json::value& value);
 /// Reads eth_getWork's [header, seed, target, optional height], which starts at `first` in the array.
 Job read_getwork_job(const json::value& array, std::size_t first, algorithms::Algorithm algorithm);
 
-/// The dialects write the port in different bases, so it comes parsed: empty if that failed.
+/// The dialects write the port in different bases, so the caller parses it. It is empty if that failed.
 Redirect read_redirect(const json::value& host, std::optional<std::uint64_t> port);
 
-/// Nonce, header and mix hash, each with 0x.
+/// Returns the nonce, the header and the mix hash, each with 0x.
 json::array full_solution(const Share& share);
 
-/// The digits of the nonce after its job's extranonce.
+/// Returns the digits of the nonce after its job's extranonce.
 std::string nonce_suffix(const Share& share);
 
 }  // namespace adit::pools

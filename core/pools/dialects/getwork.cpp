@@ -1,17 +1,18 @@
 // A node's JSON-RPC interface: work is polled for, and there is no login.
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "pools/dialects/dialect_makers.hpp"
+#include "pools/dialects/dialect.hpp"
 #include "pools/dialects/fields.hpp"
-#include "pools/dialects/rpc_dialect.hpp"
 
 namespace adit::pools {
 namespace {
 
-class Getwork final : public RpcDialect {
+constexpr std::string_view submit_method = "eth_submitWork";
+
+class Getwork final : public Dialect {
 public:
     explicit Getwork(DialectSettings given)
-        : RpcDialect{std::move(given), {.jsonrpc_member = true, .replies_in_order = true}} {}
+        : Dialect{std::move(given), {.jsonrpc_member = true, .replies_in_order = true}} {}
 
 private:
     void greet() override { on_wake(); }
@@ -30,7 +31,7 @@ private:
         });
     }
 
-    Call share_call(const Share& share) const override { return {"eth_submitWork", full_solution(share)}; }
+    Call share_call(const Share& share) const override { return {submit_method, full_solution(share)}; }
 
     Call hashrate_call(std::uint64_t hashrate) const override {
         // go-ethereum refuses a quantity with leading zeros.
@@ -51,6 +52,20 @@ private:
 };
 
 }  // namespace
+
+net::HttpPosts getwork_posts(const PoolUrl& url) {
+    net::HttpPosts posts{
+        .path = url.path.empty() ? "/" : url.path,
+        .headers = {{"User-Agent", std::string{user_agent}}, {"Content-Type", "application/json"}},
+        // A share that has arrived would be a duplicate the second time.
+        .may_repeat = [](std::string_view line) {
+            return line.find(submit_method) == std::string_view::npos;
+        }};
+    if (!url.password.empty()) {
+        posts.headers["Authorization"] = "Basic " + basic_credentials(url);
+    }
+    return posts;
+}
 
 std::unique_ptr<Dialect> make_getwork(DialectSettings settings) {
     return std::make_unique<Getwork>(std::move(settings));

@@ -4,6 +4,8 @@
 
 #include <boost/json/parse.hpp>
 
+#include <algorithm>
+
 namespace adit::pools {
 namespace {
 
@@ -33,6 +35,48 @@ std::optional<RpcError> read_error(const json::value& error) {
         }
     }
     return read;
+}
+
+bool mentions(std::string_view words, std::initializer_list<std::string_view> phrases) {
+    const auto lowered = lower_case(words);
+    return std::ranges::any_of(
+        phrases, [&](std::string_view phrase) { return lowered.find(phrase) != std::string::npos; });
+}
+
+/// Whether the words say no more than that the share was refused.
+bool names_no_cause(std::string_view words) {
+    auto rest = lower_case(words);
+    for (const std::string_view filler :
+         {"share", "rejected", "reject", "refused", "not accepted", "failed", "error", "other", "unknown"}) {
+        if (const auto at = rest.find(filler); at != std::string::npos) {
+            rest.erase(at, filler.size());
+        }
+    }
+    return std::ranges::none_of(rest, is_lower);
+}
+
+std::optional<RejectCause> cause_in_words(std::string_view words) {
+    using enum RejectCause;
+    if (mentions(words, {"duplicate"})) {
+        return duplicate;
+    }
+    if (mentions(words, {"stale", "too late", "too old", "outdated", "obsolete", "old job", "old share",
+                         "old block", "old work", "block expired", "share expired", "work expired"}) ||
+        (mentions(words, {"job"}) && mentions(words, {"not found", "unknown", "no such", "expired",
+                                                      "invalid job", "previous", "is old"}))) {
+        return stale;
+    }
+    if (mentions(words, {"authori", "authenticat", "subscribed", "login", "logged"})) {
+        return login;
+    }
+    if (mentions(words, {"kyc", "account", "wallet", "address", "worker", "user", "banned", "blacklist"})) {
+        return other;
+    }
+    if (mentions(words, {"diff", "invalid", "incorrect", "bad ", "wrong", "malformed", "target", "nonce",
+                         "mix", "solution", "proof", "high-hash", "high hash"})) {
+        return invalid;
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -77,6 +121,42 @@ std::optional<std::int64_t> integer_of(const json::value& value) {
         return static_cast<std::int64_t>(value.get_uint64());
     }
     return value.is_int64() ? value.get_int64() : parse_number<std::int64_t>(text_of(value));
+}
+
+RejectCause reject_cause(const RpcError& error) {
+    using enum RejectCause;
+    if (const auto cause = cause_in_words(error.text)) {
+        return *cause;
+    }
+    // These are the codes of the original stratum protocol.
+    switch (error.code) {
+        case 21:
+            return stale;
+        case 22:
+            return duplicate;
+        case 24:
+        case 25:
+            return login;
+        default:
+            return names_no_cause(error.text) ? invalid : other;
+    }
+}
+
+bool says_unknown_method(const Message& reply) {
+    constexpr std::int64_t method_not_found = -32601;
+    const auto [code, words] = reply.error.value_or(RpcError{});
+    return code == method_not_found || mentions(words, {"method", "not subscribed"}) ||
+           (mentions(words, {"unknown", "unsupported", "not supported", "not implemented"}) &&
+            !mentions(words,
+                      {"user", "account", "worker", "wallet", "address", "coin", "error", "unknown login"}));
+}
+
+bool says_wrong_wallet(const Message& reply) {
+    return reply.error && mentions(reply.error->text, {"invalid login", "blacklist", "wallet", "address"});
+}
+
+bool says_no_work_yet(const Message& reply) {
+    return reply.error && mentions(reply.error->text, {"not ready", "no work", "no mining work", "no job"});
 }
 
 }  // namespace adit::pools

@@ -1,5 +1,7 @@
-// One line of JSON-RPC, read as loosely as pools write it.
+// Reads a line of JSON-RPC as loosely as pools write it, and tells what a pool means by its errors.
 #pragma once
+
+#include "pools/dialects/events.hpp"
 
 #include <boost/json/value.hpp>
 
@@ -38,16 +40,28 @@ struct Message {
 /// Throws BadMessage.
 Message parse_message(std::string_view line);
 
-/// Null if the value is no array, or is too short.
+/// Returns an element, or null if the value is no array, or is too short.
 const json::value& element(const json::value& array, std::size_t index);
 
-/// Null if the value is no object, or lacks the key.
+/// Returns a member, or null if the value is no object, or lacks the key.
 const json::value& member(const json::value& object, std::string_view key);
 
-/// Empty if the value is no string.
+/// Returns a string, which is empty if the value is no string.
 std::string_view text_of(const json::value& value);
 
-/// A whole number, or a string of decimal digits.
+/// Reads a whole number, or a string of decimal digits.
 std::optional<std::int64_t> integer_of(const json::value& value);
+
+/// Tells why a pool refused a share. Its words count before its code, since pools do not agree on codes.
+RejectCause reject_cause(const RpcError& error);
+
+/// Whether the reply says that the pool does not know the method, or does not expect it in its own dialect.
+bool says_unknown_method(const Message& reply);
+
+/// Whether the reply says that the pool has read the login, and objects to the wallet in it.
+bool says_wrong_wallet(const Message& reply);
+
+/// Whether the reply says that the pool has understood a request for work, and has none at present.
+bool says_no_work_yet(const Message& reply);
 
 }  // namespace adit::pools

@@ -13,8 +13,8 @@ namespace adit::pools {
 enum class Purpose {
     handshake,
     share,
-    poll,      ///< asks for work, or only for a sign of life
-    courtesy,  ///< many pools never answer it
+    poll,      ///< It asks for work, or only for a sign of life.
+    optional,  ///< Many pools never answer it.
 };
 
 struct Request {
@@ -30,13 +30,13 @@ public:
     /// Gives the request an id that no other has, and returns that. The first is 1, which Ethermine assumes.
     std::uint16_t add(Request request);
 
-    /// Null if no request has this id.
+    /// Returns the request with this id, or null.
     const Request* find(const json::value& id) const;
 
     /// Removes the request that the reply answers, allowing for pools that do not echo ids.
     std::optional<Request> take_answered(const Message& reply);
 
-    /// Null if there is none.
+    /// Returns the request that was sent first, or null if there is none.
     const Request* oldest() const { return requests_.empty() ? nullptr : &requests_.front(); }
     std::optional<Request> take_oldest();
 
@@ -45,7 +45,7 @@ public:
 private:
     std::optional<Request> take_first(const std::function<bool(const Request&)>& wanted);
 
-    std::vector<Request> requests_;  ///< in the order sent
+    std::vector<Request> requests_;  ///< In the order of sending.
     std::uint16_t last_id_ = 0;
 };
 

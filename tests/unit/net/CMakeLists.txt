@@ -1,1 +1,1 @@
-adit_add_test(net LIBRARIES adit_pools adit_test_support)
+adit_add_test(net LIBRARIES adit_net Boost::headers)

@@ -1,5 +1,5 @@
 #include "net/event_loop.hpp"
-#include "net/host_lookup.hpp"
+#include "net/host.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -73,17 +73,17 @@ TEST(DescriptorWatch, ReportsOldReadinessAgainAndLeavesTheDescriptorOpen) {
 
 TEST(HostLookup, AStuckOneHoldsUpNeitherAnotherNorDestruction) {
     std::promise<void> release;
-    LookupResult found;
+    os::LookupResult found;
     {
         EventLoop loop;
         const HostLookup stuck{loop,
                                [released = release.get_future().share()] {
                                    released.wait();
-                                   return LookupResult{};
+                                   return os::LookupResult{};
                                },
-                               [](const LookupResult&) { FAIL() << "ran after destruction"; }};
-        const HostLookup other{loop, [] { return look_up_host("127.0.0.1"); },
-                               [&](const LookupResult& result) {
+                               [](const os::LookupResult&) { FAIL() << "ran after destruction"; }};
+        const HostLookup other{loop, [] { return os::look_up_host("127.0.0.1"); },
+                               [&](const os::LookupResult& result) {
                                    found = result;
                                    loop.stop();
                                }};
@@ -91,6 +91,15 @@ TEST(HostLookup, AStuckOneHoldsUpNeitherAnotherNorDestruction) {
     }
     release.set_value();
     EXPECT_EQ(found.addresses, std::vector<std::string>{"127.0.0.1"});
+}
+
+TEST(Host, AnIpv6AddressHasNoZoneAndGetsBracketsBeforeAPort) {
+    EXPECT_TRUE(is_ipv6_address("fe80::1"));
+    for (const char* other : {"fe80::1%lo", "[::1]", "127.0.0.1", "name", ""}) {
+        EXPECT_FALSE(is_ipv6_address(other)) << other;
+    }
+    EXPECT_EQ(authority("::1", 80), "[::1]:80");
+    EXPECT_EQ(authority("name", 80), "name:80");
 }
 
 }  // namespace

@@ -31,12 +31,12 @@ TEST(EthereumStratum1, FollowsTheExampleInItsSpecification) {
                    .url = parse_pool_url("stratum2+tcp://test:password@pool:1")}};
     EXPECT_EQ(pool.sent(),
               Lines{"{'id':1,'method':'mining.subscribe','params':['$agent','EthereumStratum/1.0.0']}"});
-    pool.hear(login_lines(ethereum_stratum_1)[0]);
+    pool.receive(login_lines(ethereum_stratum_1)[0]);
     EXPECT_EQ(pool.sent(), (Lines{"{'id':2,'method':'mining.extranonce.subscribe','params':[]}",
                                   "{'id':3,'method':'mining.authorize','params':['test','password']}"}));
-    pool.hear("{'id':3,'result':true,'error':null}");
-    pool.hear("{'id':null,'method':'mining.set_difficulty','params':[1.0]}");
-    pool.hear("{'id':null,'method':'mining.notify','params':['bf0488aa','$seed','$header',true]}");
+    pool.receive("{'id':3,'result':true,'error':null}");
+    pool.receive("{'id':null,'method':'mining.set_difficulty','params':[1.0]}");
+    pool.receive("{'id':null,'method':'mining.notify','params':['bf0488aa','$seed','$header',true]}");
     EXPECT_EQ(pool.events(),
               (std::vector<Event>{LoggedIn{}, Job{"bf0488aa", example_work(0, example_extranonce)}}));
 
@@ -44,7 +44,7 @@ TEST(EthereumStratum1, FollowsTheExampleInItsSpecification) {
     EXPECT_EQ(pool.sent(),
               Lines{"{'id':4,'method':'mining.submit','params':['test','bf0488aa','cfae7df760']}"});
     pool.wait(25ms);
-    pool.hear("{'id':4,'result':true,'error':null}");
+    pool.receive("{'id':4,'result':true,'error':null}");
     EXPECT_EQ(pool.take<ShareAnswer>(), (std::vector{ShareAnswer{.ticket = 1, .latency = 25ms}}));
     pool.wait(1min);
     EXPECT_FALSE(pool.failed()) << "mining.extranonce.subscribe needs no answer";
@@ -65,10 +65,10 @@ TEST(EthereumStratum1, TheExampleShareHasTheDifficultyThatTheSpecificationGives)
 TEST(EthereumStratum1, NewTermsHoldFromTheNextJobAndAShareKeepsItsJobsExtranonce) {
     auto pool = Dialogue::mining(ethereum_stratum_1);
     const auto first = pool.job();
-    pool.hear("{'method':'mining.set_difficulty','params':[0.5]}");
-    pool.hear("{'method':'mining.set_extranonce','params':['af4c']}");
+    pool.receive("{'method':'mining.set_difficulty','params':[0.5]}");
+    pool.receive("{'method':'mining.set_extranonce','params':['af4c']}");
     EXPECT_TRUE(pool.events().empty());
-    pool.hear("{'method':'mining.notify','params':['j2','0x$seed','0x$header',false]}");
+    pool.receive("{'method':'mining.notify','params':['j2','0x$seed','0x$header',false]}");
     EXPECT_FALSE(pool.job().clean);
     EXPECT_EQ(to_hex(pool.job().work.target), "00000001fffe" + std::string(52, '0'));
 
@@ -85,12 +85,12 @@ TEST(EthereumStratum1, TakesAnExtranonceOfAnyLengthFromEitherMessage) {
         for (const bool in_reply : {true, false}) {
             const auto quoted = "'" + nonce.substr(0, digits) + "'";
             Dialogue pool{ethereum_stratum_1};
-            pool.hear("{'id':1,'result':[null," + (in_reply ? quoted : "'ff'") + "]}");
-            pool.hear("{'id':3,'result':true}");
+            pool.receive("{'id':1,'result':[null," + (in_reply ? quoted : "'ff'") + "]}");
+            pool.receive("{'id':3,'result':true}");
             if (!in_reply) {
-                pool.hear("{'method':'mining.set_extranonce','params':[" + quoted + "]}");
+                pool.receive("{'method':'mining.set_extranonce','params':[" + quoted + "]}");
             }
-            pool.hear(job_line(ethereum_stratum_1));
+            pool.receive(job_line(ethereum_stratum_1));
             const auto extranonce = pool.job().work.extranonce;
             EXPECT_EQ(extranonce.bits, 4 * digits);
             EXPECT_EQ(nonce_to_hex(extranonce.value),
@@ -103,10 +103,10 @@ TEST(EthereumStratum1, TakesAnExtranonceOfAnyLengthFromEitherMessage) {
 
 TEST(EthereumStratum1, AJobThatOvertakesTheHandshakeWaitsForIt) {
     Dialogue pool{ethereum_stratum_1};
-    pool.hear(job_line(ethereum_stratum_1));
+    pool.receive(job_line(ethereum_stratum_1));
     EXPECT_TRUE(pool.events().empty());
     for (const auto& line : login_lines(ethereum_stratum_1)) {
-        pool.hear(line);
+        pool.receive(line);
     }
     EXPECT_EQ(pool.events(),
               (std::vector<Event>{LoggedIn{}, Job{"j1", example_work(0, example_extranonce)}}));
@@ -114,8 +114,8 @@ TEST(EthereumStratum1, AJobThatOvertakesTheHandshakeWaitsForIt) {
 
 TEST(EthereumStratum1, TakesATargetInPlaceOfADifficulty) {
     auto pool = Dialogue::mining(ethereum_stratum_1);
-    pool.hear("{'method':'mining.set_target','params':['0x0abc']}");
-    pool.hear(job_line(ethereum_stratum_1));
+    pool.receive("{'method':'mining.set_target','params':['0x0abc']}");
+    pool.receive(job_line(ethereum_stratum_1));
     EXPECT_EQ(to_hex(pool.job().work.target), std::string(61, '0') + "abc");
 }
 
@@ -123,10 +123,10 @@ TEST(Classic, LogsInAndSubmitsTheWholeSolution) {
     Dialogue pool{classic,
                   {.algorithm = algorithms::Algorithm("ethash"),
                    .url = parse_pool_url("stratum+tcp://wallet.rig:x@pool:1/me%40mail")}};
-    pool.hear("{'id':1,'result':[[['mining.notify','s']],'08000002',4]}");
-    pool.hear("{'id':2,'result':true}");
-    pool.hear("{'method':'mining.set_difficulty','params':[8]}");
-    pool.hear(job_line(classic));
+    pool.receive("{'id':1,'result':[[['mining.notify','s']],'08000002',4]}");
+    pool.receive("{'id':2,'result':true}");
+    pool.receive("{'method':'mining.set_difficulty','params':[8]}");
+    pool.receive(job_line(classic));
     EXPECT_EQ(pool.events(), (std::vector<Event>{LoggedIn{}, Job{"j1", example_work()}}));
     pool.submit(1);
     EXPECT_EQ(
@@ -139,28 +139,29 @@ TEST(Classic, LogsInAndSubmitsTheWholeSolution) {
 
 TEST(Classic, TakesAnExtranonceFromEitherMessage) {
     Dialogue pool{classic};
-    pool.hear("{'id':1,'result':[null,'a2eea0']}");
-    pool.hear("{'id':2,'result':true}");
-    pool.hear(job_line(classic));
+    pool.receive("{'id':1,'result':[null,'a2eea0']}");
+    pool.receive("{'id':2,'result':true}");
+    pool.receive(job_line(classic));
     EXPECT_EQ(pool.job().work.extranonce, example_extranonce);
-    pool.hear("{'method':'mining.set_extranonce','params':['01020304']}");
-    pool.hear(job_line(classic));
+    pool.receive("{'method':'mining.set_extranonce','params':['01020304']}");
+    pool.receive(job_line(classic));
     EXPECT_EQ(pool.job().work.extranonce, (algorithms::Extranonce{0x0102030400000000, 32}));
 }
 
 TEST(Classic, PadsAShortTargetAndTakesTheZeroSeed) {
     auto pool = Dialogue::mining(classic);
-    pool.hear("{'method':'mining.notify','params':['j2','$other','" + std::string(64, '0') + "','0xffff0']}");
+    pool.receive("{'method':'mining.notify','params':['j2','$other','" + std::string(64, '0') +
+                 "','0xffff0']}");
     EXPECT_EQ(pool.job().work.epoch.number, 0U);
     EXPECT_EQ(to_hex(pool.job().work.target), std::string(59, '0') + "ffff0");
 }
 
 TEST(Classic, UsesASetTargetOnlyForAJobWithoutOne) {
     auto pool = Dialogue::mining(classic);
-    pool.hear("{'method':'mining.set_target','params':['ff']}");
-    pool.hear(job_line(classic));
+    pool.receive("{'method':'mining.set_target','params':['ff']}");
+    pool.receive(job_line(classic));
     EXPECT_EQ(to_hex(pool.job().work.target), target_hex);
-    pool.hear("{'method':'mining.notify','params':['j2','$header','$seed','',true]}");
+    pool.receive("{'method':'mining.notify','params':['j2','$header','$seed','',true]}");
     EXPECT_EQ(to_hex(pool.job().work.target), std::string(62, '0') + "ff");
 }
 
@@ -168,8 +169,8 @@ TEST(EthProxy, LogsInAsksForWorkAndReports) {
     Dialogue pool{eth_proxy,
                   {.algorithm = algorithms::Algorithm("ethash"),
                    .url = parse_pool_url("stratum1+tcp://wallet.rig@pool:1")}};
-    pool.hear("{'id':1,'result':true}");
-    pool.hear(job_line(eth_proxy));
+    pool.receive("{'id':1,'result':true}");
+    pool.receive(job_line(eth_proxy));
     EXPECT_EQ(pool.events(),
               (std::vector<Event>{LoggedIn{true}, Job{header_hex, example_work(1'500'000), false}}));
     pool.submit(1);
@@ -191,11 +192,11 @@ TEST(EthProxy, APushedJobMayHaveAnyIdEvenThatOfAShare) {
     const auto share_id = pool.submit(1);
     char digit = '1';
     for (const auto& id : Lines{"'id':0,", "'id':null,", "", "'id':" + share_id + ","}) {
-        pool.hear("{" + id + "'result':['" + std::string(64, digit++) + "','$seed','$target']}");
+        pool.receive("{" + id + "'result':['" + std::string(64, digit++) + "','$seed','$target']}");
         EXPECT_EQ(pool.take<Job>().size(), 1U) << id;
     }
     EXPECT_TRUE(pool.events().empty());
-    pool.hear("{'id':" + share_id + ",'result':true}");
+    pool.receive("{'id':" + share_id + ",'result':true}");
     EXPECT_EQ(pool.take<ShareAnswer>().size(), 1U);
 }
 
@@ -203,9 +204,9 @@ TEST(EthProxy, PollsUntilThePoolPushesAndThenOnlyToKeepAlive) {
     auto pool = Dialogue::mining(eth_proxy);
     pool.wait(2s);
     EXPECT_TRUE(holds(pool.sent().at(0), "{'id':3,'method':'eth_getWork'"));
-    pool.hear("{'id':3,'result':['$header','$seed','$target']}");
+    pool.receive("{'id':3,'result':['$header','$seed','$target']}");
     EXPECT_TRUE(pool.events().empty()) << "the same work is no new job";
-    pool.hear("{'id':0,'result':['$other','$seed','$target']}");
+    pool.receive("{'id':0,'result':['$other','$seed','$target']}");
     pool.wait(29s);
     EXPECT_EQ(pool.sent(), Lines{});
     pool.wait(1s);
@@ -216,8 +217,8 @@ TEST(EthProxy, PollsUntilThePoolPushesAndThenOnlyToKeepAlive) {
 
 TEST(EthProxy, AJobThatIsPushedAgainIsPassedOn) {
     auto pool = Dialogue::mining(eth_proxy);
-    pool.hear("{'id':0,'result':['$header','$seed','$target']}");
-    pool.hear("{'id':0,'result':['$header','$seed','$target']}");
+    pool.receive("{'id':0,'result':['$header','$seed','$target']}");
+    pool.receive("{'id':0,'result':['$header','$seed','$target']}");
     EXPECT_EQ(pool.take<Job>().size(), 2U);
 }
 
@@ -226,11 +227,11 @@ TEST(EthProxy, WhileDetectedWaitsLongOnlyForAPoolThatSaysItHasNoWork) {
     settings.detecting = true;
     for (const bool says_so : {true, false}) {
         Dialogue pool{eth_proxy, settings};
-        pool.hear("{'id':1,'result':true}");
-        pool.hear(says_so ? "{'id':2,'error':{'code':0,'message':'Work not ready'}}" : job_line(classic));
+        pool.receive("{'id':1,'result':true}");
+        pool.receive(says_so ? "{'id':2,'error':{'code':0,'message':'Work not ready'}}" : job_line(classic));
         for (int second = 0; second < 10; ++second) {
             pool.wait(1s);
-            pool.hear("{'id':0}");
+            pool.receive("{'id':0}");
         }
         EXPECT_EQ(pool.take<NoWorkYet>().size(), says_so ? 1U : 0U);
         EXPECT_EQ(pool.failed(), !says_so);
@@ -240,8 +241,8 @@ TEST(EthProxy, WhileDetectedWaitsLongOnlyForAPoolThatSaysItHasNoWork) {
 
 TEST(EthProxy, APoolThatOnlyPushesIsNotTakenForDead) {
     Dialogue pool{eth_proxy};
-    pool.hear("{'id':1,'result':true}");
-    pool.hear("{'id':0,'result':['$header','$seed','$target']}");
+    pool.receive("{'id':1,'result':true}");
+    pool.receive("{'id':0,'result':['$header','$seed','$target']}");
     pool.wait(2min);
     EXPECT_FALSE(pool.failed());
 }
@@ -258,9 +259,9 @@ TEST(Getwork, PollsAndPairsRepliesByOrderWhateverTheirIds) {
                "{'id':3,'method':'eth_submitWork','params':['0x0000000000000001','0x$header','0x$mix'],"
                "'jsonrpc':'2.0'}",
                "{'id':4,'method':'eth_submitHashrate','params':['0x500000','0x$client'],'jsonrpc':'2.0'}"}));
-    pool.hear("{'id':0,'result':['$header','$seed','$target']}");
+    pool.receive("{'id':0,'result':['$header','$seed','$target']}");
     EXPECT_TRUE(pool.events().empty());
-    pool.hear("{'id':0,'result':false}");
+    pool.receive("{'id':0,'result':false}");
     EXPECT_EQ(pool.take<ShareAnswer>().at(0).verdict, Verdict::rejected);
 }
 
@@ -273,7 +274,7 @@ TEST(Getwork, AsksForWorkAtOnceAfterABlock) {
 
 TEST(Getwork, ANodeWithoutWorkIsAFailure) {
     Dialogue pool{getwork};
-    pool.hear("{'id':1,'error':{'code':-32000,'message':'no mining work available yet'}}");
+    pool.receive("{'id':1,'error':{'code':-32000,'message':'no mining work available yet'}}");
     EXPECT_TRUE(pool.failed());
     EXPECT_TRUE(holds(pool.complaints(), "no mining work available yet"));
 }
@@ -281,13 +282,13 @@ TEST(Getwork, ANodeWithoutWorkIsAFailure) {
 TEST(EthereumStratum2, SaysWhatItsSpecificationShows) {
     Dialogue pool{ethereum_stratum_2};
     for (const auto& line : login_lines(ethereum_stratum_2)) {
-        pool.hear(line);
+        pool.receive(line);
     }
-    pool.hear(job_line(ethereum_stratum_2));
+    pool.receive(job_line(ethereum_stratum_2));
     EXPECT_EQ(pool.job(), (Job{"j1", example_work(1'500'000, example_extranonce)}));
     pool.submit(example_nonce);
     pool.report_hashrate(0x500000);
-    pool.hear("{'id':4}");
+    pool.receive("{'id':4}");
     pool.wait(10s);
     const std::string hello =
         "{'agent':'$agent','host':'pool.example','port':'4d2','proto':'EthereumStratum/2.0.0'}";
@@ -302,13 +303,13 @@ TEST(EthereumStratum2, SaysWhatItsSpecificationShows) {
 
 TEST(EthereumStratum2, ASetChangesOnlyWhatItNames) {
     auto pool = Dialogue::mining(ethereum_stratum_2);
-    pool.hear("{'method':'mining.set','params':{'target':'112e0be','extranonce':'1ac'}}");
-    pool.hear("{'method':'mining.notify','params':['j2','1','$other','0']}");
+    pool.receive("{'method':'mining.set','params':{'target':'112e0be','extranonce':'1ac'}}");
+    pool.receive("{'method':'mining.notify','params':['j2','1','$other','0']}");
     EXPECT_FALSE(pool.job().clean);
     EXPECT_EQ(pool.job().work.epoch.number, epoch_of_seed_hex);
     EXPECT_EQ(pool.job().work.extranonce, (algorithms::Extranonce{0x1ac0000000000000, 12}));
-    pool.hear("{'method':'mining.set','params':{'extranonce':''}}");
-    pool.hear(job_line(ethereum_stratum_2));
+    pool.receive("{'method':'mining.set','params':{'extranonce':''}}");
+    pool.receive(job_line(ethereum_stratum_2));
     EXPECT_EQ(pool.job().work.extranonce, algorithms::Extranonce{});
     EXPECT_EQ(to_hex(pool.job().work.target), std::string(57, '0') + "112e0be");
 }
@@ -320,23 +321,24 @@ TEST(EthereumStratum2, EtchashEpochsMayBeCountedEitherWay) {
     for (const auto& [epoch, height] :
          {std::pair{"14d", "131a230"}, {"29a", "131a230"}, {"29b", "131a230"}, {"14d", "0"}}) {
         auto pool = Dialogue::mining(ethereum_stratum_2, settings);
-        pool.hear(std::string{"{'method':'mining.set','params':{'algo':'etchash','epoch':'"} + epoch + "'}}");
-        pool.hear(std::string{"{'method':'mining.notify','params':['j2','"} + height + "','$other','1']}");
+        pool.receive(std::string{"{'method':'mining.set','params':{'algo':'etchash','epoch':'"} + epoch +
+                     "'}}");
+        pool.receive(std::string{"{'method':'mining.notify','params':['j2','"} + height + "','$other','1']}");
         EXPECT_EQ(pool.job().work.epoch, (algorithms::Epoch{.number = 333, .seed_count = 666})) << epoch;
     }
 }
 
 TEST(EthereumStratum2, LeavesAnEpochThatTheHeightHasLeft) {
     auto pool = Dialogue::mining(ethereum_stratum_2);
-    pool.hear("{'method':'mining.notify','params':['j2','175890','$other','1']}");
+    pool.receive("{'method':'mining.notify','params':['j2','175890','$other','1']}");
     EXPECT_EQ(pool.job().work.epoch.number, 51U) << "it begins at block 1,530,000";
 
     auto settings = test_settings();
     settings.algorithm = algorithms::Algorithm("etchash");
     for (const std::string epoch : {"14d", "29a", "29b"}) {
         auto etchash = Dialogue::mining(ethereum_stratum_2, settings);
-        etchash.hear("{'method':'mining.set','params':{'epoch':'" + epoch + "'}}");
-        etchash.hear("{'method':'mining.notify','params':['j2','131c940','$other','1']}");
+        etchash.receive("{'method':'mining.set','params':{'epoch':'" + epoch + "'}}");
+        etchash.receive("{'method':'mining.notify','params':['j2','131c940','$other','1']}");
         EXPECT_EQ(etchash.job().work.epoch, (algorithms::Epoch{.number = 334, .seed_count = 668})) << epoch;
     }
 }
@@ -360,39 +362,69 @@ TEST(EthereumStratum2, ResumesOnlyIfThePoolReturnsTheSameSession) {
     settings.resumption = Dialogue::mining(ethereum_stratum_2).dialect().resumption();
     for (const bool same : {true, false}) {
         Dialogue pool{ethereum_stratum_2, settings};
-        pool.hear(login_lines(ethereum_stratum_2)[0]);
+        pool.receive(login_lines(ethereum_stratum_2)[0]);
         EXPECT_EQ(pool.sent().back(), "{'id':2,'method':'mining.subscribe','params':'s-1'}");
-        pool.hear(same ? "{'id':2,'result':'s-1'}" : "{'id':2,'result':'s-2'}");
-        pool.hear("{'id':3,'result':'w-1'}");
+        pool.receive(same ? "{'id':2,'result':'s-1'}" : "{'id':2,'result':'s-2'}");
+        pool.receive("{'id':3,'result':'w-1'}");
         EXPECT_EQ(pool.take<LoggedIn>(), std::vector{LoggedIn{same}});
         EXPECT_EQ(pool.take<Job>().size(), same ? 1U : 0U);
-        pool.hear(job_line(ethereum_stratum_2));
+        pool.receive(job_line(ethereum_stratum_2));
         EXPECT_EQ(pool.job().work.extranonce, same ? example_extranonce : algorithms::Extranonce{});
     }
 }
 
 TEST(EthereumStratum2, ByeAndReconnectEndTheSession) {
     auto moved = Dialogue::mining(ethereum_stratum_2);
-    moved.hear("{'method':'mining.reconnect','params':{'host':'Other.example','port':'d80','resume':'1'}}");
+    moved.receive(
+        "{'method':'mining.reconnect','params':{'host':'Other.example','port':'d80','resume':'1'}}");
     EXPECT_EQ(moved.take<Redirect>(), (std::vector{Redirect{"other.example", 3456, 0s, true}}));
     EXPECT_TRUE(moved.dialect().resumption());
 
     auto left = Dialogue::mining(ethereum_stratum_2);
-    left.hear("{'method':'mining.bye'}");
+    left.receive("{'method':'mining.bye'}");
     EXPECT_TRUE(left.failed());
     EXPECT_FALSE(left.dialect().resumption());
 }
 
 TEST(EthereumStratum2, RefusesGzipAndAnotherAlgorithm) {
     Dialogue zipped{ethereum_stratum_2};
-    zipped.hear("{'id':1,'result':{'proto':'EthereumStratum/2.0.0','encoding':'gzip'}}");
+    zipped.receive("{'id':1,'result':{'proto':'EthereumStratum/2.0.0','encoding':'gzip'}}");
     EXPECT_TRUE(zipped.failed());
     EXPECT_TRUE(holds(zipped.complaints(), "gzip"));
 
     auto other = Dialogue::mining(ethereum_stratum_2);
-    other.hear("{'method':'mining.set','params':{'algo':'etchash'}}");
+    other.receive("{'method':'mining.set','params':{'algo':'etchash'}}");
     EXPECT_TRUE(other.failed());
     EXPECT_TRUE(holds(other.complaints(), "etchash: check --algo"));
+}
+
+TEST(Schemes, ChooseAmongTheDialectsOfTheAlgorithmsRow) {
+    const algorithms::Algorithm ethash("ethash");
+    EXPECT_EQ(dialects_of(Protocol::detect, ethash),
+              (std::vector{eth_proxy, ethereum_stratum_1, ethereum_stratum_2, classic}));
+    EXPECT_EQ(dialects_of(Protocol::eth_proxy, ethash), std::vector{eth_proxy});
+    EXPECT_EQ(dialects_of(Protocol::ethereum_stratum_1, ethash), std::vector{ethereum_stratum_1});
+    EXPECT_EQ(dialects_of(Protocol::ethereum_stratum_2, ethash), std::vector{ethereum_stratum_2});
+
+    algorithms::Row row = algorithms::Algorithm("kawpow").row();
+    row.name = "made-up";
+    const algorithms::Algorithm made_up(row);
+    EXPECT_EQ(dialects_of(Protocol::ethereum_stratum_2, made_up), std::vector{kawpow});
+    EXPECT_EQ(dialects_of(Protocol::eth_proxy, made_up), (std::vector{eth_proxy, kawpow}));
+    EXPECT_EQ(dialects_of(Protocol::getwork, made_up), std::vector{getwork});
+}
+
+TEST(Getwork, PostsToThePathWithAnyLoginAndNeverRepeatsAShare) {
+    const auto posts = getwork_posts(parse_pool_url("https://Aladdin:open%20sesame@[::1]:8545/a%40b"));
+    EXPECT_EQ(posts.path, "/a%40b");
+    EXPECT_EQ(posts.headers.at("Content-Type"), "application/json");
+    EXPECT_EQ(posts.headers.at("Authorization"), "Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==");
+    EXPECT_TRUE(posts.may_repeat(R"({"method":"eth_getWork"})"));
+    EXPECT_FALSE(posts.may_repeat(R"({"method":"eth_submitWork"})"));
+
+    const auto plain = getwork_posts(parse_pool_url("http://wallet@node"));
+    EXPECT_EQ(plain.path, "/");
+    EXPECT_FALSE(plain.headers.contains("Authorization"));
 }
 
 TEST(KawPow, ServesEveryStratumSchemeAfterAnyEthProxyThatItAsksFor) {
@@ -406,11 +438,11 @@ TEST(KawPow, ServesEveryStratumSchemeAfterAnyEthProxyThatItAsksFor) {
 
 TEST(KawPow, SubmitsTheWholeNonceWithItsExtranonce) {
     Dialogue pool{kawpow};
-    pool.hear("{'id':1,'result':[null,'a2eea0'],'error':null}");
-    pool.hear("{'id':2,'result':false,'error':[20,'Not supported.',null]}");
-    pool.hear("{'id':3,'result':true,'error':null}");
-    pool.hear("{'id':null,'method':'mining.set_target','params':['00ff']}");
-    pool.hear(job_line(kawpow));
+    pool.receive("{'id':1,'result':[null,'a2eea0'],'error':null}");
+    pool.receive("{'id':2,'result':false,'error':[20,'Not supported.',null]}");
+    pool.receive("{'id':3,'result':true,'error':null}");
+    pool.receive("{'id':null,'method':'mining.set_target','params':['00ff']}");
+    pool.receive(job_line(kawpow));
     auto work = example_work(375'000, example_extranonce);
     work.epoch.parents = 512;
     EXPECT_EQ(pool.events(), (std::vector<Event>{LoggedIn{}, Job{"j1", work}}));
@@ -424,8 +456,8 @@ TEST(KawPow, SubmitsTheWholeNonceWithItsExtranonce) {
 
 TEST(KawPow, TheEpochComesFromTheHeightWhateverTheSeed) {
     auto pool = Dialogue::mining(kawpow);
-    pool.hear("{'method':'mining.set_extranonce','params':['01020304']}");
-    pool.hear("{'method':'mining.notify','params':['j2','$header','$other','$target',false,4700001]}");
+    pool.receive("{'method':'mining.set_extranonce','params':['01020304']}");
+    pool.receive("{'method':'mining.notify','params':['j2','$header','$other','$target',false,4700001]}");
     EXPECT_EQ(pool.job().work.epoch.number, 626U);
     EXPECT_EQ(pool.job().work.height, 4'700'001U);
     EXPECT_EQ(pool.job().work.extranonce.bits, 32U);
@@ -468,10 +500,10 @@ TEST(Replies, FindTheirRequestsInAnyOrderAndUnderStrayIds) {
     pool.submit(1);
     pool.submit(2);
     pool.submit(3);
-    pool.hear("{'id':'" + pool.submit(4) + "','result':true}");
-    pool.hear("{'id':999,'error':'Invalid share'}");
-    pool.hear("{'id':0,'result':true}");
-    pool.hear("{'id':12345,'result':true}");
+    pool.receive("{'id':'" + pool.submit(4) + "','result':true}");
+    pool.receive("{'id':999,'error':'Invalid share'}");
+    pool.receive("{'id':0,'result':true}");
+    pool.receive("{'id':12345,'result':true}");
     std::vector<std::uint64_t> tickets;
     for (const auto& answer : pool.take<ShareAnswer>()) {
         tickets.push_back(answer.ticket);
@@ -481,8 +513,8 @@ TEST(Replies, FindTheirRequestsInAnyOrderAndUnderStrayIds) {
 
 TEST(Replies, ALoginMayBeRefusedUnderAStrayId) {
     Dialogue pool{ethereum_stratum_1};
-    pool.hear(login_lines(ethereum_stratum_1)[0]);
-    pool.hear("{'id':999,'result':false,'error':'Invalid address'}");
+    pool.receive(login_lines(ethereum_stratum_1)[0]);
+    pool.receive("{'id':999,'result':false,'error':'Invalid address'}");
     EXPECT_EQ(pool.complaints(), "login refused: Invalid address\n");
 }
 
@@ -501,11 +533,11 @@ TEST(Replies, IdsStayInSixteenBitsAndNeverRepeatWhileAwaited) {
 TEST(Replies, ARefusedHashrateIsOnlyNoted) {
     auto pool = Dialogue::mining(ethereum_stratum_1);
     pool.report_hashrate(1);
-    pool.hear("{'id':4,'error':['-3','Method not found']}");
+    pool.receive("{'id':4,'error':['-3','Method not found']}");
     EXPECT_EQ(pool.optional_requests().back(),
               (OptionalRequest{.state = OptionalRequest::State::unknown_to_pool}));
     pool.report_hashrate(1);
-    pool.hear("{'id':5,'error':[20,'Too often']}");
+    pool.receive("{'id':5,'error':[20,'Too often']}");
     EXPECT_EQ(pool.optional_requests().back(), (OptionalRequest{.state = OptionalRequest::State::refused}));
     EXPECT_TRUE(pool.events().empty());
 }
@@ -519,16 +551,16 @@ TEST(Replies, ARefusalSaysWhetherItIsOfTheDialectOrOfTheLogin) {
              {"'Unknown user'", login, "login refused: Unknown user"},
              {"['\\ufffd','Invalid login']", wallet, "login refused: Invalid login"}}) {
         Dialogue pool{eth_proxy};
-        pool.hear("{'id':1,'error':" + error + "}");
+        pool.receive("{'id':1,'error':" + error + "}");
         EXPECT_EQ(pool.take<Failure>().at(0), (Failure{Failure::Kind::unfit, reason, refused}));
     }
 }
 
 TEST(PoolRequests, AreAnswered) {
     auto pool = Dialogue::mining(ethereum_stratum_1);
-    pool.hear("{'id':7,'method':'client.get_version'}");
-    pool.hear("{'id':null,'method':'mining.novelty'}");
-    pool.hear("{'id':8,'method':'mining.novelty'}");
+    pool.receive("{'id':7,'method':'client.get_version'}");
+    pool.receive("{'id':null,'method':'mining.novelty'}");
+    pool.receive("{'id':8,'method':'mining.novelty'}");
     EXPECT_EQ(pool.sent(), (Lines{"{'id':7,'result':'$agent'}",
                                   "{'id':8,'error':{'code':-32601,'message':'Method not found'}}"}));
 }
@@ -537,7 +569,7 @@ TEST(PoolRequests, ARedirectMayLeaveAnyPartOut) {
     auto pool = Dialogue::mining(classic);
     for (const std::string params :
          {"['b.example','4444',5]", "['',4444,9999]", "[]", "['a b',1]", "['b',70000]"}) {
-        pool.hear("{'method':'client.reconnect','params':" + params + "}");
+        pool.receive("{'method':'client.reconnect','params':" + params + "}");
     }
     EXPECT_EQ(pool.take<Redirect>(), (std::vector<Redirect>{{"b.example", 4444, 5s}, {"", 4444, 30s}, {}}));
 }
@@ -559,9 +591,9 @@ TEST(Timeouts, ASilentGreetingOrShareIsAFailure) {
 TEST(Timeouts, NoWorkIsNoticedThoughNothingIsAwaited) {
     auto pool = Dialogue::mining(classic);
     pool.wait(179s);
-    pool.hear(job_line(classic, "$other"));
+    pool.receive(job_line(classic, "$other"));
     pool.wait(179s);
-    pool.hear("{'method':'mining.set_difficulty','params':[1]}");
+    pool.receive("{'method':'mining.set_difficulty','params':[1]}");
     EXPECT_FALSE(pool.failed());
     pool.wait(1s);
     EXPECT_EQ(pool.take<Failure>().at(0).kind, Failure::Kind::no_work);

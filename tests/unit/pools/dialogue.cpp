@@ -78,19 +78,19 @@ Dialogue::Dialogue(DialectKind kind, DialectSettings settings) {
 Dialogue Dialogue::mining(DialectKind kind, DialectSettings settings) {
     Dialogue dialogue{kind, std::move(settings)};
     for (const auto& line : login_lines(kind)) {
-        dialogue.hear(line);
+        dialogue.receive(line);
     }
-    dialogue.hear(job_line(kind));
+    dialogue.receive(job_line(kind));
     dialogue.events_.clear();
     dialogue.output_.clear();
     return dialogue;
 }
 
-void Dialogue::hear(const std::string& line) {
-    hear_bytes(wire(line) + "\n");
+void Dialogue::receive(const std::string& line) {
+    receive_bytes(wire(line) + "\n");
 }
 
-void Dialogue::hear_bytes(std::string_view bytes) {
+void Dialogue::receive_bytes(std::string_view bytes) {
     dialect_->receive(bytes, now_);
     collect();
 }
@@ -121,7 +121,7 @@ void Dialogue::report_hashrate(std::uint64_t hashrate) {
 
 ShareAnswer Dialogue::answer_to(std::string reply) {
     replace_all(reply, "$id", submit(job().work.extranonce.value));
-    hear(reply);
+    receive(reply);
     return take<ShareAnswer>().at(0);
 }
 

@@ -22,7 +22,7 @@ inline constexpr std::array all_dialects{DialectKind::getwork,
                                          DialectKind::ethereum_stratum_1,
                                          DialectKind::ethereum_stratum_2,
                                          DialectKind::kawpow};
-/// Those that detection chooses from.
+/// These are the dialects that detection chooses from.
 inline constexpr std::array stratum_dialects{DialectKind::classic, DialectKind::eth_proxy,
                                              DialectKind::ethereum_stratum_1,
                                              DialectKind::ethereum_stratum_2};
@@ -32,32 +32,32 @@ DialectSettings test_settings();
 /// Makes JSON of text with single quotes, and fills in $header, $other, $seed and $target.
 std::string wire(std::string text);
 
-/// The pool's lines up to a login, with the extranonce a2eea0 where the dialect has one.
+/// Returns the pool's lines up to a login, with the extranonce a2eea0 where the dialect has one.
 std::vector<std::string> login_lines(DialectKind kind);
 
-/// A job of epoch 50. It is clean where the dialect can say so.
+/// Returns a job of epoch 50. It is clean where the dialect can say so.
 std::string job_line(DialectKind kind, const std::string& header = "$header");
 
 class Dialogue {
 public:
     explicit Dialogue(DialectKind kind, DialectSettings settings = test_settings());
 
-    /// Logged in, with one job, and with nothing left to take.
+    /// Makes a dialogue that is logged in, with one job, and with nothing left to take.
     static Dialogue mining(DialectKind kind, DialectSettings settings = test_settings());
 
-    /// One line, through wire().
-    void hear(const std::string& line);
-    void hear_bytes(std::string_view bytes);
+    /// Gives the dialect one line from the pool, passed through wire().
+    void receive(const std::string& line);
+    void receive_bytes(std::string_view bytes);
     void wait(Duration time);
 
-    /// Submits it, for the last job unless given another, and returns the request's id.
+    /// Submits the nonce, for the last job unless given another, and returns the request's id.
     std::string submit(std::uint64_t nonce, const std::optional<Job>& job = std::nullopt);
     void report_hashrate(std::uint64_t hashrate);
 
-    /// The answer to a new share, whose id stands in the reply as $id.
+    /// Submits a share, sends the reply, and returns the answer. The share's id stands in the reply as $id.
     ShareAnswer answer_to(std::string reply);
 
-    /// The lines sent since the last call, with single quotes.
+    /// Returns the lines sent since the last call, with single quotes.
     std::vector<std::string> sent();
 
     /// Removes the events of this type, and returns them.
@@ -73,7 +73,7 @@ public:
         return taken;
     }
 
-    /// The texts of the notices and the failure, which it removes, one a line.
+    /// Removes the notices and the failure, and returns their texts, one a line.
     std::string complaints();
 
     const std::vector<Event>& events() const { return events_; }

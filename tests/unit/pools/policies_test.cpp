@@ -1,6 +1,5 @@
 // The parts of the client that need no socket and no clock.
-#include "pools/epoch_gate.hpp"
-#include "pools/reject_run.hpp"
+#include "pools/pool_client.hpp"
 #include "pools/share_ledger.hpp"
 #include "unit/pools/expect_text.hpp"
 
@@ -76,9 +75,9 @@ TEST_F(Ledger, ARejectForAnOldHeaderSaysNothingOfTheAlgorithm) {
     const auto job = add_job("a", 1, false);
     ledger.add_share({.job = job}, {});
     ledger.add_share({.job = job}, {});
-    EXPECT_TRUE(ledger.settle({ledger.take_next().value().ticket, Verdict::rejected}));
+    EXPECT_TRUE(ledger.record_answer({ledger.take_next().value().ticket, Verdict::rejected}));
     add_job("b", 2, false);
-    EXPECT_FALSE(ledger.settle({ledger.take_next().value().ticket, Verdict::rejected}));
+    EXPECT_FALSE(ledger.record_answer({ledger.take_next().value().ticket, Verdict::rejected}));
     EXPECT_EQ(outcomes.at(1).verdict, Verdict::rejected);
 }
 
@@ -110,8 +109,9 @@ TEST_F(Ledger, EveryShareHasExactlyOneOutcomeWhateverHappens) {
         } else if (const auto next = choice < 13 ? ledger.take_next() : std::nullopt) {
             tickets.push_back(next->ticket);
         } else if (choice < 17) {
-            ledger.settle({tickets[tickets.size() - 1 - random() % std::min(tickets.size(), 4UL)],
-                           static_cast<Verdict>(random() % 3), static_cast<RejectCause>(random() % 4)});
+            ledger.record_answer({tickets[tickets.size() - 1 - random() % std::min(tickets.size(), 4UL)],
+                                  static_cast<Verdict>(random() % 3),
+                                  static_cast<RejectCause>(random() % 4)});
         } else if (choice == 17) {
             jobs.push_back(add_job(std::to_string(random() % 9), random() % 4, random() % 2 == 0));
         } else if (choice == 18) {
@@ -144,18 +144,18 @@ TEST(RejectRun, NamesTheCommonestCauseOfAnUnbrokenRun) {
     EXPECT_EQ(refuse(RejectCause::invalid), RejectCause::duplicate);
 }
 
-TEST(EpochGate, AllowsABurstAndThenOneChangeAnInterval) {
-    EpochGate gate;
+TEST(EpochChangeLimit, AllowsABurstAndThenOneChangeAnInterval) {
+    EpochChangeLimit limit;
     const Time start{1h};
-    for (std::uint32_t number = 0; number <= EpochGate::burst; ++number) {
-        EXPECT_TRUE(gate.admit({number}, start));
+    for (std::uint32_t number = 0; number <= EpochChangeLimit::burst; ++number) {
+        EXPECT_TRUE(limit.admit({number}, start));
     }
-    EXPECT_FALSE(gate.admit({100}, start));
-    EXPECT_TRUE(gate.admit({EpochGate::burst}, start)) << "the epoch in use is no change";
-    EXPECT_TRUE(gate.admit({EpochGate::burst - 1}, start)) << "the one before is still at hand";
-    EXPECT_EQ(gate.opens_at(), start + EpochGate::interval);
-    EXPECT_TRUE(gate.admit({100}, start + EpochGate::interval));
-    EXPECT_FALSE(gate.admit({101}, start + EpochGate::interval));
+    EXPECT_FALSE(limit.admit({100}, start));
+    EXPECT_TRUE(limit.admit({EpochChangeLimit::burst}, start)) << "the epoch in use is no change";
+    EXPECT_TRUE(limit.admit({EpochChangeLimit::burst - 1}, start)) << "the one before is still at hand";
+    EXPECT_EQ(limit.next_allowed(), start + EpochChangeLimit::interval);
+    EXPECT_TRUE(limit.admit({100}, start + EpochChangeLimit::interval));
+    EXPECT_FALSE(limit.admit({101}, start + EpochChangeLimit::interval));
 }
 
 }  // namespace

@@ -2,8 +2,7 @@
 #include "pools/pool_client.hpp"
 #include "base/hash.hpp"
 #include "net/line_server.hpp"
-#include "pools/epoch_gate.hpp"
-#include "pools/reject_run.hpp"
+#include "pools/share_ledger.hpp"
 #include "support/scripted_pool.hpp"
 #include "unit/pools/expect_text.hpp"
 
@@ -239,7 +238,7 @@ TEST_F(Client, EpochChangesAreBoundedAndTheLatestJobWinsWhenTheBoundLifts) {
         first.send(FakePool::job_line(2, true, epoch));
         ASSERT_TRUE(run_until([&] { return !job || job->work.epoch.number == epoch; }));
     }
-    EXPECT_GT(epoch, static_cast<std::uint32_t>(EpochGate::burst));
+    EXPECT_GT(epoch, static_cast<std::uint32_t>(EpochChangeLimit::burst));
     first.send(FakePool::job_line(3, true, 200));
     EXPECT_TRUE(run_until([&] { return job && job->work.epoch.number == 200; }));
     EXPECT_TRUE(holds(notices, "too often"));

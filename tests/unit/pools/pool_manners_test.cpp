@@ -1,7 +1,7 @@
 // What Adit tries with a pool, and what it remembers of the answers.
 #include "pools/dialect_search.hpp"
-#include "pools/optional_requests.hpp"
-#include "pools/reject_run.hpp"
+#include "pools/pool_memory.hpp"
+#include "pools/share_ledger.hpp"
 #include "support/scratch_folder.hpp"
 #include "unit/pools/expect_text.hpp"
 
@@ -178,12 +178,20 @@ TEST_F(PoolMemoryOnDisk, ServesThatPoolUnderAnyLoginAndNoOtherPool) {
     EXPECT_FALSE(holds(test::read_file(file()), "hunter2"));
 }
 
-TEST_F(PoolMemoryOnDisk, IsIgnoredAndReplacedWhenDamagedOrOfAnotherVersion) {
-    for (const auto& text :
-         std::vector<std::string>{"", test::read_file(file()).substr(0, 30), "[1]", std::string(100'000, '['),
-                                  R"({"version":2,"dialect":"eth-proxy","refused":[]})",
-                                  R"({"version":1,"dialect":7,"refused":7})",
-                                  R"({"version":1,"dialect":"getwork","refused":[null,"new"]})"}) {
+TEST_F(PoolMemoryOnDisk, KeepsTheLastOfSeveralChanges) {
+    {
+        PoolMemoryFile memory = open();
+        for (const auto dialect : {classic, ethereum_stratum_2, ethereum_stratum_1, eth_proxy}) {
+            memory.save({{dialect}});
+        }
+    }
+    EXPECT_EQ(open().memory(), PoolMemory{{eth_proxy}});
+}
+
+TEST_F(PoolMemoryOnDisk, IsIgnoredAndReplacedWhenDamaged) {
+    const std::string whole = test::read_file(file());
+    for (const auto& text : std::vector<std::string>{"", whole.substr(0, whole.size() - 1), whole + "a",
+                                                     "[1]", std::string(100'000, '[')}) {
         scratch.write(file(), text);
         EXPECT_EQ(open().memory(), PoolMemory{}) << text.substr(0, 80);
         open().save(learnt);

@@ -23,10 +23,10 @@ void expect_refused(DialectKind kind, const std::string& line, const std::string
     SCOPED_TRACE(std::string{name_of(kind)} + ": " + line);
     auto pool = Dialogue::mining(kind);
     const auto target = pool.job().work.target;
-    pool.hear(line);
+    pool.receive(line);
     EXPECT_TRUE(holds(pool.complaints(), words));
     EXPECT_TRUE(pool.events().empty());
-    pool.hear(job_line(kind, "$other"));
+    pool.receive(job_line(kind, "$other"));
     EXPECT_EQ(pool.take<Job>().size(), 1U);
     EXPECT_EQ(pool.job().work.target, target);
 }
@@ -67,15 +67,15 @@ TEST(UntrustedInput, AnUnusableTargetOrDifficultyCostsAMessage) {
 
 TEST(UntrustedInput, SixteenHashesAShareIsStillTaken) {
     auto pool = Dialogue::mining(ethereum_stratum_1);
-    pool.hear("{'method':'mining.set_difficulty','params':[3.72523e-9]}");
-    pool.hear(job_line(ethereum_stratum_1));
+    pool.receive("{'method':'mining.set_difficulty','params':[3.72523e-9]}");
+    pool.receive(job_line(ethereum_stratum_1));
     EXPECT_NEAR(algorithms::hashes_per_share(pool.job().work.target), 16, 0.01);
 }
 
 TEST(UntrustedInput, TheSeedSearchEndsAtTheLastEpoch) {
     const auto seed = [](std::uint32_t count) { return to_hex(algorithms::seed_of({.seed_count = count})); };
     auto pool = Dialogue::mining(classic);
-    pool.hear(classic_job(seed(algorithms::max_epoch), "'$target'"));
+    pool.receive(classic_job(seed(algorithms::max_epoch), "'$target'"));
     EXPECT_EQ(pool.job().work.epoch.number, algorithms::max_epoch);
     expect_refused(classic, classic_job(seed(algorithms::max_epoch + 1), "'$target'"),
                    "no ethash epoch up to 2047");
@@ -93,8 +93,8 @@ TEST(UntrustedInput, AnEpochOrExtranonceThatWouldSpoilEveryShareEndsTheConnectio
     };
     for (const auto& [kind, line] : cases) {
         auto pool = Dialogue::mining(kind);
-        pool.hear(line);
-        pool.hear(job_line(kind, "$other"));
+        pool.receive(line);
+        pool.receive(job_line(kind, "$other"));
         EXPECT_EQ(pool.take<Failure>().size(), 1U) << line;
         EXPECT_TRUE(pool.events().empty()) << line;
     }
@@ -105,7 +105,7 @@ TEST(UntrustedInput, AHeightPastTheLastEpochIsRefused) {
     auto lines = login_lines(ethereum_stratum_2);
     lines.back() = "{'method':'mining.notify','params':['j1','ffffffffffffffff','$header','1']}";
     for (const auto& line : lines) {
-        pool.hear(line);
+        pool.receive(line);
     }
     EXPECT_TRUE(pool.take<Job>().empty());
     EXPECT_TRUE(holds(pool.complaints(), "past epoch 2047"));
@@ -128,9 +128,9 @@ TEST(UntrustedInput, APoolOfAnotherDialectNeverGivesAJob) {
             }
             Dialogue pool{ours};
             for (const auto& line : login_lines(theirs)) {
-                pool.hear(line);
+                pool.receive(line);
             }
-            pool.hear(job_line(theirs));
+            pool.receive(job_line(theirs));
             pool.wait(3min);
             EXPECT_TRUE(pool.take<Job>().empty() && pool.failed())
                 << name_of(ours) << ", " << name_of(theirs);
@@ -143,9 +143,9 @@ TEST(UntrustedInput, AWrongDialectShowsInTheFirstJobIfThePoolTakesAnyGreeting) {
          {std::pair{classic, ethereum_stratum_1}, {ethereum_stratum_1, classic}}) {
         Dialogue pool{ours};
         for (const auto& line : login_lines(ours)) {
-            pool.hear(line);
+            pool.receive(line);
         }
-        pool.hear(job_line(theirs));
+        pool.receive(job_line(theirs));
         EXPECT_TRUE(pool.failed());
         EXPECT_TRUE(holds(pool.complaints(), "another dialect"));
     }
@@ -155,22 +155,22 @@ TEST(UntrustedInput, ALineHasALongestLength) {
     auto pool = Dialogue::mining(classic);
     auto line = wire(job_line(classic));
     line.resize(net::LineBuffer::max_line_bytes, ' ');
-    pool.hear_bytes(line + "\n" + line);
+    pool.receive_bytes(line + "\n" + line);
     EXPECT_EQ(pool.take<Job>().size(), 1U);
     EXPECT_FALSE(pool.failed());
-    pool.hear_bytes(" ");
+    pool.receive_bytes(" ");
     EXPECT_TRUE(holds(pool.complaints(), "longer than 16384 bytes"));
 }
 
 TEST(UntrustedInput, AFloodCostsAFewMessagesAndThenTheConnection) {
     auto pool = Dialogue::mining(classic);
     for (int count = 0; count < 500; ++count) {
-        pool.hear("{'method':'client.show_message','params':['Hello']}");
-        pool.hear("{'id':4321,'error':'Oops'}");
+        pool.receive("{'method':'client.show_message','params':['Hello']}");
+        pool.receive("{'id':4321,'error':'Oops'}");
     }
     EXPECT_FALSE(pool.failed());
     for (int count = 0; count < 500; ++count) {
-        pool.hear("junk");
+        pool.receive("junk");
     }
     EXPECT_EQ(pool.take<Notice>().size(), 10U);
     EXPECT_TRUE(holds(pool.complaints(), "too many bad messages"));
@@ -190,8 +190,8 @@ TEST(UntrustedInput, UnansweredRequestsAreBounded) {
 TEST(UntrustedInput, AnEchoedPasswordIsMasked) {
     auto pool = Dialogue::mining(classic);
     EXPECT_EQ(pool.answer_to("{'id':$id,'error':'bad secret'}").reason, "bad ***");
-    pool.hear("{'method':'client.show_message','params':['your password is secret']}");
-    pool.hear("{'method':'secret'}");
+    pool.receive("{'method':'client.show_message','params':['your password is secret']}");
+    pool.receive("{'method':'secret'}");
     EXPECT_FALSE(holds(pool.complaints(), "secret"));
 }
 
@@ -236,7 +236,7 @@ TEST(Framing, HowBytesAreSplitNeverChangesTheEvents) {
                 for (std::string_view rest = traffic; !rest.empty();) {
                     const auto piece =
                         rest.substr(0, longest_piece - random() % std::min(longest_piece, 200UL));
-                    pool.hear_bytes(piece);
+                    pool.receive_bytes(piece);
                     rest.remove_prefix(piece.size());
                 }
                 return std::pair{pool.events(), pool.sent()};

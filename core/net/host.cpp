@@ -1,8 +1,7 @@
-#include "net/host_lookup.hpp"
+#include "net/host.hpp"
 
-#include <netdb.h>
+#include <boost/asio/ip/address_v6.hpp>
 
-#include <array>
 #include <atomic>
 #include <mutex>
 #include <stdexcept>
@@ -12,38 +11,30 @@
 namespace adit::net {
 namespace {
 
-constexpr std::size_t max_addresses = 8;
 constexpr int max_running_lookups = 64;
 
-/// Of the whole process, since abandoned lookups outlive their loop.
+/// This counts for the whole process, since abandoned lookups outlive their loop.
 std::atomic<int> running_lookups = 0;
 
 }  // namespace
 
-LookupResult look_up_host(const std::string& host) {
-    const addrinfo hints{.ai_socktype = SOCK_STREAM};
-    addrinfo* list = nullptr;
-    if (const int error = getaddrinfo(host.c_str(), nullptr, &hints, &list); error != 0) {
-        return {.error = gai_strerror(error)};
-    }
-    const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner{list, freeaddrinfo};
-    LookupResult result;
-    for (const auto* entry = list; entry && result.addresses.size() < max_addresses; entry = entry->ai_next) {
-        std::array<char, NI_MAXHOST> text{};
-        if (getnameinfo(entry->ai_addr, entry->ai_addrlen, text.data(), text.size(), nullptr, 0,
-                        NI_NUMERICHOST) == 0) {
-            result.addresses.emplace_back(text.data());
-        }
-    }
-    return result;
+std::string authority(std::string_view host, std::uint16_t port) {
+    const std::string name{host};
+    return (name.find(':') == std::string::npos ? name : "[" + name + "]") + ":" + std::to_string(port);
+}
+
+bool is_ipv6_address(const std::string& text) {
+    boost::system::error_code error;
+    boost::asio::ip::make_address_v6(text, error);
+    return !error && text.find('%') == std::string::npos;
 }
 
 struct HostLookup::Shared : std::enable_shared_from_this<Shared> {
     std::mutex mutex;
-    EventLoop* loop = nullptr;  ///< null once abandoned
-    Handler handler;            ///< touched only on the loop
+    EventLoop* loop = nullptr;  ///< Null once the lookup is abandoned.
+    Handler handler;            ///< Only the loop's thread touches it.
 
-    void finish(LookupResult result) {
+    void finish(os::LookupResult result) {
         const std::scoped_lock lock{mutex};
         if (loop) {
             loop->post([self = shared_from_this(), result = std::move(result)] {
@@ -55,7 +46,7 @@ struct HostLookup::Shared : std::enable_shared_from_this<Shared> {
     }
 };
 
-HostLookup::HostLookup(EventLoop& loop, std::function<LookupResult()> look_up, Handler handler)
+HostLookup::HostLookup(EventLoop& loop, std::function<os::LookupResult()> look_up, Handler handler)
     : shared_{std::make_shared<Shared>()} {
     shared_->loop = &loop;
     shared_->handler = std::move(handler);
