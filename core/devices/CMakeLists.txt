@@ -1,2 +1,2 @@
-adit_add_folder(USES sdk base os algorithms net pools rig_file worker)
+adit_add_folder(USES base os net rig_file worker)
 target_compile_definitions(adit_devices PRIVATE ADIT_PLUGIN_SUBDIR="${ADIT_PLUGIN_SUBDIR}")

@@ -3,19 +3,20 @@
 #include "base/log.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace adit::devices {
 namespace {
 
 using namespace std::chrono_literals;
 
-// A try at a card that cannot be opened costs nothing, so those stay frequent.
+// Trying to open a card costs nothing, so the waits between tries stay short.
 constexpr auto first_reopen_wait = 2s;
 constexpr auto longest_reopen_wait = 15s;
 constexpr auto first_quarantine = 30s;
-// A try at a better plugin costs the card a new dataset, so those become rare.
-constexpr auto first_comeback_wait = 30s;
-constexpr auto longest_comeback_wait = 24h;
+// Trying a better plugin costs the card a new dataset, so the waits between tries grow long.
+constexpr auto first_plugin_retry_wait = 30s;
+constexpr auto longest_plugin_retry_wait = 24h;
 
 double seconds(std::chrono::duration<double> time) {
     return time.count();
@@ -42,7 +43,7 @@ void CardWorker::reconfigure(Card card) {
     }
     stopped_ = false;
     have_opened_.clear();
-    comebacks_.clear();
+    plugin_retries_.clear();
     const Route* best = route_after({});
     if (!running() || best == nullptr || best->open != route_.open) {
         replace_worker();
@@ -71,7 +72,7 @@ void CardWorker::stop() {
     stopped_ = true;
     start_timer_.cancel();
     if (link_) {
-        life_.replaced = true;
+        current_.ended_on_purpose = true;
         link_->end();
     }
 }
@@ -80,7 +81,7 @@ void CardWorker::replace_worker() {
     next_backend_.clear();
     policy_ = {};
     if (link_) {
-        life_.replaced = true;
+        current_.ended_on_purpose = true;
         link_->end();
     } else {
         retry_now();
@@ -100,27 +101,28 @@ void CardWorker::fail(const std::string& cause, adit_status status) {
 }
 
 void CardWorker::note_progress(bool is_hashing) {
-    life_.silence = {};
-    life_.has_hashed = life_.has_hashed || is_hashing;
+    current_.silence = {};
+    current_.has_hashed = current_.has_hashed || is_hashing;
     only_refused_ = only_refused_ && !is_hashing;
 }
 
-// Time is counted in ticks, so that a supervisor that was itself suspended blames no worker.
+// Time is summed from the calls and not read from the clock, so that no worker seems to hang merely because
+// the supervisor was suspended.
 void CardWorker::pass_time(std::chrono::milliseconds elapsed, bool has_work) {
     if (running()) {
-        life_.silence = has_work || !life_.opened ? life_.silence + elapsed : 0ms;
+        current_.silence = has_work || !current_.opened ? current_.silence + elapsed : 0ms;
         // Before the first batch, a driver may be compiling kernels.
-        const auto limit = life_.has_hashed
+        const auto limit = current_.has_hashed
                                ? healing_.hang_timeout
                                : std::max<std::chrono::milliseconds>(healing_.hang_timeout, 2min);
-        if (life_.silence > limit) {
+        if (current_.silence > limit) {
             fail(fmt::format("it hung: no batch or dataset progress for {} s", seconds(limit)));
-        } else if (life_.opened) {
+        } else if (current_.opened) {
             return_to_better_plugin();
         }
     } else if (link_ && !quarantined_) {
-        life_.dying += elapsed;
-        if (life_.dying > healing_.hang_timeout + 1s) {
+        current_.time_ending += elapsed;
+        if (current_.time_ending > healing_.hang_timeout + 1s) {
             quarantined_ = true;
             last_fault_ = "its worker cannot be killed, so the machine may need a reboot";
             log::write(log::Level::error, describe(last_fault_));
@@ -140,9 +142,9 @@ void CardWorker::return_to_better_plugin() {
         if (route.backend == route_.backend) {
             return;
         }
-        const auto comeback = comebacks_.find(route.backend);
+        const auto retry = plugin_retries_.find(route.backend);
         if (!route.is_absent &&
-            (comeback == comebacks_.end() || host_.clock().now() >= comeback->second.due)) {
+            (retry == plugin_retries_.end() || host_.clock().now() >= retry->second.due)) {
             log::info("{} leaves {} to try {}, which comes before it", card_.label, route_.backend,
                       route.backend);
             replace_worker();
@@ -152,7 +154,7 @@ void CardWorker::return_to_better_plugin() {
     }
 }
 
-// Only the next search can find a missing card, and update() then starts its worker.
+// Only the next survey can find a missing card, and update() then starts its worker.
 void CardWorker::start_after(Duration delay) {
     start_timer_.start(delay, [this] {
         if (!quarantined_ || !card_.is_missing()) {
@@ -172,7 +174,7 @@ void CardWorker::start() {
     log::write(lacks_memory_ ? log::Level::debug : log::Level::info,
                fmt::format("{}: {}, through {}", card_.label, route_.device.name, route_.backend));
     quarantined_ = false;
-    life_ = {.began = host_.clock().now()};
+    current_ = {.began = host_.clock().now()};
     try {
         link_ = host_.start_worker(route_, {[this](const worker::Report& report) { on_report(report); },
                                             [this](const std::string& ending) { on_end(ending); }});
@@ -184,18 +186,18 @@ void CardWorker::start() {
 }
 
 void CardWorker::end(const worker::Failure& failure) {
-    life_.failure = life_.failure.value_or(failure);
+    current_.failure = current_.failure.value_or(failure);
     link_->end();
 }
 
 void CardWorker::on_report(const worker::Report& report) {
     if (const auto* line = std::get_if<worker::Log>(&report)) {
-        log_for(card_.label, *line);
+        log_plugin_line(card_.label, *line);
     } else if (const auto* failure = std::get_if<worker::Failure>(&report)) {
         end(*failure);
     } else {
         if (std::holds_alternative<worker::Opened>(report)) {
-            life_.opened = opened_since_quarantine_ = true;
+            current_.opened = opened_since_quarantine_ = true;
             lacks_memory_ = cannot_open_ = false;
             have_opened_.insert(route_.backend);
             reopen_wait_.reset();
@@ -208,8 +210,8 @@ void CardWorker::on_report(const worker::Report& report) {
 void CardWorker::on_end(const std::string& ending) {
     link_.reset();
     quarantined_ = false;
-    if (!life_.replaced) {
-        recover(life_.failure.value_or(worker::Failure{ADIT_DEVICE_LOST, "its worker " + ending}));
+    if (!current_.ended_on_purpose) {
+        recover(current_.failure.value_or(worker::Failure{ADIT_DEVICE_LOST, "its worker " + ending}));
     } else if (!stopped_) {
         start_after({});
     }
@@ -221,7 +223,7 @@ void CardWorker::recover(const worker::Failure& failure) {
     last_fault_ = failure.text;
     // Memory that another process holds is no fault of the card or of its plugin.
     const bool lacked_memory =
-        std::exchange(lacks_memory_, !life_.opened && failure.status == ADIT_OUT_OF_MEMORY);
+        std::exchange(lacks_memory_, !current_.opened && failure.status == ADIT_OUT_OF_MEMORY);
     if (lacks_memory_) {
         only_refused_ = false;
         if (!lacked_memory) {
@@ -231,20 +233,21 @@ void CardWorker::recover(const worker::Failure& failure) {
         return;
     }
     ++failures_;
-    cannot_open_ = !life_.opened;
-    if (now - life_.began >= RestartPolicy::healthy_life) {
-        comebacks_.erase(route_.backend);
+    cannot_open_ = !current_.opened;
+    if (now - current_.began >= RestartPolicy::healthy_uptime) {
+        plugin_retries_.erase(route_.backend);
         quarantine_wait_.reset();
     }
-    // A plugin that has opened the card before does not refuse it for good: something is away for a moment.
+    // If a plugin has opened the card before and now cannot, that is taken as a passing fault, not a refusal.
     const bool refused = (failure.status == ADIT_UNSUPPORTED || failure.status == ADIT_INVALID_ARGUMENT) &&
-                         (life_.opened || !have_opened_.contains(route_.backend));
+                         (current_.opened || !have_opened_.contains(route_.backend));
     only_refused_ = only_refused_ && refused;
-    // Another plugin would hide the mistake behind an invalid argument.
+    // An invalid argument is the user's mistake, which falling back to another plugin would hide.
     const Route* next =
         refused && failure.status == ADIT_INVALID_ARGUMENT ? nullptr : route_after(route_.backend);
-    const bool had_its_chance = next != nullptr && comebacks_.contains(route_.backend);
-    if (const auto delay = policy_.after_failure(now - life_.began); delay && !refused && !had_its_chance) {
+    const bool has_failed_before = next != nullptr && plugin_retries_.contains(route_.backend);
+    if (const auto delay = policy_.after_failure(now - current_.began);
+        delay && !refused && !has_failed_before) {
         log::warning("{}; restarting in {} s", cause, delay->count());
         start_after(*delay);
         return;
@@ -254,8 +257,8 @@ void CardWorker::recover(const worker::Failure& failure) {
         quarantine(cause);
         return;
     }
-    Comeback& comeback = comebacks_[route_.backend];
-    comeback.due = now + comeback.wait.next(first_comeback_wait, longest_comeback_wait);
+    PluginRetry& retry = plugin_retries_[route_.backend];
+    retry.due = now + retry.wait.next(first_plugin_retry_wait, longest_plugin_retry_wait);
     next_backend_ = next->backend;
     log::warning("{}; trying {}", cause, next_backend_);
     start_after({});
@@ -267,13 +270,13 @@ void CardWorker::quarantine(const std::string& cause) {
         std::exchange(opened_since_quarantine_, false)
             ? quarantine_wait_.next(first_quarantine, longest)
             : reopen_wait_.next(first_reopen_wait, std::min<Duration>(2 * longest_reopen_wait, longest));
-    // No plugin works, so the fault is the card's, and says nothing against the first of them.
-    comebacks_.clear();
+    // No plugin works, so the fault is the card's, and the next try starts from the best plugin again.
+    plugin_retries_.clear();
     next_backend_.clear();
     quarantined_ = true;
     log::error("{}; quarantined for {} s", cause, seconds(wait));
-    if (const Time now = host_.clock().now(); now >= next_alarm_) {
-        next_alarm_ = now + longest;
+    if (const Time now = host_.clock().now(); now >= next_healing_command_) {
+        next_healing_command_ = now + longest;
         host_.run_healing_command(healing_.command, "quarantine", card_, last_fault_);
     }
     start_after(wait);

@@ -1,59 +1,62 @@
 #include "devices/cards.hpp"
 
-#include "base/log.hpp"
-#include "devices/folders.hpp"
+#include "base/text.hpp"
 #include "devices/rule_check.hpp"
 #include "os/paths.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <tuple>
 
 namespace adit::devices {
 namespace {
 
 /// A card as one plugin sees it.
-struct Sighting {
+struct PluginView {
     const Plugin* plugin;
     const worker::DeviceInfo* device;
 };
 
-using Sightings = std::vector<Sighting>;
+/// All the views of one card.
+using CardViews = std::vector<PluginView>;
 
 bool is_same_card(const worker::DeviceInfo& a, const worker::DeviceInfo& b) {
     return (!a.pci.empty() && a.pci == b.pci) || (!a.uuid.empty() && a.uuid == b.uuid);
 }
 
-/// Each card's sightings, by falling priority.
-std::vector<Sightings> merge(const std::vector<Plugin>& plugins) {
-    std::vector<Sightings> cards;
+/// Returns each card's views, with the highest priority first.
+std::vector<CardViews> group_by_card(const std::vector<Plugin>& plugins) {
+    std::vector<CardViews> cards;
     for (const Plugin& plugin : plugins) {
         for (const worker::DeviceInfo& device : plugin.devices) {
             // One plugin may know only the address and another only the UUID, so a third can join two cards.
-            const auto same = std::ranges::stable_partition(cards, [&](const Sightings& card) {
+            const auto same = std::ranges::stable_partition(cards, [&](const CardViews& card) {
                 return std::ranges::none_of(
-                    card, [&](Sighting seen) { return is_same_card(*seen.device, device); });
+                    card, [&](PluginView view) { return is_same_card(*view.device, device); });
             });
-            Sightings joined;
-            for (const Sightings& card : same) {
+            CardViews joined;
+            for (const CardViews& card : same) {
                 joined.insert(joined.end(), card.begin(), card.end());
             }
             joined.push_back({&plugin, &device});
             std::ranges::stable_sort(joined, std::greater(),
-                                     [](Sighting seen) { return seen.device->priority; });
+                                     [](PluginView view) { return view.device->priority; });
             cards.erase(same.begin(), same.end());
             cards.push_back(std::move(joined));
         }
     }
-    std::ranges::stable_sort(cards, {}, [](const Sightings& card) {
+    std::ranges::stable_sort(cards, {}, [](const CardViews& card) {
         const worker::DeviceInfo& device = *card.front().device;
         return std::tuple(device.is_cpu, device.pci, -std::int64_t{device.priority});
     });
     return cards;
 }
 
-/// Plugins name one card differently, so any of its descriptions can match.
-bool applies(const rig_file::DeviceRule& rule, const Sightings& card, const Plugin& plugin) {
-    return std::ranges::any_of(card, [&](Sighting seen) {
-        const worker::DeviceInfo& device = *seen.device;
+/// Plugins name one card differently, so a rule applies if it matches any of their descriptions.
+bool applies(const rig_file::DeviceRule& rule, const CardViews& card, const Plugin& plugin) {
+    return std::ranges::any_of(card, [&](PluginView view) {
+        const worker::DeviceInfo& device = *view.device;
         return rig_file::matches(rule.match,
                                  {device.vendor, device.name, device.pci, device.uuid, plugin.info.name});
     });
@@ -63,16 +66,17 @@ bool applies(const rig_file::DeviceRule& rule, const Sightings& card, const Plug
 /// enough.
 bool asks_for_cpu(const rig_file::DeviceRule& rule, const Plugin& plugin) {
     const rig_file::DeviceTraits& match = rule.match;
-    const bool names_plugin = is_named(plugin.info.name, rule.backend ? rule.backend->value : match.backend);
+    const bool names_plugin =
+        equals_ignoring_case(plugin.info.name, rule.backend ? rule.backend->value : match.backend);
     const bool matches_all =
         match.vendor.empty() && match.name.empty() && match.pci.empty() && match.uuid.empty();
     const bool sees_no_gpu = std::ranges::all_of(plugin.devices, &worker::DeviceInfo::is_cpu);
     return names_plugin && (rule.enabled.value_or(false) || (matches_all && sees_no_gpu));
 }
 
-/// What the rules say of one sighting, later rules overriding earlier ones.
-struct Ruling {
-    std::string disabled_at;
+/// The settings that the rules give to one plugin on one card. Later rules override earlier ones.
+struct RuleSettings {
+    std::string disabled_at;  ///< Where the rule that disables the card is, or empty if it is enabled.
     std::optional<rig_file::Setting> backend;
     std::vector<worker::Option> options;
     bool cpu_asked_for = false;
@@ -96,56 +100,58 @@ struct Ruling {
         }
     }
 
+    /// Says why the rules keep this plugin off the card, or returns an empty text.
     std::string refusal(const Plugin& plugin) const {
         if (!disabled_at.empty()) {
             return "disabled by " + disabled_at;
         }
-        if (backend && !is_named(plugin.info.name, backend->value)) {
+        if (backend && !equals_ignoring_case(plugin.info.name, backend->value)) {
             return fmt::format("{} asks for {}", backend->origin, backend->value);
         }
         return {};
     }
 };
 
-Ruling rule_on(const Sightings& card, const Plugin& plugin, const rig_file::Settings& rig) {
-    Ruling ruling{.algorithm = rig.algorithm, .pools = rig.pools};
+RuleSettings apply_rules(const CardViews& card, const Plugin& plugin, const rig_file::Settings& rig) {
+    RuleSettings settings{.algorithm = rig.algorithm, .pools = rig.pools};
     for (const rig_file::DeviceRule& rule : rig.devices) {
         if (applies(rule, card, plugin)) {
-            ruling.apply(rule, plugin);
+            settings.apply(rule, plugin);
         }
     }
-    return ruling;
+    return settings;
 }
 
-std::string what_is_missing(Sighting seen, const Ruling& ruling) {
-    const auto& known = seen.plugin->info.algorithms;
-    if (ruling.algorithm &&
-        std::ranges::find(known, ruling.algorithm->hash_function().name()) == known.end()) {
-        return fmt::format("it lacks {}", ruling.algorithm->name());
+/// Says why the plugin cannot mine on the card, or returns an empty text.
+std::string what_is_missing(PluginView view, const RuleSettings& settings) {
+    const auto& known = view.plugin->info.algorithms;
+    if (settings.algorithm &&
+        std::ranges::find(known, settings.algorithm->hash_function().name()) == known.end()) {
+        return fmt::format("it lacks {}", settings.algorithm->name());
     }
-    // Options can bring a kernel that the plugin lacks, so one that is asked for with any gets to try.
-    return ruling.backend && !ruling.options.empty() ? "" : seen.device->problem;
+    // An option may supply a missing kernel, so a plugin that a rule names and gives options is always tried.
+    return settings.backend && !settings.options.empty() ? "" : view.device->problem;
 }
 
-std::string choice_reason(const Card& card, const Ruling& ruling, std::size_t sightings) {
-    if (ruling.backend) {
-        return "asked for by " + ruling.backend->origin;
+std::string choice_reason(const Card& card, const RuleSettings& settings, std::size_t plugin_count) {
+    if (settings.backend) {
+        return "asked for by " + settings.backend->origin;
     }
-    if (sightings == 1) {
+    if (plugin_count == 1) {
         return "no other plugin sees it";
     }
     return card.passed_over.empty() ? "it has the highest priority"
                                     : "the plugins before it were passed over";
 }
 
-Card plan_card(const Sightings& sightings, const rig_file::Settings& rig) {
-    Card card{.device = *sightings.front().device};
-    for (const Sighting& seen : sightings) {
-        const Plugin& plugin = *seen.plugin;
-        const Ruling ruling = rule_on(sightings, plugin, rig);
-        std::string why_not = ruling.refusal(plugin);
+Card plan_card(const CardViews& views, const rig_file::Settings& rig) {
+    Card card{.device = *views.front().device};
+    for (const PluginView& view : views) {
+        const Plugin& plugin = *view.plugin;
+        const RuleSettings settings = apply_rules(views, plugin, rig);
+        std::string why_not = settings.refusal(plugin);
         if (why_not.empty()) {
-            why_not = what_is_missing(seen, ruling);
+            why_not = what_is_missing(view, settings);
             card.unserved = card.routes.empty() && !why_not.empty();
         }
         if (!why_not.empty()) {
@@ -153,25 +159,26 @@ Card plan_card(const Sightings& sightings, const rig_file::Settings& rig) {
             continue;
         }
         if (card.routes.empty()) {
-            card.device = *seen.device;
-            card.choice_reason = choice_reason(card, ruling, sightings.size());
-            card.wanted = !card.device.is_cpu || ruling.cpu_asked_for;
-            card.algorithm = ruling.algorithm;
-            card.pools = ruling.pools;
+            card.device = *view.device;
+            card.choice_reason = choice_reason(card, settings, views.size());
+            card.wanted = !card.device.is_cpu || settings.cpu_asked_for;
+            card.algorithm = settings.algorithm;
+            card.pools = settings.pools;
         }
         card.routes.push_back({plugin.info.name,
-                               *seen.device,
-                               {plugin.path, os::cache_folder(), seen.device->id, ruling.options},
+                               *view.device,
+                               {plugin.path, os::cache_folder(), view.device->id, settings.options},
                                plugin.held_file,
-                               plugin.absent_ids.contains(seen.device->id)});
+                               plugin.absent_ids.contains(view.device->id)});
     }
-    for (const Sighting& seen : sightings) {
-        card.device.pci = card.device.pci.empty() ? seen.device->pci : card.device.pci;
+    for (const PluginView& view : views) {
+        card.device.pci = card.device.pci.empty() ? view.device->pci : card.device.pci;
     }
     return card;
 }
 
-std::vector<std::string> identities_of(const Sightings& card) {
+/// Returns the texts by which a later survey can recognise the card.
+std::vector<std::string> identities_of(const CardViews& card) {
     std::vector<std::string> identities;
     for (const auto& [plugin, device] : card) {
         const bool is_anonymous = device->pci.empty() && device->uuid.empty();
@@ -199,9 +206,9 @@ std::string CardLabels::label_of(const std::vector<std::string>& identities, boo
 std::vector<Card> plan_cards(const std::vector<Plugin>& plugins, const rig_file::Settings& rig,
                              CardLabels& labels) {
     std::vector<Card> cards;
-    for (const Sightings& sightings : merge(plugins)) {
-        Card& card = cards.emplace_back(plan_card(sightings, rig));
-        card.label = labels.label_of(identities_of(sightings), card.device.is_cpu);
+    for (const CardViews& views : group_by_card(plugins)) {
+        Card& card = cards.emplace_back(plan_card(views, rig));
+        card.label = labels.label_of(identities_of(views), card.device.is_cpu);
     }
     return cards;
 }
@@ -213,7 +220,7 @@ std::vector<Card> plan_cards(const std::vector<Plugin>& plugins, const rig_file:
 
 std::vector<Card> plan_missing_cards(const std::vector<Card>& known, const rig_file::Settings& rig,
                                      CardLabels& labels) {
-    std::map<std::string, Ruling> by_address;
+    std::map<std::string, RuleSettings> by_address;
     for (const rig_file::DeviceRule& rule : rig.devices) {
         const std::string& named = rule.match.pci;
         const auto is_there = [&](const Card& card) {
@@ -221,30 +228,30 @@ std::vector<Card> plan_missing_cards(const std::vector<Card>& known, const rig_f
         };
         if (!named.empty() && named.find_first_of("*?") == std::string::npos &&
             std::ranges::none_of(known, is_there)) {
-            by_address.try_emplace(named, Ruling{.algorithm = rig.algorithm, .pools = rig.pools});
+            by_address.try_emplace(named, RuleSettings{.algorithm = rig.algorithm, .pools = rig.pools});
         }
-        // Only its address is known, so no rule counts that asks for more without naming that.
-        for (auto& [address, ruling] : by_address) {
+        // Only a missing card's address is known. A rule applies if it names that, or asks for nothing else.
+        for (auto& [address, settings] : by_address) {
             if (named == address || rig_file::matches(rule.match, {.pci = address})) {
-                ruling.apply(rule, {});
+                settings.apply(rule, {});
             }
         }
     }
     std::vector<Card> missing;
-    for (const auto& [address, ruling] : by_address) {
-        if (ruling.disabled_at.empty()) {
+    for (const auto& [address, settings] : by_address) {
+        if (settings.disabled_at.empty()) {
             missing.push_back({.label = labels.label_of({address}, false),
                                .device = {.name = "unknown card", .pci = address},
-                               .algorithm = ruling.algorithm,
-                               .pools = ruling.pools});
+                               .algorithm = settings.algorithm,
+                               .pools = settings.pools});
         }
     }
     return missing;
 }
 
 bool matches_any_device(const rig_file::DeviceRule& rule, const std::vector<Plugin>& plugins) {
-    return std::ranges::any_of(merge(plugins), [&](const Sightings& card) {
-        return std::ranges::any_of(card, [&](Sighting seen) { return applies(rule, card, *seen.plugin); });
+    return std::ranges::any_of(group_by_card(plugins), [&](const CardViews& card) {
+        return std::ranges::any_of(card, [&](PluginView view) { return applies(rule, card, *view.plugin); });
     });
 }
 

@@ -1,4 +1,4 @@
-// From the devices that plugins see, and the rig's rules, to what mines with what.
+// Decides which plugin mines on which card, from the devices that the plugins see and the rig's rules.
 #pragma once
 
 #include "devices/survey.hpp"
@@ -9,24 +9,24 @@
 
 namespace adit::devices {
 
-/// One plugin's way to a card.
+/// One way to mine on a card: a plugin, and the command that opens the card through it.
 struct Route {
     std::string backend;
     worker::DeviceInfo device;
     worker::Open open;
     std::shared_ptr<const os::Descriptor> held_file;
-    bool is_absent = false;  ///< the last survey did not find the card through this plugin
+    bool is_absent = false;  ///< The last survey did not find the card through this plugin.
 };
 
 /// A physical device, however many plugins see it.
 struct Card {
-    std::string label;  ///< "gpu0", for this run only
+    std::string label;  ///< Such as "gpu0". It may differ in another run.
     worker::DeviceInfo device;
-    std::vector<Route> routes;             ///< the choice, then its fallbacks
-    std::string choice_reason;             ///< why the first route is first
-    std::vector<std::string> passed_over;  ///< "backend: why not"
-    bool unserved = false;                 ///< it has no route, though the rules would allow one
-    bool wanted = true;                    ///< false for a CPU that nobody asked for
+    std::vector<Route> routes;             ///< The chosen route, and then its fallbacks.
+    std::string choice_reason;             ///< Why the first route was chosen.
+    std::vector<std::string> passed_over;  ///< Why each other plugin is not used, as "backend: reason".
+    bool unserved = false;                 ///< The rules allow the card, but no plugin can mine on it.
+    bool wanted = true;                    ///< It is false for a CPU that no rule asks for.
     std::optional<algorithms::Algorithm> algorithm;
     std::vector<pools::PoolSettings> pools;
 
@@ -37,7 +37,7 @@ struct Card {
 /// Numbers cards in the order in which they are first seen, so that no label shifts while Adit runs.
 class CardLabels {
 public:
-    /// Any one of a card's identities, such as its address or its UUID, finds its label again.
+    /// Returns a card's label. Any one of its identities, such as its address or UUID, is enough to find it.
     std::string label_of(const std::vector<std::string>& identities, bool is_cpu);
 
 private:
@@ -46,12 +46,14 @@ private:
     std::size_t cpus_ = 0;
 };
 
-/// GPUs by PCI address, then CPUs by priority.
+/// Joins the plugins' devices into cards and applies the rules. GPUs come first, by PCI address, and then
+/// CPUs by priority.
 std::vector<Card> plan_cards(const std::vector<Plugin>& plugins, const rig_file::Settings& rig,
                              CardLabels& labels);
 std::vector<Card> plan_cards(const std::vector<Plugin>& plugins, const rig_file::Settings& rig);
 
-/// A card with no route for each address that a rule names and leaves enabled, and that no known card has.
+/// Returns a card with no route for each PCI address that a rule names and leaves enabled, but that no known
+/// card has.
 std::vector<Card> plan_missing_cards(const std::vector<Card>& known, const rig_file::Settings& rig,
                                      CardLabels& labels);
 

@@ -1,7 +1,5 @@
-// Where Adit looks for things.
+// Finds plugin files, and decides whether to trust them.
 #pragma once
-
-#include "os/descriptor.hpp"
 
 #include <filesystem>
 #include <string>
@@ -9,17 +7,14 @@
 
 namespace adit::devices {
 
-/// Every *.so in the named folders, the user's and the installed one, in that order. Throws rig::Error if a
-/// named folder cannot be read.
+/// Lists the shared libraries in the named folders, the user's folder and the installed one, in that order.
+/// Throws rig_file::Error if a named folder cannot be read.
 std::vector<std::filesystem::path> plugin_files(const std::vector<std::filesystem::path>& named_folders);
 
-/// Why a plugin file must not be loaded, or nothing: someone besides root and this user could change what it
-/// holds, through the file, its folder, or a folder or link on the way to it.
+/// Says why a plugin file must not be loaded, or returns an empty text. A file is refused if anyone besides
+/// root and this user could change it.
 std::string why_refused(const std::filesystem::path& file);
 
 std::filesystem::path installed_plugin_folder();
-
-/// A name by which a child process can open a file that this one holds open, even after its deletion.
-std::filesystem::path path_for_children(const os::Descriptor& file);
 
 }  // namespace adit::devices

@@ -2,15 +2,21 @@
 
 #include "base/clock.hpp"
 #include "devices/cards.hpp"
+#include "os/pci_bus.hpp"
+
+#include <functional>
+#include <memory>
 
 namespace adit::devices {
 
-/// A running worker. Nothing that it does can make the caller wait.
+using os::BusDevice;
+
+/// The supervisor's connection to a running worker. Nothing that the worker does can make the caller wait.
 class WorkerLink {
 public:
     struct Handlers {
         std::function<void(const worker::Report&)> on_report;
-        /// Comes last, once the process is gone, and may destroy the link.
+        /// It is called last, once the process has ended, and may destroy the link.
         std::function<void(const std::string& ending)> on_end;
     };
 
@@ -21,8 +27,8 @@ public:
     virtual bool is_ending() const = 0;
 };
 
-/// What finding cards and running workers needs of the computer. Tests bring a simulated one. Handlers run on
-/// the clock's thread, and never from within the call that takes them.
+/// The computer, as the code that finds cards and runs workers sees it. Tests use a simulated one. Handlers
+/// run on the clock's thread, and never from within the call that takes them.
 class Host {
 public:
     using SurveyHandler = std::function<void(std::vector<Plugin>, const std::string& failure)>;
@@ -30,14 +36,14 @@ public:
     virtual ~Host() = default;
     virtual Clock& clock() = 0;
 
-    /// The worker opens the route's device. Throws std::system_error if it does not start.
+    /// Starts a worker that opens the route's device. Throws std::system_error if it does not start.
     virtual std::unique_ptr<WorkerLink> start_worker(const Route& route, WorkerLink::Handlers handlers) = 0;
     /// Runs survey_plugins() off the clock's thread.
     virtual void survey(const std::vector<std::filesystem::path>& named_folders, const SurveyScope& scope,
                         SurveyHandler handler) = 0;
     /// Lists the cards on the PCI bus. It costs next to nothing, unlike a survey.
     virtual std::vector<BusDevice> gpus_on_bus() = 0;
-    /// Runs the owner's command for a card that needs a person, and does not wait for it.
+    /// Starts the rig file's healing.command for a card that needs attention, and does not wait for it.
     virtual void run_healing_command(const std::vector<std::string>& command, std::string_view event,
                                      const Card& card, const std::string& reason) = 0;
 };

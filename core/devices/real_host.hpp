@@ -1,12 +1,14 @@
 #pragma once
 
-#include "devices/healing_command.hpp"
 #include "devices/host.hpp"
 #include "net/background.hpp"
+#include "os/process.hpp"
+
+#include <list>
 
 namespace adit::devices {
 
-/// Real processes, on the event loop. Destruction cuts short a survey that is under way.
+/// The Host that starts real processes, on the event loop. Destruction cuts short a survey that is under way.
 class RealHost final : public Host {
 public:
     explicit RealHost(net::EventLoop& loop);
@@ -16,17 +18,15 @@ public:
     std::unique_ptr<WorkerLink> start_worker(const Route& route, WorkerLink::Handlers handlers) override;
     void survey(const std::vector<std::filesystem::path>& named_folders, const SurveyScope& scope,
                 SurveyHandler handler) override;
-    std::vector<BusDevice> gpus_on_bus() override { return devices::gpus_on_bus(); }
+    std::vector<BusDevice> gpus_on_bus() override { return os::gpus_on_bus(); }
     void run_healing_command(const std::vector<std::string>& command, std::string_view event,
-                             const Card& card, const std::string& reason) override {
-        healing_command_.run(command, event, card, reason);
-    }
+                             const Card& card, const std::string& reason) override;
 
 private:
     net::EventLoop& loop_;
-    HealingCommand healing_command_;
+    std::list<os::ChildProcess> healing_commands_;  ///< The ones that are still running.
     std::stop_source stop_;
-    net::Background surveyors_;
+    net::Background survey_threads_;
 };
 
 }  // namespace adit::devices

@@ -1,10 +1,10 @@
 #include "devices/rule_check.hpp"
 
-#include "base/log.hpp"
 #include "base/text.hpp"
 #include "rig_file/nearest.hpp"
 
-#include <strings.h>
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace adit::devices {
@@ -18,8 +18,8 @@ std::optional<std::string> accepted_value(const OptionInfo& option, const std::s
         const bool fits = number && *number >= option.minimum && *number <= option.maximum;
         return fits ? std::optional(std::to_string(*number)) : std::nullopt;
     }
-    const auto choice =
-        std::ranges::find_if(option.choices, [&](const auto& name) { return is_named(name, value); });
+    const auto choice = std::ranges::find_if(
+        option.choices, [&](const auto& name) { return equals_ignoring_case(name, value); });
     if (choice != option.choices.end()) {
         return *choice;
     }
@@ -40,7 +40,7 @@ void check_option(const rig_file::Setting& setting, const std::vector<const work
         }
         for (const OptionInfo& option : plugin->options) {
             names.push_back(option.name);
-            refusing = is_named(option.name, setting.key) ? &option : refusing;
+            refusing = equals_ignoring_case(option.name, setting.key) ? &option : refusing;
         }
     }
     if (refusing != nullptr) {
@@ -75,9 +75,10 @@ void check_rules(const std::vector<rig_file::DeviceRule>& rules, const std::vect
     for (const rig_file::DeviceRule& rule : rules) {
         std::vector<const worker::PluginInfo*> concerned;
         for (const Plugin& plugin : plugins) {
-            const bool is_concerned = rule.backend ? is_named(plugin.info.name, rule.backend->value)
-                                                   : rig_file::matches({.backend = rule.match.backend},
-                                                                       {.backend = plugin.info.name});
+            const bool is_concerned =
+                rule.backend
+                    ? equals_ignoring_case(plugin.info.name, rule.backend->value)
+                    : rig_file::matches({.backend = rule.match.backend}, {.backend = plugin.info.name});
             if (plugin.loaded() && is_concerned) {
                 concerned.push_back(&plugin.info);
             }
@@ -96,15 +97,11 @@ void check_rules(const std::vector<rig_file::DeviceRule>& rules, const std::vect
 std::optional<worker::Option> option_for(const worker::PluginInfo& plugin, const rig_file::Setting& setting) {
     for (const OptionInfo& option : plugin.options) {
         if (const auto value = accepted_value(option, setting.value);
-            value && is_named(option.name, setting.key)) {
+            value && equals_ignoring_case(option.name, setting.key)) {
             return worker::Option{option.name, *value};
         }
     }
     return std::nullopt;
-}
-
-bool is_named(const std::string& name, const std::string& word) {
-    return strcasecmp(name.c_str(), word.c_str()) == 0;
 }
 
 }  // namespace adit::devices

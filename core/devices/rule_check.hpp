@@ -1,3 +1,4 @@
+// Checks the backends and options that a rig file's device rules name against what the plugins offer.
 #pragma once
 
 #include "devices/survey.hpp"
@@ -5,13 +6,10 @@
 
 namespace adit::devices {
 
-/// Throws rig::Error for a backend that no plugin is named, or an option that none of a rule's plugins takes.
+/// Throws rig_file::Error if a rule names an unknown backend, or an option that none of its plugins takes.
 void check_rules(const std::vector<rig_file::DeviceRule>& rules, const std::vector<Plugin>& plugins);
 
-/// The setting as the plugin spells it. Empty if the plugin does not take it, with this value.
+/// Returns the setting as the plugin spells it, or nothing if the plugin does not take this option and value.
 std::optional<worker::Option> option_for(const worker::PluginInfo& plugin, const rig_file::Setting& setting);
-
-/// Whether a rule's word, in any letter case, is this name.
-bool is_named(const std::string& name, const std::string& word);
 
 }  // namespace adit::devices

@@ -5,11 +5,9 @@
 #include "devices/folders.hpp"
 #include "devices/worker_process.hpp"
 #include "os/paths.hpp"
-
-#include <fcntl.h>
+#include "os/pci_bus.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <list>
 
 namespace adit::devices {
@@ -35,10 +33,10 @@ worker::DeviceInfo made_printable(worker::DeviceInfo device) {
     return device;
 }
 
-/// One plugin's child process, until it has had its say.
-class Surveyor {
+/// Runs one plugin's worker, and fills in the Plugin from its reports.
+class PluginSurvey {
 public:
-    Surveyor(Plugin& plugin, const SurveyScope& scope) : plugin_(plugin), logs_(scope.logs) {
+    PluginSurvey(Plugin& plugin, const SurveyScope& scope) : plugin_(plugin), logs_(scope.logs) {
         process_.channel().try_send(
             worker::Survey{plugin.path, os::cache_folder(), scope.devices, scope.only_backend});
     }
@@ -58,7 +56,7 @@ public:
             } else if (++reports_ > max_reports) {
                 finish(fmt::format("it sent over {} messages {}", max_reports, stage()));
             } else {
-                take(*report);
+                record(*report);
             }
         }
     }
@@ -71,13 +69,13 @@ public:
     }
 
 private:
-    void take(const worker::Report& report) {
+    void record(const worker::Report& report) {
         if (const auto* info = std::get_if<worker::PluginInfo>(&report)) {
             plugin_.info = made_printable(*info);
         } else if (const auto* device = std::get_if<worker::DeviceInfo>(&report)) {
             plugin_.devices.push_back(made_printable(*device));
         } else if (const auto* line = std::get_if<worker::Log>(&report)) {
-            log_for(plugin_.info.name, {logs_ ? line->level : ADIT_LOG_DEBUG, line->text});
+            log_plugin_line(plugin_.info.name, {logs_ ? line->level : ADIT_LOG_DEBUG, line->text});
         } else {
             const auto* failure = std::get_if<worker::Failure>(&report);
             finish(failure != nullptr ? printable(failure->text) : "");
@@ -86,7 +84,7 @@ private:
 
     void finish(std::string problem) {
         is_done_ = true;
-        process_.hang_up();
+        process_.ask_to_end();
         plugin_.problem = std::move(problem);
         if (!plugin_.problem.empty()) {
             plugin_.devices.clear();
@@ -102,27 +100,27 @@ private:
     bool is_done_ = false;
 };
 
-void wait_for(std::list<Surveyor>& surveyors, const std::stop_token& stop) {
-    const std::size_t gpus = gpus_on_bus().size();
+void wait_for_all(std::list<PluginSurvey>& surveys, const std::stop_token& stop) {
+    const std::size_t gpus = os::gpus_on_bus().size();
     const auto began = worker::Clock::now();
     auto deadline = began + listing_time_limit(gpus, false);
     while (true) {
         const auto now = worker::Clock::now();
-        std::vector<const worker::Channel*> pending;
-        for (Surveyor& surveyor : surveyors) {
-            surveyor.read_reports();
-            surveyor.give_up_if_late(std::chrono::floor<std::chrono::seconds>(now - began),
-                                     now >= deadline || stop.stop_requested());
-            if (surveyor.has_found_gpu()) {
+        std::vector<const os::PacketSocket*> pending;
+        for (PluginSurvey& survey : surveys) {
+            survey.read_reports();
+            survey.give_up_if_late(std::chrono::floor<std::chrono::seconds>(now - began),
+                                   now >= deadline || stop.stop_requested());
+            if (survey.has_found_gpu()) {
                 deadline = std::min(deadline, now + listing_time_limit(gpus, true));
-            } else if (!surveyor.is_done()) {
-                pending.push_back(&surveyor.channel());
+            } else if (!survey.is_done()) {
+                pending.push_back(&survey.channel());
             }
         }
         if (pending.empty()) {
             return;
         }
-        worker::Channel::wait_for_any(pending, 100ms);
+        os::PacketSocket::wait_for_any(pending, 100ms);
     }
 }
 
@@ -134,44 +132,26 @@ std::vector<Plugin> survey_plugins(const std::vector<std::filesystem::path>& nam
     for (const auto& file : plugin_files(named_folders)) {
         plugins.push_back({.path = file, .problem = printable(why_refused(file))});
     }
-    std::list<Surveyor> surveyors;
+    std::list<PluginSurvey> surveys;
     for (Plugin& plugin : plugins) {
         if (plugin.problem.empty()) {
-            plugin.held_file =
-                std::make_shared<os::Descriptor>(open(plugin.path.c_str(), O_PATH | O_CLOEXEC));
-            surveyors.emplace_back(plugin, scope);
+            plugin.held_file = std::make_shared<os::Descriptor>(os::hold_file(plugin.path));
+            surveys.emplace_back(plugin, scope);
         }
     }
-    wait_for(surveyors, stop);
+    wait_for_all(surveys, stop);
 
     for (auto plugin = plugins.begin(); plugin != plugins.end(); ++plugin) {
-        const auto namesake = std::find_if(plugins.begin(), plugin, [&](const Plugin& earlier) {
+        const auto same_name = std::find_if(plugins.begin(), plugin, [&](const Plugin& earlier) {
             return earlier.info.name == plugin->info.name;
         });
-        if (plugin->loaded() && namesake != plugin) {
+        if (plugin->loaded() && same_name != plugin) {
             *plugin = {.path = plugin->path,
                        .problem = fmt::format("{} comes first and is also named {}",
-                                              printable(namesake->path.string()), plugin->info.name)};
+                                              printable(same_name->path.string()), plugin->info.name)};
         }
     }
     return plugins;
-}
-
-std::vector<BusDevice> gpus_on_bus(const std::filesystem::path& pci_devices) {
-    std::vector<BusDevice> gpus;
-    std::error_code ignored;
-    for (std::filesystem::directory_iterator entry(pci_devices, ignored), end; entry != end;
-         entry.increment(ignored)) {
-        // The base classes of display controllers and of processing accelerators.
-        std::string device_class;
-        std::ifstream(entry->path() / "class") >> device_class;
-        if (device_class.starts_with("0x03") || device_class.starts_with("0x12")) {
-            gpus.push_back({entry->path().filename(),
-                            std::filesystem::read_symlink(entry->path() / "driver", ignored).filename()});
-        }
-    }
-    std::ranges::sort(gpus, {}, &BusDevice::address);
-    return gpus;
 }
 
 // Without persistence mode, NVIDIA's driver takes up to 3 s to start each card, for CUDA and again for
@@ -180,9 +160,12 @@ std::chrono::seconds listing_time_limit(std::size_t gpus_on_bus, bool has_found_
     return (has_found_gpu ? 30s : 120s) + static_cast<int>(gpus_on_bus) * 6s;
 }
 
-void log_for(std::string_view source, const worker::Log& line) {
-    const auto level = std::clamp<std::int32_t>(line.level, ADIT_LOG_DEBUG, ADIT_LOG_ERROR);
-    log::write(static_cast<log::Level>(level), fmt::format("{}: {}", source, line.text));
+void log_plugin_line(std::string_view source, const worker::Log& line) {
+    const log::Level level = line.level >= ADIT_LOG_ERROR     ? log::Level::error
+                             : line.level == ADIT_LOG_WARNING ? log::Level::warning
+                             : line.level == ADIT_LOG_INFO    ? log::Level::info
+                                                              : log::Level::debug;
+    log::write(level, fmt::format("{}: {}", source, line.text));
 }
 
 }  // namespace adit::devices

@@ -1,3 +1,5 @@
+// A survey asks every plugin what it is and which devices it sees. The supervisor loads no plugin itself, so
+// each one answers from a worker process.
 #pragma once
 
 #include "worker/messages.hpp"
@@ -11,39 +13,30 @@ namespace adit::devices {
 /// What is known of a plugin file. Its texts are printable.
 struct Plugin {
     std::filesystem::path path;
-    worker::PluginInfo info;  ///< has no name unless it loaded
+    worker::PluginInfo info;  ///< Its name is empty unless the plugin loaded.
     std::vector<worker::DeviceInfo> devices;
-    std::string problem;  ///< why it did not load, or has no devices
-    std::shared_ptr<const os::Descriptor> held_file;
-    std::set<std::string> absent_ids;  ///< of devices that an earlier survey found, and the last did not
+    std::string problem;                              ///< Why the plugin did not load, or has no devices.
+    std::shared_ptr<const os::Descriptor> held_file;  ///< It lets workers start after an upgrade.
+    std::set<std::string> absent_ids;  ///< The devices that an earlier survey found, and the last did not.
 
     bool loaded() const { return !info.name.empty(); }
 };
 
 struct SurveyScope {
-    bool devices = true;       ///< listing them starts the drivers
-    std::string only_backend;  ///< if set, the one plugin whose devices matter
-    bool logs = true;          ///< else what plugins say goes to the debug level
+    bool devices = true;       ///< Whether to list devices, which starts the drivers.
+    std::string only_backend;  ///< If it is set, only the plugin of this name lists its devices.
+    bool logs = true;          ///< If false, plugins' log lines are shown only at the debug level.
 };
 
-/// Asks all plugins at once, each in a child process with a deadline. Of two with one name, the first counts.
+/// Asks all plugins at once, each in a child process with a deadline. If two plugins have the same name,
+/// only the first is used.
 std::vector<Plugin> survey_plugins(const std::vector<std::filesystem::path>& named_folders,
                                    const SurveyScope& scope, const std::stop_token& stop = {});
 
-struct BusDevice {
-    std::string address;
-    std::string driver;  ///< empty if none has taken it
-
-    bool operator==(const BusDevice&) const = default;
-};
-
-/// The graphics cards and accelerators on the PCI bus, by address, as the kernel lists them.
-std::vector<BusDevice> gpus_on_bus(const std::filesystem::path& pci_devices = "/sys/bus/pci/devices");
-
-/// How long plugins may take to list their devices: in all, and once one of them has found a GPU.
+/// Returns how long plugins may take to list their devices, from the start or since one has found a GPU.
 std::chrono::seconds listing_time_limit(std::size_t gpus_on_bus, bool has_found_gpu);
 
 /// Writes a plugin's log line under the name of its source.
-void log_for(std::string_view source, const worker::Log& line);
+void log_plugin_line(std::string_view source, const worker::Log& line);
 
 }  // namespace adit::devices

@@ -1,14 +1,17 @@
 #include "os/child_output.hpp"
 
+#include "os/descriptor.hpp"
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <chrono>
 #include <mutex>
 #include <string>
-#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -25,13 +28,11 @@ class Collector {
 public:
     explicit Collector(std::function<void(std::string_view)> on_line) : on_line_(std::move(on_line)) {
         std::array<int, 2> ends{};
-        if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-            throw std::system_error(errno, std::generic_category(), "make a pipe for workers' output");
-        }
+        checked(pipe2(ends.data(), O_CLOEXEC), "make a pipe for workers' output");
         reading_end_ = ends[0];
         fcntl(reading_end_, F_SETFL, O_NONBLOCK);
-        // A healing command may outlive Adit, and must not then die of SIGPIPE. It does not if its own end of
-        // the pipe counts as a reader.
+        // A healing command may outlive Adit, and must not then die of SIGPIPE. So the child's end is
+        // opened for reading too, which means that the pipe always has a reader.
         const int both_ways = open(fmt::format("/proc/self/fd/{}", ends[1]).c_str(), O_RDWR | O_CLOEXEC);
         child_end_ = both_ways >= 0 ? both_ways : ends[1];
         std::thread([this] { run(); }).detach();
@@ -49,6 +50,7 @@ public:
     }
 
 private:
+    /// Sleeps until there is output, reads for a second, and then starts the count of lines again.
     [[noreturn]] void run() {
         for (pollfd input{.fd = reading_end_, .events = POLLIN};;) {
             poll(&input, 1, -1);

@@ -1,5 +1,5 @@
-// What workers and commands print. While it is collected they write to a pipe that is always read, so a stuck
-// terminal cannot block a card, and their text reaches the log only as plain lines.
+// Collects what child processes print. They write to a pipe that is always read, so a stuck terminal cannot
+// block a card, and their text reaches the log only as plain lines.
 #pragma once
 
 #include <functional>
@@ -7,13 +7,14 @@
 
 namespace adit::os {
 
-/// Passes each line to the callback, on a thread of its own. Of a flood it passes the start and a count.
+/// From now on, passes each line to the callback, on a thread of its own. Past 200 lines in a second, it
+/// passes only the number of lines that it left out.
 void collect_child_output(std::function<void(std::string_view line)> on_line);
 
-/// Passes on at once what has been printed so far.
+/// Passes everything that has been printed so far to the callback, without waiting.
 void flush_child_output();
 
-/// The descriptor for a new child's standard output and error: that pipe, or else standard error.
+/// Returns where a new child's output goes: the pipe, or standard error if nothing is collected.
 int child_output_descriptor();
 
 }  // namespace adit::os

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <unistd.h>
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 #include <utility>
 
 namespace adit::os {
 
-/// Passes on the result of a system call, or throws its errno.
+/// Returns the result of a system call, or throws std::system_error if the call failed.
 template <class Result>
 Result checked(Result result, const char* action) {
     if (result < 0) {
@@ -16,25 +16,23 @@ Result checked(Result result, const char* action) {
     return result;
 }
 
-/// Owns a file descriptor.
+/// Owns an open file or socket, and closes it on destruction.
 class Descriptor {
 public:
-    explicit Descriptor(int number = -1) noexcept : number_(number) {}
+    explicit Descriptor(int number) noexcept : number_(number) {}
     Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-    Descriptor& operator=(Descriptor&& other) noexcept {
-        std::swap(number_, other.number_);
-        return *this;
-    }
-    ~Descriptor() {
-        if (number_ >= 0) {
-            ::close(number_);
-        }
-    }
+    ~Descriptor();
 
     int number() const noexcept { return number_; }
 
 private:
     int number_;
 };
+
+/// Keeps a file in existence without reading it, even if it is deleted or replaced later.
+Descriptor hold_file(const std::filesystem::path& file);
+
+/// Returns a path by which a child process can open a file that this process holds.
+std::filesystem::path path_for_children(const Descriptor& file);
 
 }  // namespace adit::os

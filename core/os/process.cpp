@@ -1,21 +1,33 @@
+// Boost.Process does not fit here. Both of its versions can block in waitpid on a child that cannot be
+// killed. Version 2 also chooses pidfd_open (Linux 5.3) and close_range (5.9) when it is compiled, with no
+// fallback for older kernels or strict containers, and version 1's timed wait takes over SIGCHLD. So every
+// wait below repeats has_ended(), which never blocks and works on any kernel.
 #include "os/process.hpp"
 
 #include "os/child_output.hpp"
-#include "os/descriptor.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <thread>
 
 namespace adit::os {
 namespace {
 
+using namespace std::chrono_literals;
+
+/// The descriptor at which a child finds its Program::socket.
+constexpr int child_socket = 3;
+
+/// Returns a list that ends in a null, as argv does: the texts, and then the entries of another such list.
 std::vector<char*> pointers_to(std::vector<std::string>& texts, char** more = nullptr) {
     std::vector<char*> pointers;
     pointers.reserve(texts.size());
@@ -29,44 +41,35 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts, char** more = nu
     return pointers;
 }
 
-[[noreturn]] void live_as_child(const std::function<void()>& action) noexcept {
+/// A child's end is noticed about 1% late, so that a long wait costs few checks.
+Duration pause_after(Duration waited) {
+    return std::clamp<Duration>(waited / 100, 1ms, 250ms);
+}
+
+[[noreturn]] void run_as_child(const std::function<void()>& action) noexcept {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     action();
-    // Drivers' exit handlers can take seconds, or hang after a fault.
-    std::fflush(nullptr);
-    _exit(0);
-}
-
-std::optional<int> wait_for(pid_t child, std::chrono::seconds limit) {
-    const auto deadline = std::chrono::steady_clock::now() + limit;
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        if (std::chrono::steady_clock::now() > deadline) {
-            return std::nullopt;
-        }
-        std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
-    return status;
+    exit_at_once(0);
 }
 
 }  // namespace
 
-pid_t spawn(Program program) {
-    constexpr int channel = channel_descriptor;
+ChildProcess::ChildProcess(Program program) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     // What a driver prints must not end up among a command's results.
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
         posix_spawn_file_actions_adddup2(&files, child_output_descriptor(), stream);
     }
-    if (program.channel) {
-        posix_spawn_file_actions_adddup2(&files, *program.channel, channel);
+    if (program.socket != nullptr) {
+        posix_spawn_file_actions_adddup2(&files, program.socket->descriptor(), child_socket);
     }
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, program.channel ? channel + 1 : channel);
+    posix_spawn_file_actions_addclosefrom_np(&files,
+                                             program.socket != nullptr ? child_socket + 1 : child_socket);
 
-    // Outside the terminal's process group, it leaves Ctrl-C to the supervisor.
+    // The child is outside the terminal's process group, so only this process gets Ctrl-C.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
@@ -74,40 +77,91 @@ pid_t spawn(Program program) {
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
 
-    pid_t pid = 0;
     const int failure =
-        posix_spawnp(&pid, program.file.c_str(), &files, &attributes, pointers_to(program.arguments).data(),
+        posix_spawnp(&id_, program.file.c_str(), &files, &attributes, pointers_to(program.arguments).data(),
                      pointers_to(program.variables, environ).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     if (failure != 0) {
         throw std::system_error(failure, std::generic_category(), "start " + program.file);
     }
-    return pid;
 }
 
-std::optional<int> run_forked(const std::function<void()>& action, std::chrono::seconds limit) {
+ChildProcess::ChildProcess(const std::function<void()>& action) {
     std::fflush(nullptr);
-    const pid_t child = checked(fork(), "start a child process");
-    if (child == 0) {
-        live_as_child(action);
+    id_ = checked(fork(), "start a child process");
+    if (id_ == 0) {
+        run_as_child(action);
     }
-    const std::optional<int> status = wait_for(child, limit);
-    if (!status) {
-        kill(child, SIGKILL);
-        // One that is stuck in a driver may never end.
-        wait_for(child, std::chrono::seconds(2));
-    }
-    return status;
 }
 
-std::string ending_text(int wait_status) {
-    if (!WIFSIGNALED(wait_status)) {
-        return fmt::format("exited with code {}", WEXITSTATUS(wait_status));
+void ChildProcess::kill() const noexcept {
+    // Once the child has been reaped, its id may belong to another process.
+    if (!status_) {
+        ::kill(id_, SIGKILL);
     }
-    const int signal = WTERMSIG(wait_status);
+}
+
+bool ChildProcess::has_ended() noexcept {
+    if (int result = 0; !status_ && waitpid(id_, &result, WNOHANG) != 0) {
+        status_ = result;
+    }
+    return status_.has_value();
+}
+
+bool ChildProcess::wait_until(Time deadline) noexcept {
+    const Time began = Time::clock::now();
+    for (Time now = began; !has_ended() && now < deadline; now = Time::clock::now()) {
+        std::this_thread::sleep_for(pause_after(now - began));
+    }
+    return status_.has_value();
+}
+
+void ChildProcess::when_ended(Clock& clock, std::function<void()> handler) {
+    timer_.emplace(clock);
+    check_later({}, std::move(handler));
+}
+
+void ChildProcess::check_later(Duration waited, std::function<void()> handler) {
+    timer_->start(pause_after(waited), [this, waited, handler = std::move(handler)] {
+        has_ended() ? handler() : check_later(waited + pause_after(waited), handler);
+    });
+}
+
+std::string ChildProcess::ending() const {
+    return status_ ? ending_text(*status_) : "hangs and cannot be killed";
+}
+
+std::optional<ExitStatus> run_forked(const std::function<void()>& action, std::chrono::seconds limit) {
+    ChildProcess child(action);
+    if (child.wait_until(Time::clock::now() + limit)) {
+        return child.status();
+    }
+    child.kill();
+    child.wait_until(Time::clock::now() + 2s);
+    return std::nullopt;
+}
+
+std::string ending_text(ExitStatus status) {
+    if (!WIFSIGNALED(status)) {
+        return fmt::format("exited with code {}", WEXITSTATUS(status));
+    }
+    const int signal = WTERMSIG(status);
     return fmt::format("{} ({})", signal == SIGKILL || signal == SIGTERM ? "was stopped" : "crashed",
                        strsignal(signal));
+}
+
+PacketSocket attach_to_parent(const char* name) {
+    // A child that is stuck in a driver would never notice that its socket has closed.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, name);
+    checked(fcntl(child_socket, F_SETFD, FD_CLOEXEC), "find the supervisor");
+    return PacketSocket(Descriptor(child_socket));
+}
+
+void exit_at_once(int code) {
+    std::fflush(nullptr);
+    _exit(code);
 }
 
 }  // namespace adit::os

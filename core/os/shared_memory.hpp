@@ -9,14 +9,15 @@
 
 namespace adit::os {
 
-/// Bytes that processes share by passing a descriptor. The kernel refuses every later write, so no plugin
-/// can alter what the verifier reads.
+/// Read-only bytes that processes share through a PacketSocket. Once they are filled, the kernel refuses
+/// every write, so no plugin can alter what the verifier reads.
 class SharedMemory {
 public:
-    /// Calls fill once, on the only writable mapping that there will be.
+    /// Calls fill once, which is the only chance to write the bytes.
     static std::shared_ptr<const SharedMemory> create(
         std::size_t size, const std::function<void(std::span<std::uint8_t>)>& fill);
 
+    /// Maps memory that create() made, perhaps in another process.
     explicit SharedMemory(Descriptor descriptor);
 
     std::span<const std::uint8_t> bytes() const noexcept {

@@ -36,7 +36,7 @@ std::optional<TerminalSize> terminal_size() {
     }
     winsize window{};
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0) {
-        return TerminalSize{80, 24};  // a serial console does not know
+        return TerminalSize{80, 24};  // A serial console does not know its size.
     }
     return TerminalSize{window.ws_col, window.ws_row};
 }

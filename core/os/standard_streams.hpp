@@ -1,6 +1,7 @@
-// The system's side of standard output and standard error.
+// Writing to standard output and standard error, and measuring the terminal.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string_view>
 
@@ -8,7 +9,7 @@ namespace adit::os {
 
 enum class Stream { out, err };
 
-/// Waits for as long as the reader takes. Returns false if the stream has failed.
+/// Writes all the bytes, however long the reader takes. Returns false if the stream has failed.
 bool write_all(Stream stream, std::string_view bytes);
 
 struct TerminalSize {
@@ -16,7 +17,7 @@ struct TerminalSize {
     std::size_t rows = 0;
 };
 
-/// Empty unless standard error is a terminal that can move its cursor.
+/// Returns nothing unless standard error is a terminal that can move its cursor.
 std::optional<TerminalSize> terminal_size();
 
 /// Makes the streams safe to write to, even if one was closed at the start or is a terminal that suspends

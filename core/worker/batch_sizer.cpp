@@ -25,7 +25,7 @@ std::uint64_t BatchSizer::batch_nonces(std::uint64_t boundary) const {
 }
 
 std::uint64_t BatchSizer::long_batch_nonces(std::uint64_t boundary, std::uint64_t share_boundary) const {
-    // The rate and the watchdog hear of a worker only between batches.
+    // A worker reports only between batches, and the hashrate and the check for hangs need its reports.
     const double seconds = std::min(limits_.longest_batch_microseconds * 1e-6, 0.25);
     // The nonces after a share are skipped, and a pool's extranonce may leave few to spare.
     const double for_one_share = 1 / hit_chance(share_boundary);

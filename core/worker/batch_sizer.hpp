@@ -3,35 +3,39 @@
 #include <adit/plugin.h>
 
 #include <chrono>
+#include <cstdint>
 
 namespace adit::worker {
 
-/// The chance that a hash is a hit.
+/// Returns the chance that one hash is a hit at this boundary.
 inline double hit_chance(std::uint64_t boundary) {
     return (static_cast<double>(boundary) + 1) * 0x1p-64;
 }
 
-/// Sizes batches by a device's measured rate. A share waits for its batch, so they are only as long as keeps
-/// the device busy, unless it can end them at a share.
+/// Sizes batches by a device's measured rate. A share waits for its batch, so a batch is just long enough
+/// to keep the device busy. It may be longer if the device can end it at the first share.
 class BatchSizer {
 public:
     explicit BatchSizer(const adit_device_limits& limits) : limits_(limits) {}
 
+    /// Adds a finished batch to the measured rate.
     void record(std::uint64_t hashes, std::chrono::duration<double> busy);
 
-    /// The boundary that gives about so many hits a second. Zero until the rate is known.
+    /// Returns the boundary that gives about so many hits a second, or zero until the rate is known.
     std::uint64_t boundary_for(double hits_per_second) const;
 
-    /// Whether shares at this boundary should end their batches: the device can, and they are rare enough.
+    /// Whether to use long batches, which needs a device that can end them at a share, and rare shares.
     bool ends_at_shares(std::uint64_t boundary) const;
 
-    /// Whole batch units, unless so easy a boundary would overflow the batch's hits.
+    /// Returns the size of a short batch. That is a multiple of the device's batch unit, unless the boundary
+    /// is so easy that one unit would have too many hits.
     std::uint64_t batch_nonces(std::uint64_t boundary) const;
 
-    /// The same, for a batch that its first share ends.
+    /// Returns the size of a long batch, which ends at its first share.
     std::uint64_t long_batch_nonces(std::uint64_t boundary, std::uint64_t share_boundary) const;
 
-    /// How many nonces to ask for at a time: about a second's, since a job switch wastes the rest.
+    /// Returns how many nonces to ask for at a time. They last about a second, since a new job wastes the
+    /// rest.
     std::uint64_t lease_nonces() const;
 
 private:
@@ -40,7 +44,8 @@ private:
     std::uint64_t fit(double nonces, std::uint64_t boundary) const;
 
     adit_device_limits limits_;
-    double hashes_ = 0;  ///< this and seconds_ are sums in which old batches fade
+    // Older batches count for less and less in these two sums.
+    double hashes_ = 0;
     double seconds_ = 0;
 };
 

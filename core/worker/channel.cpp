@@ -1,100 +1,108 @@
+// A message is written field by field, in this machine's byte order. Boost.PFR lists a struct's fields, so a
+// new message needs no code here.
 #include "worker/channel.hpp"
 
-#include <poll.h>
-#include <sys/socket.h>
-#include <cstring>
+#include <boost/mp11/algorithm.hpp>
+#include <boost/pfr/core.hpp>
+
+#include <stdexcept>
+#include <string_view>
 
 namespace adit::worker {
 namespace {
 
-constexpr std::size_t max_packet_bytes = 64 * 1024;
+using os::Packet;
+using Memory = std::shared_ptr<const os::SharedMemory>;
 
-/// The arguments of sendmsg and recvmsg, with room for one descriptor.
-struct Envelope {
-    explicit Envelope(std::string& bytes) : data{bytes.data(), bytes.size()} {}
-    Envelope(const Envelope&) = delete;
+template <class Value>
+concept Sequence = requires(Value value) { value.resize(0); };
 
-    iovec data;
-    alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))]{};
-    msghdr header{
-        .msg_iov = &data, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+template <class Value>
+concept Variant = requires(Value value) { value.valueless_by_exception(); };
+
+template <class Value>
+void write(Packet& packet, const Value& value) {
+    if constexpr (std::is_trivially_copyable_v<Value>) {
+        packet.bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (std::is_same_v<Value, Memory>) {
+        packet.memory = value;
+    } else if constexpr (Sequence<Value>) {
+        write(packet, value.size());
+        for (const auto& element : value) {
+            write(packet, element);
+        }
+    } else if constexpr (Variant<Value>) {
+        write(packet, value.index());
+        std::visit([&](const auto& chosen) { write(packet, chosen); }, value);
+    } else {
+        boost::pfr::for_each_field(value, [&](const auto& field) { write(packet, field); });
+    }
+}
+
+class Reader {
+public:
+    explicit Reader(const Packet& packet) : rest_(packet.bytes), memory_(packet.memory) {}
+
+    template <class Value>
+    void read(Value& value) {
+        if constexpr (std::is_trivially_copyable_v<Value>) {
+            require(rest_.size() >= sizeof value);
+            rest_.copy(reinterpret_cast<char*>(&value), sizeof value);
+            rest_.remove_prefix(sizeof value);
+        } else if constexpr (std::is_same_v<Value, Memory>) {
+            require(memory_ != nullptr);
+            value = memory_;
+        } else if constexpr (Sequence<Value>) {
+            value.resize(number_below(rest_.size()));
+            for (auto& element : value) {
+                read(element);
+            }
+        } else if constexpr (Variant<Value>) {
+            constexpr std::size_t kinds = std::variant_size_v<Value>;
+            boost::mp11::mp_with_index<kinds>(number_below(kinds),
+                                              [&](auto kind) { this->read(value.template emplace<kind>()); });
+        } else {
+            boost::pfr::for_each_field(value, [&](auto& field) { this->read(field); });
+        }
+    }
+
+private:
+    static void require(bool holds) {
+        if (!holds) {
+            throw std::runtime_error("a message between Adit's processes is garbled");
+        }
+    }
+
+    std::size_t number_below(std::size_t limit) {
+        std::size_t number = 0;
+        read(number);
+        require(number < limit);
+        return number;
+    }
+
+    std::string_view rest_;
+    Memory memory_;
 };
 
 }  // namespace
 
-std::pair<Channel, Channel> Channel::make_pair() {
-    int ends[2];
-    os::checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends), "create a socket for a worker");
-    return {Channel(os::Descriptor(ends[0])), Channel(os::Descriptor(ends[1]))};
-}
-
-bool Channel::try_send(const Command& command) const {
-    return send_packet(encode(command), MSG_DONTWAIT);
-}
-
-void Channel::send(const Report& report) const {
-    send_packet(encode(report), 0);
-}
-
-bool Channel::send_packet(Packet packet, int flags) const {
-    if (packet.bytes.size() > max_packet_bytes) {
-        throw std::length_error("a message between Adit's processes is over 64 KiB");
-    }
-    Envelope envelope(packet.bytes);
-    if (packet.memory) {
-        const int memory = packet.memory->descriptor();
-        cmsghdr* control = CMSG_FIRSTHDR(&envelope.header);
-        control->cmsg_len = CMSG_LEN(sizeof memory);
-        control->cmsg_level = SOL_SOCKET;
-        control->cmsg_type = SCM_RIGHTS;
-        std::memcpy(CMSG_DATA(control), &memory, sizeof memory);
-    } else {
-        envelope.header.msg_controllen = 0;
-    }
-    const auto sent = TEMP_FAILURE_RETRY(sendmsg(descriptor(), &envelope.header, flags | MSG_NOSIGNAL));
-    if (sent < 0 && errno != EAGAIN && errno != EPIPE && errno != ECONNRESET) {
-        os::checked(sent, "send between Adit's processes");
-    }
-    return sent >= 0 || errno != EAGAIN;
-}
-
-bool Channel::wait(std::chrono::milliseconds timeout) const {
-    return wait_for_any({this}, timeout);
-}
-
-bool Channel::wait_for_any(const std::vector<const Channel*>& channels, std::chrono::milliseconds timeout) {
-    std::vector<pollfd> requests;
-    requests.reserve(channels.size());
-    for (const Channel* channel : channels) {
-        requests.push_back({.fd = channel->descriptor(), .events = POLLIN});
-    }
-    const int milliseconds = static_cast<int>(std::max<std::int64_t>(timeout.count(), 0));
-    return os::checked(TEMP_FAILURE_RETRY(poll(requests.data(), requests.size(), milliseconds)),
-                       "wait for a worker") > 0;
-}
-
-std::optional<Packet> Channel::receive_packet() {
-    buffer_.resize(max_packet_bytes);
-    Envelope envelope(buffer_);
-    ssize_t size = 0;
-    // ECONNRESET comes once, ahead of the other end's last words, if it left anything unread.
-    do {
-        size = recvmsg(descriptor(), &envelope.header, MSG_CMSG_CLOEXEC);
-    } while (size < 0 && (errno == EINTR || errno == ECONNRESET));
-    if (os::checked(size, "receive between Adit's processes") == 0) {
-        return std::nullopt;
-    }
-    Packet packet{buffer_.substr(0, static_cast<std::size_t>(size))};
-    if (const cmsghdr* control = CMSG_FIRSTHDR(&envelope.header)) {
-        int memory = -1;
-        std::memcpy(&memory, CMSG_DATA(control), sizeof memory);
-        packet.memory = std::make_shared<const os::SharedMemory>(os::Descriptor(memory));
-    }
+template <class Message>
+Packet encode(const Message& message) {
+    Packet packet;
+    write(packet, message);
     return packet;
 }
 
-void Channel::hang_up() const noexcept {
-    shutdown(descriptor(), SHUT_WR);
+template <class Message>
+Message decode(const Packet& packet) {
+    Message message;
+    Reader(packet).read(message);
+    return message;
 }
+
+template Packet encode(const Command&);
+template Packet encode(const Report&);
+template Command decode(const Packet&);
+template Report decode(const Packet&);
 
 }  // namespace adit::worker

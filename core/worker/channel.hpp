@@ -1,51 +1,41 @@
 #pragma once
 
-#include "os/process.hpp"
-#include "worker/packet.hpp"
+#include "os/packet_socket.hpp"
+#include "worker/messages.hpp"
 
 #include <optional>
+#include <utility>
 
 namespace adit::worker {
 
-/// One end of the socket between the supervisor and a worker. Any thread may send; one receives.
-class Channel {
+/// These turn a Command or a Report into bytes and back. decode() throws std::runtime_error on garbled bytes.
+template <class Message>
+os::Packet encode(const Message& message);
+template <class Message>
+Message decode(const os::Packet& packet);
+
+/// One end of the socket between the supervisor and a worker. Any thread may send, and one may receive.
+class Channel : public os::PacketSocket {
 public:
-    /// Where a worker finds its end.
-    static constexpr int worker_descriptor = os::channel_descriptor;
+    static std::pair<Channel, Channel> make_pair() {
+        return std::pair<Channel, Channel>(PacketSocket::make_pair());
+    }
 
-    static std::pair<Channel, Channel> make_pair();
+    explicit Channel(PacketSocket socket) : PacketSocket(std::move(socket)) {}
 
-    explicit Channel(os::Descriptor socket) : socket_(std::move(socket)) {}
+    /// Sends to the worker, and never waits. Returns false if the socket is full.
+    bool try_send(const Command& command) const { return send_packet(encode(command), IfFull::give_up); }
 
-    /// Never waits: returns false if the socket is full. What is sent to a worker that has gone is dropped.
-    bool try_send(const Command& command) const;
+    /// Sends to the supervisor, and waits for room if it must.
+    void send(const Report& report) const { send_packet(encode(report), IfFull::wait); }
 
-    /// Waits for room.
-    void send(const Report& report) const;
-
-    /// Whether receive() would return at once, after waiting so long at most.
-    bool wait(std::chrono::milliseconds timeout) const;
-    /// The same, for any of several.
-    static bool wait_for_any(const std::vector<const Channel*>& channels, std::chrono::milliseconds timeout);
-
-    /// Waits. Empty once the other end has gone and all that it sent has been read.
+    /// Waits for a message. Returns nothing once the other end has closed and all its messages have been
+    /// read.
     template <class Message>
     std::optional<Message> receive() {
         const auto packet = receive_packet();
         return packet ? std::optional(decode<Message>(*packet)) : std::nullopt;
     }
-
-    /// The other end sees this one as gone, and can still send its last words.
-    void hang_up() const noexcept;
-
-    int descriptor() const noexcept { return socket_.number(); }
-
-private:
-    bool send_packet(Packet packet, int flags) const;
-    std::optional<Packet> receive_packet();
-
-    os::Descriptor socket_;
-    std::string buffer_;
 };
 
 }  // namespace adit::worker

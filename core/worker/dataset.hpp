@@ -1,68 +1,111 @@
+// Builds datasets on a device, checks them, and decides which of them to keep. All of it runs on the device
+// thread.
 #pragma once
 
 #include "worker/channel.hpp"
+#include "worker/command_queue.hpp"
 #include "worker/device.hpp"
-#include "worker/inbox.hpp"
 
 #include <atomic>
 
 namespace adit::worker {
 
-/// What a batch came to.
-struct Findings {
+struct BatchResult {
     std::uint64_t hashes = 0;
-    std::vector<adit_hit> hits;  ///< by rising nonce
+    std::vector<adit_hit> hits;  ///< Sorted by nonce.
 
-    bool operator==(const Findings& other) const;
+    bool operator==(const BatchResult& other) const;
 };
 
-/// A dataset on a device, from its build to its release. Its members are for the device thread.
+/// One dataset on a device, from the start of its build to its release. A plugin may hash with a dataset
+/// that is not yet complete, and finish it in the background.
 class Dataset {
 public:
-    enum class Pace {
-        at_once,  ///< given up, with ADIT_CANCELLED, if the inbox closes or asks for another
-        by_advance,
+    enum class Build {
+        now,    ///< The build is cancelled if the queue closes or holds a Prepare for another dataset.
+        ahead,  ///< The build goes on in steps, between batches.
     };
 
-    Dataset(Device& device, Prepare request, Pace pace, Inbox& inbox, const Channel& channel);
+    Dataset(Device& device, Prepare request, Build build, SharedCommandQueue& commands,
+            const Channel& channel);
     Dataset(const Dataset&) = delete;
 
-    void release() { device_.release(handle_); }
+    bool needs_advance() const { return build_ == Build::ahead && !complete_; }
 
-    bool needs_advance() const { return pace_ == Pace::by_advance && !whole_; }
-
-    /// With no batch pending. Throws ADIT_DEVICE_LOST unless the device gives the known answers. Reports
-    /// Built at the first pass of the whole dataset.
+    /// Throws ADIT_DEVICE_LOST unless the device gives the known answers. Reports Built when the complete
+    /// dataset passes for the first time. No batch may be pending.
     void check();
-    bool needs_check() const { return whole_ && !passed_whole_; }
+    bool needs_check() const { return complete_ && !ready_; }
 
-    /// With no batch pending. Always the same batch, which keeps every compute unit busy and has many hits.
-    Findings sample();
+    /// Runs a fixed batch that keeps every compute unit busy and has many hits. No batch may be pending.
+    BatchResult sample();
 
-    bool has_passed_whole() const { return passed_whole_; }
-    bool was_given_up() const { return given_up_; }
+    /// Whether the dataset is complete and has passed its check.
+    bool is_ready() const { return ready_; }
+    bool was_cancelled() const { return cancelled_; }
     std::uint64_t id() const { return request_.dataset; }
     const std::string& algorithm() const { return request_.algorithm; }
     adit_dataset* handle() const { return handle_; }
 
 private:
+    /// The plugin calls this from any thread. Returns false to cancel the build.
     bool on_progress(std::uint64_t done, std::uint64_t total);
-    void check_items();
-    void check_hashes();
-    Findings search(NonceRange nonces, std::uint64_t boundary);
+    BatchResult search(NonceRange nonces, std::uint64_t boundary);
 
     Device& device_;
     const Prepare request_;
-    const Pace pace_;
-    Inbox& inbox_;
+    const Build build_;
+    SharedCommandQueue& commands_;
     const Channel& channel_;
     const Clock::time_point started_ = Clock::now();
     Clock::time_point last_report_;
-    double build_seconds_ = 0;  ///< set before whole_
-    std::atomic<bool> whole_ = false;
-    std::atomic<bool> given_up_ = false;
-    bool passed_whole_ = false;
+    double build_seconds_ = 0;  ///< It is set before complete_, which publishes it to the device thread.
+    std::atomic<bool> complete_ = false;
+    std::atomic<bool> cancelled_ = false;
+    bool ready_ = false;
     adit_dataset* handle_ = nullptr;
+};
+
+/// Holds the dataset that a device is using and, where there is room, a spare: the previous one or the next.
+class DeviceDatasets {
+public:
+    DeviceDatasets(Device& device, SharedCommandQueue& commands, const Channel& channel)
+        : device_(device), commands_(commands), channel_(channel) {}
+
+    /// Returns null if there is none.
+    Dataset* in_use() { return in_use_.get(); }
+
+    /// Starts to build the spare. If there is no room for it, that is only logged.
+    void build_ahead(const Prepare& request);
+    bool is_building_ahead() const { return spare_ && spare_->needs_advance(); }
+    /// Takes one step of that build.
+    void advance();
+
+    /// Whether a build has completed since the last check.
+    bool needs_check() const;
+
+    // No batch may be pending when the rest are called.
+
+    /// Puts the requested dataset in use, and builds and checks it unless the device has it already. Returns
+    /// null if it did not fit or its build was cancelled.
+    adit_dataset* change_to(const Prepare& request);
+    void check_in_use();
+    void check_completed_builds();
+    void release_all();
+
+private:
+    using Slot = std::unique_ptr<Dataset>;
+
+    void build(const Prepare& request);
+    /// Returns the plugin's message if there is too little memory.
+    std::optional<std::string> try_build(Slot& slot, const Prepare& request, Dataset::Build when);
+    void release(Slot& slot);
+
+    Device& device_;
+    SharedCommandQueue& commands_;
+    const Channel& channel_;
+    Slot in_use_;
+    Slot spare_;
 };
 
 }  // namespace adit::worker

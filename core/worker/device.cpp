@@ -1,6 +1,7 @@
 #include "worker/device.hpp"
 
 #include <cmath>
+#include <span>
 
 namespace adit::worker {
 namespace {
@@ -19,7 +20,6 @@ Device::Device(const adit_plugin& plugin, const adit_host& host, const Open& req
       ahead_(static_cast<const adit_ahead_extension*>(plugin.extension(ADIT_EXTENSION_AHEAD))),
       sensors_(static_cast<const adit_sensors_extension*>(plugin.extension(ADIT_EXTENSION_SENSORS))),
       variants_(static_cast<const adit_variants_extension*>(plugin.extension(ADIT_EXTENSION_VARIANTS))),
-      cache_folder_(request.cache_folder),
       identity_(std::string(plugin.name) + ' ' + plugin.version + ' ' + request.device_id) {
     std::vector<adit_option> options;
     options.reserve(request.options.size());
@@ -32,15 +32,9 @@ Device::Device(const adit_plugin& plugin, const adit_host& host, const Open& req
     require(limits_.queue_depth > 0 && limits_.batch_unit > 0, "queue_depth and batch_unit are at least 1");
 }
 
-adit_dataset* Device::prepare(const adit_dataset_spec& spec) {
+adit_dataset* Device::build(const adit_dataset_spec& spec, bool ahead) {
     adit_dataset* dataset = nullptr;
-    call(plugin_.prepare, handle_, &spec, &dataset);
-    return dataset;
-}
-
-adit_dataset* Device::begin(const adit_dataset_spec& spec) {
-    adit_dataset* dataset = nullptr;
-    call(ahead_->begin, handle_, &spec, &dataset);
+    call(ahead ? ahead_->begin : plugin_.prepare, handle_, &spec, &dataset);
     return dataset;
 }
 
@@ -57,7 +51,7 @@ Variants Device::variants(adit_dataset* dataset) {
     require(listed.count > 0 && listed.count <= ADIT_MAX_VARIANTS, "it has 1 to ADIT_MAX_VARIANTS variants");
     Variants variants{text_of(listed.conditions)};
     for (const auto& name : std::span(listed.names, listed.count)) {
-        // An empty name means no winner yet, both in a Tuning report and on disk.
+        // In a Tuning report, an empty name means that the trials have not ended.
         variants.names.push_back(name[0] == '\0' ? "(unnamed)" : text_of(name));
     }
     return variants;

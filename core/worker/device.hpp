@@ -3,15 +3,17 @@
 #include "worker/messages.hpp"
 
 #include <adit/plugin.hpp>
+
+#include <algorithm>
 #include <mutex>
 #include <optional>
 
 namespace adit::worker {
 
-/// The text of a fixed field, even if a plugin left it unterminated.
+/// Returns the text of a fixed-size field, even if a plugin left it unterminated.
 template <std::size_t Size>
 std::string text_of(const char (&field)[Size]) {
-    return {field, strnlen(field, Size)};
+    return {field, std::ranges::find(field, '\0')};
 }
 
 /// Calls a function of the ABI whose last argument is its message. Throws sdk::Error if it fails.
@@ -25,9 +27,10 @@ void call(Function function, Arguments... arguments) {
     }
 }
 
-/// Runs an action, which may be cancelled. If it does not fit, returns the plugin's words on that.
+/// Runs an action, and returns the plugin's message if it ran out of memory. ADIT_CANCELLED is no error here,
+/// and any other failure is thrown.
 template <class Action>
-std::optional<std::string> unless_out_of_memory(Action action) {
+std::optional<std::string> catch_out_of_memory(Action action) {
     try {
         action();
     } catch (const sdk::Error& error) {
@@ -41,40 +44,40 @@ std::optional<std::string> unless_out_of_memory(Action action) {
     return std::nullopt;
 }
 
-/// See adit_variants.
+/// The ways in which a device can search a dataset. adit_variants describes the fields.
 struct Variants {
     std::string conditions;
     std::vector<std::string> names;
 };
 
-/// An open device of a plugin. The contracts are those of plugin.h; failures are thrown as sdk::Error.
+/// An open device of a plugin. Each call has the contract that plugin.h gives it, and throws sdk::Error if it
+/// fails.
 class Device {
 public:
     Device(const adit_plugin& plugin, const adit_host& host, const Open& request);
     Device(const Device&) = delete;
 
-    /// Not a destructor: after a failure the process ends without calling into the plugin again.
+    /// The destructor does not do this, because after a failure the plugin must not be called again.
     void close() { plugin_.close(handle_); }
 
     const adit_device_limits& limits() const { return limits_; }
-    const std::string& cache_folder() const { return cache_folder_; }
-    /// The plugin, its version, the device and its options.
+    /// Returns a text that names the plugin, its version, the device and its options.
     const std::string& identity() const { return identity_; }
 
-    adit_dataset* prepare(const adit_dataset_spec& spec);
+    /// Builds a dataset. With `ahead`, it only sets the build up, and advance() does the work.
+    adit_dataset* build(const adit_dataset_spec& spec, bool ahead);
     bool can_build_ahead() const { return ahead_ != nullptr; }
-    adit_dataset* begin(const adit_dataset_spec& spec);
     void advance(adit_dataset* dataset) { call(ahead_->advance, handle_, dataset); }
     void release(adit_dataset* dataset) { plugin_.release(handle_, dataset); }
     Item read_item(adit_dataset* dataset, std::uint32_t index);
 
     void submit(const adit_batch& batch) { call(plugin_.submit, handle_, &batch); }
-    /// Valid until the next call. Its hits are sorted by nonce.
+    /// Waits for the oldest batch. The result has its hits sorted by nonce, and is valid until the next call.
     const adit_batch_result& collect(const adit_batch& oldest);
     void cancel(std::uint64_t generation) { plugin_.cancel(handle_, generation); }
 
     bool has_sensors() const { return sensors_ != nullptr; }
-    /// Any thread.
+    /// Any thread may call this.
     Readings read_sensors();
 
     bool has_variants() const { return variants_ != nullptr; }
@@ -94,7 +97,6 @@ private:
     const adit_ahead_extension* ahead_;
     const adit_sensors_extension* sensors_;
     const adit_variants_extension* variants_;
-    std::string cache_folder_;
     std::string identity_;
     std::mutex sensors_mutex_;
     adit_device* handle_ = nullptr;

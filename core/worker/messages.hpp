@@ -1,4 +1,5 @@
-// What the supervisor and a worker say to each other. Both are one executable, so nothing is versioned.
+// The commands that the supervisor sends to a worker, and the reports that come back. Both processes run the
+// same executable, so the messages need no versions.
 #pragma once
 
 #include "os/shared_memory.hpp"
@@ -7,13 +8,15 @@
 
 #include <array>
 #include <chrono>
+#include <cstdint>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
 
 namespace adit::worker {
 
-using Clock = std::chrono::steady_clock;  // one clock for all processes
+using Clock = std::chrono::steady_clock;  // All processes read the same time from it.
 using Header = std::array<std::uint8_t, 32>;
 using Item = std::array<std::uint8_t, ADIT_ITEM_BYTES>;
 
@@ -27,16 +30,18 @@ struct KnownItem {
     Item value{};
 };
 
-/// What the reference says of a dataset, for a device to reproduce.
+/// Items and hits that the supervisor has computed for a dataset. A device must reproduce them before it
+/// mines.
 struct KnownAnswers {
     std::vector<KnownItem> items;
     Header header{};
     std::uint64_t height = 0;
     NonceRange nonces;
     std::uint64_t boundary = 0;
-    std::vector<adit_hit> hits;  ///< by rising nonce
+    std::vector<adit_hit> hits;  ///< Sorted by nonce.
 };
 
+/// A device option that the user has set.
 struct Option {
     std::string name;
     std::string value;
@@ -44,17 +49,18 @@ struct Option {
     bool operator==(const Option&) const = default;
 };
 
-// A worker's first command is Survey or Open.
+// The commands follow. A worker's first command is Survey or Open.
 
-/// Answered by PluginInfo, any DeviceInfo, and Surveyed.
+/// Asks what a plugin is and sees. The worker sends PluginInfo, a DeviceInfo for each device and Surveyed,
+/// and then exits.
 struct Survey {
     std::string plugin_path;
     std::string cache_folder;
     bool list_devices = false;
-    std::string only_backend;  ///< if set, other plugins list no devices
+    std::string only_backend;  ///< If it is set, a plugin of another name lists no devices.
 };
 
-/// Answered by Opened.
+/// Loads a plugin and opens one of its devices. The worker answers with Opened.
 struct Open {
     std::string plugin_path;
     std::string cache_folder;
@@ -64,9 +70,10 @@ struct Open {
     bool operator==(const Open&) const = default;
 };
 
-/// Ends the search and changes to this dataset, giving up another's build. Answered by Built.
+/// Ends the search, cancels the build of any other dataset, and changes to this one. The worker answers with
+/// Built or OutOfMemory.
 struct Prepare {
-    std::uint64_t dataset = 0;  ///< names its content
+    std::uint64_t dataset = 0;  ///< Datasets with the same id have the same content.
     std::string algorithm;
     std::shared_ptr<const os::SharedMemory> light_cache;
     std::uint32_t pages = 0;
@@ -79,22 +86,23 @@ struct PrepareAhead {
     Prepare next;
 };
 
-/// Holds the dataset in use against its known answers again.
+/// Checks the dataset in use against its known answers again.
 struct CheckDataset {};
 
-/// From a worker to itself, when a build has ended after the call that began it.
+/// A worker sends this to itself when a build completes, which may happen in the background.
 struct BuildEnded {};
 
 /// Replaces the search at once. It runs on the dataset of the last Prepare.
 struct Search {
-    std::uint64_t generation = 0;  ///< rises with each Search and Idle
+    std::uint64_t generation = 0;  ///< It rises with each Search and Idle.
     Header header{};
     std::uint64_t boundary = 0;
     std::uint64_t height = 0;
     NonceRange nonces;
-    double audit_hits_per_second = 0;  ///< the boundary is eased as far as it takes to get so many
+    double audit_hits_per_second = 0;  ///< The worker eases the boundary until it gets so many hits.
 };
 
+/// Ends the search.
 struct Idle {
     std::uint64_t generation = 0;
 };
@@ -105,13 +113,13 @@ struct MoreNonces {
     NonceRange nonces;
 };
 
-/// A worker starts no batch once it has sent this many hits in all, so it cannot outrun their verifier.
+/// A worker starts no batch once it has sent this many hits in all, so that the verifier can keep up.
 struct AllowHits {
     std::uint64_t total = 0;
 };
 
-// Each of these is answered by a Measurement, in the order of adit_probe_extension's results. A plugin
-// with no probe gives no answer.
+// These three make the calls of adit_probe_extension. The worker answers each with a Measurement or with
+// OutOfMemory, or not at all if its plugin has no probe.
 struct ProbeReads {
     std::uint64_t span_bytes = 0;
     std::uint32_t read_bytes = 0;
@@ -124,6 +132,9 @@ struct ProbeLaunch {
 using Command = std::variant<Survey, Open, Prepare, PrepareAhead, CheckDataset, BuildEnded, Search, Idle,
                              MoreNonces, AllowHits, ProbeReads, ProbeIntegers, ProbeLaunch>;
 
+// The reports follow.
+
+/// Describes a device option. adit_option_info explains the fields.
 struct OptionInfo {
     std::string name;
     std::string description;
@@ -141,7 +152,7 @@ struct PluginInfo {
     std::vector<OptionInfo> options;
 };
 
-/// See adit_device_info.
+/// Describes a device. adit_device_info explains the fields.
 struct DeviceInfo {
     bool is_cpu = false;
     std::int32_t priority = 0;
@@ -156,50 +167,54 @@ struct DeviceInfo {
     std::string problem;
 };
 
+/// Ends the answer to a Survey.
 struct Surveyed {};
 
 struct Opened {
     bool can_probe = false;
 };
 
+/// Says how far a dataset's build has come.
 struct Progress {
     std::uint64_t dataset = 0;
     double fraction = 0;
 };
 
-/// The dataset is whole and has passed its checks.
+/// The dataset is complete and has passed its checks.
 struct Built {
     std::uint64_t dataset = 0;
-    double seconds = 0;  ///< zero if the device had it already
+    double seconds = 0;  ///< How long the build took, or zero if the device had the dataset already.
 };
 
-/// The batches that ended since the last Results. No nonce is ever in two hits of one search.
+/// Sums up the batches that have ended since the last Results. No nonce is ever in two hits of one search.
 struct Results {
     std::uint64_t generation = 0;
-    Clock::time_point time;  ///< when the last one ended
+    Clock::time_point time;  ///< When the last batch ended.
     std::uint64_t hashes = 0;
-    double expected_hits = 0;    ///< of so many hashes
-    std::uint64_t boundary = 0;  ///< that the hits were found under
+    double expected_hits = 0;    ///< How many hits these hashes give on average.
+    std::uint64_t boundary = 0;  ///< The boundary at which the hits were found.
     std::vector<adit_hit> hits;
-    std::uint64_t faulty_hits = 0;  ///< repeated, outside their batch, or too many to be real
+    std::uint64_t faulty_hits = 0;  ///< Counts hits that were repeated, outside their batch, or too many.
     std::vector<adit_hint> hints;
 };
 
-/// After Built, from a device that has variants, and again when their trials end.
+/// A device that has variants sends this after Built, and again when their trials end.
 struct Tuning {
-    std::string winner;  ///< empty until then
+    std::string winner;  ///< The best variant's name, or empty while the trials go on.
 };
 
+/// Asks for MoreNonces before the search runs out.
 struct NeedNonces {
     std::uint64_t generation = 0;
     std::uint64_t count = 0;
 };
 
+/// Holds a probe's results, in the order in which adit_probe_extension gives them.
 struct Measurement {
     std::array<double, 2> values{};
 };
 
-/// Every few seconds, if the plugin has sensors.
+/// A worker sends this every two seconds if its plugin has sensors.
 struct Readings {
     adit_sensors sensors{};
 };
@@ -215,7 +230,7 @@ struct OutOfMemory {
     std::string text;
 };
 
-/// The worker's last words.
+/// Says why the worker is about to exit.
 struct Failure {
     adit_status status = ADIT_DEVICE_LOST;
     std::string text;

@@ -1,6 +1,10 @@
 #include "worker/searcher.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <numeric>
+#include <span>
+#include <utility>
 
 namespace adit::worker {
 
@@ -10,7 +14,7 @@ void Searcher::use(adit_dataset* dataset) {
     nonces_.clear();
     search_ = {};
     dataset_ = dataset;
-    // A device that hashes from the light cache during a build is a thousand times slower than before it.
+    // The rate is measured anew: a device that hashes from the light cache is a thousand times slower.
     sizer_ = BatchSizer(device_.limits());
 }
 
@@ -31,9 +35,9 @@ void Searcher::handle(const MoreNonces& more) {
     }
 }
 
-bool Searcher::step(bool in_a_hurry) {
+bool Searcher::step(bool short_batches) {
     while (can_submit()) {
-        submit(in_a_hurry);
+        submit(short_batches);
         ask_for_nonces();
     }
     if (pending_.empty()) {
@@ -56,11 +60,12 @@ bool Searcher::can_submit() const {
            pending_.size() < device_.limits().queue_depth;
 }
 
-void Searcher::submit(bool in_a_hurry) {
+void Searcher::submit(bool short_batches) {
     NonceRange& range = nonces_.front();
+    // An easier boundary gives enough hits for the supervisor to check the card's hashrate.
     Search eased = search_;
     eased.boundary = std::max(search_.boundary, sizer_.boundary_for(search_.audit_hits_per_second));
-    const bool is_long = !in_a_hurry && sizer_.ends_at_shares(search_.boundary);
+    const bool is_long = !short_batches && sizer_.ends_at_shares(search_.boundary);
     const std::uint64_t count =
         std::min(range.count, is_long ? sizer_.long_batch_nonces(eased.boundary, search_.boundary)
                                       : sizer_.batch_nonces(eased.boundary));

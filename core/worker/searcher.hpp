@@ -14,7 +14,7 @@ public:
     Searcher(Device& device, const Channel& channel)
         : device_(device), channel_(channel), sizer_(device.limits()) {}
 
-    /// With no batch pending. Ends the search; later ones run on this dataset, or not at all if it is null.
+    /// Ends the search. Later ones run on this dataset, or not at all if it is null. No batch may be pending.
     void use(adit_dataset* dataset);
 
     void handle(const Search& search);
@@ -23,17 +23,17 @@ public:
     void handle(const AllowHits& allowed) { hits_allowed_ = allowed.total; }
 
     /// Fills the queue and waits for the oldest batch. Returns false if there is nothing to do. A caller that
-    /// has work between batches is in a hurry, and gets short ones.
-    bool step(bool in_a_hurry);
+    /// has other work to do between batches asks for short ones.
+    bool step(bool short_batches);
 
-    /// Waits for every pending batch.
+    /// Waits for every pending batch, and reports the results.
     void drain();
 
     std::uint64_t hashes_done() const { return hashes_done_; }
 
 private:
     bool can_submit() const;
-    void submit(bool in_a_hurry);
+    void submit(bool short_batches);
     void ask_for_nonces();
     void collect();
     void report();
@@ -50,9 +50,9 @@ private:
     std::uint64_t hits_allowed_ = UINT64_MAX;
 
     std::deque<adit_batch> pending_;
-    Clock::time_point oldest_began_;
+    Clock::time_point oldest_began_;  ///< When the device started on the oldest pending batch.
     std::uint64_t hashes_done_ = 0;
-    Results unsent_;
+    Results unsent_;  ///< Batches without hits are summed here, and reported four times a second.
     Clock::time_point last_report_;
 };
 

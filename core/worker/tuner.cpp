@@ -1,7 +1,7 @@
 #include "worker/tuner.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <numeric>
 
 namespace adit::worker {
@@ -9,16 +9,82 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// For clocks and batch sizes to settle.
+// Each variant's faster short trial counts, since the result is kept for good and one stall must not decide.
+constexpr int short_trials = 2;
+constexpr std::size_t most_long_trials = 3;
+constexpr double long_trial_margin = 0.01;
+constexpr double equal_speed_margin = 0.001;
+// A card's power creeps up by this much while it warms, which would favour whichever is timed first.
+constexpr double equal_power_margin = 0.02;
+// The card's clocks and the batch sizes need this long to settle.
 constexpr auto warm_up = 500ms;
 constexpr std::uint32_t least_trial_batches = 8;
+// An entry takes a few hundred bytes, so this holds thousands.
+constexpr std::uint64_t most_saved_bytes = 1 << 20;
 
 }  // namespace
 
+VariantTrials::VariantTrials(const std::vector<std::uint32_t>& candidates) {
+    if (candidates.size() == 1) {
+        scores_.push_back({candidates.front()});
+    } else {
+        for (int round = 0; round < short_trials; ++round) {
+            to_run_.insert(to_run_.end(), candidates.begin(), candidates.end());
+        }
+    }
+}
+
+// A long trial also measures the power, which a driver averages over as much as a second.
+std::chrono::milliseconds VariantTrials::trial_length() const {
+    return in_long_trials_ ? 1200ms : 200ms;
+}
+
+void VariantTrials::record(double hashrate, double watts) {
+    const auto earlier = std::ranges::find(scores_, to_run_.front(), &Score::variant);
+    if (earlier == scores_.end()) {
+        scores_.push_back({to_run_.front(), hashrate, watts});
+    } else {
+        earlier->hashrate = std::max(earlier->hashrate, hashrate);
+    }
+    to_run_.pop_front();
+    std::ranges::stable_sort(scores_, std::greater(), &Score::hashrate);
+    if (to_run_.empty() && !in_long_trials_) {
+        plan_long_trials();
+    }
+}
+
+void VariantTrials::plan_long_trials() {
+    const double least = scores_.front().hashrate * (1 - long_trial_margin);
+    std::erase_if(scores_, [&](const Score& score) { return score.hashrate < least; });
+    scores_.resize(std::min(scores_.size(), most_long_trials));
+    if (scores_.size() > 1) {
+        in_long_trials_ = true;
+        std::ranges::transform(scores_, std::back_inserter(to_run_), &Score::variant);
+        scores_.clear();
+    }
+}
+
+std::uint32_t VariantTrials::best() const {
+    const double least = scores_.front().hashrate * (1 - equal_speed_margin);
+    std::vector<Score> equals;
+    std::ranges::copy_if(scores_, std::back_inserter(equals),
+                         [&](const Score& score) { return score.hashrate >= least; });
+    std::ranges::sort(equals, {}, &Score::variant);
+    const Score* chosen = &equals.front();
+    for (const Score& score : equals) {
+        if (score.watts < chosen->watts * (1 - equal_power_margin)) {
+            chosen = &score;
+        }
+    }
+    return chosen->variant;
+}
+
+Tuner::Tuner(Device& device, const Channel& channel, const std::string& cache_folder)
+    : device_(device), channel_(channel), saved_(cache_folder, "tuning", most_saved_bytes) {}
+
 void Tuner::use(Dataset* dataset) {
-    interrupt();
-    dataset_ =
-        dataset != nullptr && dataset->has_passed_whole() && device_.has_variants() ? dataset : nullptr;
+    restart_trial();
+    dataset_ = dataset != nullptr && dataset->is_ready() && device_.has_variants() ? dataset : nullptr;
     if (dataset_ == nullptr) {
         return;
     }
@@ -27,43 +93,40 @@ void Tuner::use(Dataset* dataset) {
     for (const std::string& name : variants_.names) {
         key += '\n' + name;
     }
-    if (std::exchange(key_, key) != key) {
-        begin();
+    if (key != key_) {
+        forget_unfinished_trials();
+        key_ = key;
+        begin_trials();
     }
-    device_.choose_variant(dataset_->handle(), contest_->variant());
-    announce();
+    device_.choose_variant(dataset_->handle(), trials_->variant());
+    channel_.send(Tuning{trials_->is_over() ? variant_name() : ""});
 }
 
-void Tuner::withdraw() const {
-    if (contest_ && !contest_->is_over()) {
-        std::error_code ignored;
-        std::filesystem::remove(file_, ignored);
+void Tuner::forget_unfinished_trials() const {
+    if (trials_ && !trials_->is_over()) {
+        saved_.erase(key_);
     }
 }
 
-void Tuner::begin() {
-    withdraw();
-    const std::filesystem::path& cache = device_.cache_folder();
-    file_ = cache.empty() ? cache : cache / "tuning" / std::to_string(std::hash<std::string>()(key_));
-    std::string remembered;
-    std::getline(std::ifstream(file_), remembered);
-
+// If a variant has been saved, it is the only candidate. It is checked again, but not timed.
+void Tuner::begin_trials() {
     const auto& names = variants_.names;
-    const auto known = static_cast<std::uint32_t>(std::ranges::find(names, remembered) - names.begin());
+    const auto known =
+        static_cast<std::uint32_t>(std::ranges::find(names, saved_.load(key_).value_or("")) - names.begin());
     std::vector<std::uint32_t> candidates(known < names.size() ? 1 : names.size());
     std::iota(candidates.begin(), candidates.end(), known < names.size() ? known : 0);
 
-    // If a variant takes the worker down, the next worker finds this and mines with the first.
-    remember(0);
-    contest_.emplace(those_that_verify(candidates));
+    // If a variant crashes this worker, the next worker finds this and mines with the first.
+    save(0);
+    trials_.emplace(correct_variants(candidates));
     warm_at_.reset();
-    if (contest_->is_over()) {
-        remember(contest_->variant());
+    if (trials_->is_over()) {
+        save(trials_->variant());
     }
 }
 
-// The first variant has given the known answers, and each other is held against it over many more nonces.
-std::vector<std::uint32_t> Tuner::those_that_verify(const std::vector<std::uint32_t>& candidates) {
+// The first variant has given the known answers, and each other is compared with it over many more nonces.
+std::vector<std::uint32_t> Tuner::correct_variants(const std::vector<std::uint32_t>& candidates) {
     if (candidates.back() == 0) {
         return candidates;
     }
@@ -71,7 +134,7 @@ std::vector<std::uint32_t> Tuner::those_that_verify(const std::vector<std::uint3
         device_.choose_variant(dataset_->handle(), variant);
         return dataset_->sample();
     };
-    const Findings expected = sample(0);
+    const BatchResult expected = sample(0);
     std::vector<std::uint32_t> passed;
     for (const std::uint32_t variant : candidates) {
         if (variant == 0 || sample(variant) == expected) {
@@ -84,8 +147,8 @@ std::vector<std::uint32_t> Tuner::those_that_verify(const std::vector<std::uint3
     return passed.empty() ? std::vector<std::uint32_t>{0} : passed;
 }
 
-void Tuner::observe(std::uint64_t hashes) {
-    if (dataset_ == nullptr || contest_->is_over()) {
+void Tuner::after_batch(std::uint64_t hashes) {
+    if (dataset_ == nullptr || trials_->is_over()) {
         return;
     }
     const auto now = Clock::now();
@@ -98,33 +161,21 @@ void Tuner::observe(std::uint64_t hashes) {
         return;
     }
     const std::chrono::duration<double> length = now - trial_.began;
-    if (length < contest_->trial_length() || trial_.batches < queued + least_trial_batches) {
+    if (length < trials_->trial_length() || trial_.batches < queued + least_trial_batches) {
         return;
     }
     const double hashrate = static_cast<double>(hashes - trial_.hashes_before) / length.count();
     const double watts = device_.has_sensors() ? device_.read_sensors().sensors.power_watts : NAN;
-    channel_.send(Log{ADIT_LOG_DEBUG, variants_.names[contest_->variant()] + ": " +
-                                          std::to_string(std::llround(hashrate)) + " H/s, " +
-                                          std::to_string(watts) + " W"});
-    contest_->record(hashrate, watts);
-    device_.choose_variant(dataset_->handle(), contest_->variant());
+    channel_.send(Log{ADIT_LOG_DEBUG, variant_name() + ": " + std::to_string(std::llround(hashrate)) +
+                                          " H/s, " + std::to_string(watts) + " W"});
+    trials_->record(hashrate, watts);
+    device_.choose_variant(dataset_->handle(), trials_->variant());
     trial_ = {};
-    if (contest_->is_over()) {
-        remember(contest_->variant());
-        channel_.send(Log{ADIT_LOG_INFO, "tuned: " + variants_.names[contest_->variant()]});
-        announce();
+    if (trials_->is_over()) {
+        save(trials_->variant());
+        channel_.send(Log{ADIT_LOG_INFO, "tuned: " + variant_name()});
+        channel_.send(Tuning{variant_name()});
     }
-}
-
-// A file that is lost or torn names no variant, and costs only another contest.
-void Tuner::remember(std::uint32_t variant) const {
-    std::error_code ignored;
-    std::filesystem::create_directories(file_.parent_path(), ignored);
-    std::ofstream(file_) << variants_.names[variant] << '\n';
-}
-
-void Tuner::announce() const {
-    channel_.send(Tuning{contest_->is_over() ? variants_.names[contest_->variant()] : ""});
 }
 
 }  // namespace adit::worker

@@ -2,10 +2,10 @@
 
 namespace adit::worker {
 
-/// The only argument of a process that the supervisor starts.
+/// The supervisor starts a worker by running its own program with only this argument.
 inline constexpr const char* worker_argument = "--worker";
 
-/// The whole life of such a process.
+/// Is a worker's main(). It answers one Survey, or opens one device and runs it until the channel closes.
 [[noreturn]] void worker_main();
 
 }  // namespace adit::worker

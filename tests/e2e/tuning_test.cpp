@@ -40,6 +40,16 @@ TEST(Tuning, PicksTheFastestRightVariantWhileItMinesAndRemembersIt) {
     EXPECT_HAS(changed.err, "tuned: plain");
 }
 
+TEST(Tuning, TakesNoVariantFromAFileThatHoldsOnlyAName) {
+    const ScratchFolder cache;
+    const Command bench = with_variants("slow plain", cache, {"bench", "--seconds", "0.1"});
+    EXPECT_HAS(run(bench).err, "tuned: plain");
+    for (const auto& file : std::filesystem::directory_iterator(cache.path() / "adit/tuning")) {
+        cache.write(file.path(), "slow\n");
+    }
+    EXPECT_HAS(run(bench).err, "tuned: plain");
+}
+
 TEST(Tuning, AVariantThatCrashesCostsOneRestart) {
     for (const char* variants : {"plain crashing", "plain crashing_later"}) {
         const ScratchFolder cache;
@@ -55,7 +65,7 @@ TEST(Tuning, AVariantThatCrashesCostsOneRestart) {
     }
 }
 
-TEST(Tuning, IsHeldAgainAfterAStopInTheMiddle) {
+TEST(Tuning, IsRepeatedAfterAStopInTheMiddle) {
     const ScratchFolder cache;
     const ScriptedPool pool({.hashes_per_share = 16});
     const Process miner(

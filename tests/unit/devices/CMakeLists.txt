@@ -1,1 +1,1 @@
-adit_add_test(devices LIBRARIES adit_devices adit_test_support)
+adit_add_test(devices LIBRARIES adit_devices)

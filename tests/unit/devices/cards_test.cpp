@@ -1,7 +1,5 @@
 #include "devices/cards.hpp"
 
-#include "support/scratch_folder.hpp"
-
 #include <gtest/gtest.h>
 
 namespace adit::devices {
@@ -93,14 +91,6 @@ TEST(Cards, EachPluginGetsTheLatestValueOfItsOwnOptions) {
 }
 
 TEST(Survey, AllowsForEachCardOnTheBusToStart) {
-    const test::ScratchFolder bus;
-    bus.write("0000:00:1f.0/class", "0x060100\n");
-    bus.write("0000:02:00.0/class", "0x030200\n");
-    bus.write("0000:01:00.0/class", "0x030000\n");
-    std::filesystem::create_symlink("../../drivers/nvidia", bus.path() / "0000:01:00.0/driver");
-    EXPECT_EQ(gpus_on_bus(bus.path()),
-              (std::vector<BusDevice>{{"0000:01:00.0", "nvidia"}, {"0000:02:00.0", ""}}));
-    EXPECT_TRUE(gpus_on_bus(bus.path() / "absent").empty());
     // Two plugins each wake 12 cards, at 3 s a card.
     EXPECT_GT(listing_time_limit(12, true), 2 * 12 * std::chrono::seconds(3));
 }

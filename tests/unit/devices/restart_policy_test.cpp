@@ -1,4 +1,4 @@
-#include "devices/restart_policy.hpp"
+#include "devices/card_worker.hpp"
 
 #include <gtest/gtest.h>
 

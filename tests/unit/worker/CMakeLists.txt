@@ -1,1 +1,1 @@
-adit_add_test(worker SOURCES worker_test.cpp LIBRARIES adit_worker)
+adit_add_test(worker LIBRARIES adit_worker)

@@ -1,12 +1,14 @@
 #include "worker/batch_sizer.hpp"
 #include "worker/channel.hpp"
 #include "worker/command_queue.hpp"
-#include "worker/contest.hpp"
+#include "worker/plugin_library.hpp"
+#include "worker/tuner.hpp"
 
 #include <gtest/gtest.h>
 
 #include <sys/mman.h>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 namespace adit::worker {
@@ -37,7 +39,7 @@ TEST(Channel, NeverMakesTheSupervisorWait) {
     EXPECT_EQ(std::get<Idle>(worker.receive<Command>().value()).generation, 0U);
 }
 
-TEST(Channel, DeliversTheLastWordsOfAWorkerThatLeftCommandsUnread) {
+TEST(Channel, DeliversTheLastReportOfAWorkerThatLeftCommandsUnread) {
     auto [supervisor, worker] = Channel::make_pair();
     supervisor.try_send(Idle{1});
     Channel(std::move(worker)).send(Failure{ADIT_DEVICE_LOST, "fell off the bus"});
@@ -47,7 +49,7 @@ TEST(Channel, DeliversTheLastWordsOfAWorkerThatLeftCommandsUnread) {
 }
 
 TEST(Packet, KeepsAMessageWholeAndRefusesEveryTruncation) {
-    const Packet packet =
+    const os::Packet packet =
         encode(Report{PluginInfo{"cpu", "1", {"ethash"}, {}, {{.name = "simd", .choices = {"", "a"}}}}});
     EXPECT_EQ(std::get<PluginInfo>(decode<Report>(packet)).options.at(0).choices.at(1), "a");
     for (std::size_t size = 0; size < packet.bytes.size(); ++size) {
@@ -92,7 +94,8 @@ TEST(BatchSizer, LeavesRoomForTheHitsOfAnEasyTarget) {
     EXPECT_EQ(sizer.batch_nonces(UINT64_MAX >> 12), 200'000U);
 }
 
-/// Of a device that does 100 million hashes a second, and whose shortest batch is 400,000 of them.
+/// Returns the sizer of a device that does 100 million hashes a second, and whose shortest batch is 400,000
+/// of them.
 BatchSizer sizer_with_longest(std::uint32_t microseconds) {
     BatchSizer sizer({.queue_depth = 2,
                       .batch_unit = 1000,
@@ -118,46 +121,69 @@ TEST(BatchSizer, BoundsALongBatchByTimeBySharesAndByRoomForHits) {
     EXPECT_NEAR(nonces(100'000, UINT64_MAX / 20'000, 1), 64 * 20'000, 1000);
 }
 
-struct Entrant {
+struct Candidate {
     double hashrate;
     double watts;
 };
 
-/// The winner, and how many trials it took.
-std::pair<std::uint32_t, int> hold_contest(const std::vector<Entrant>& entrants) {
-    std::vector<std::uint32_t> numbers(entrants.size());
+/// Returns the best variant, and how many trials it took.
+std::pair<std::uint32_t, int> run_trials(const std::vector<Candidate>& candidates) {
+    std::vector<std::uint32_t> numbers(candidates.size());
     std::iota(numbers.begin(), numbers.end(), 0);
-    Contest contest(numbers);
+    VariantTrials plan(numbers);
     int trials = 0;
-    for (; !contest.is_over(); ++trials) {
-        const Entrant& entrant = entrants.at(contest.variant());
-        contest.record(entrant.hashrate, entrant.watts);
+    for (; !plan.is_over(); ++trials) {
+        const Candidate& candidate = candidates.at(plan.variant());
+        plan.record(candidate.hashrate, candidate.watts);
     }
-    return {contest.variant(), trials};
+    return {plan.variant(), trials};
 }
 
-TEST(Contest, GoesToTheFastestAndHoldsAFinalOnlyWhenItIsClose) {
-    EXPECT_EQ(hold_contest({{100, 1}}), std::pair(0U, 0));
-    EXPECT_EQ(hold_contest({{100, 1}, {110, 9}, {50, 1}}), std::pair(1U, 6));
-    EXPECT_EQ(hold_contest({{100, 1}, {50, 1}, {100.5, 9}}), std::pair(2U, 8));
+TEST(VariantTrials, ChooseTheFastestAndRunLongTrialsOnlyWhenItIsClose) {
+    EXPECT_EQ(run_trials({{100, 1}}), std::pair(0U, 0));
+    EXPECT_EQ(run_trials({{100, 1}, {110, 9}, {50, 1}}), std::pair(1U, 6));
+    EXPECT_EQ(run_trials({{100, 1}, {50, 1}, {100.5, 9}}), std::pair(2U, 8));
 }
 
-TEST(Contest, IsNotDecidedByOneStall) {
-    Contest contest({0, 1});
+TEST(VariantTrials, AreNotDecidedByOneStall) {
+    VariantTrials plan({0, 1});
     for (const double hashrate : {100, 10, 100, 110}) {
-        contest.record(hashrate, NAN);
+        plan.record(hashrate, NAN);
     }
-    EXPECT_TRUE(contest.is_over());
-    EXPECT_EQ(contest.variant(), 1U);
+    EXPECT_TRUE(plan.is_over());
+    EXPECT_EQ(plan.variant(), 1U);
 }
 
-TEST(Contest, GoesToTheLeastPowerAmongEqualSpeeds) {
-    EXPECT_EQ(hold_contest({{100, 300}, {99.95, 280}, {99.5, 200}}).first, 1U);
+TEST(VariantTrials, ChooseTheLeastPowerAmongEqualSpeeds) {
+    EXPECT_EQ(run_trials({{100, 300}, {99.95, 280}, {99.5, 200}}).first, 1U);
 }
 
-TEST(Contest, GoesToTheFirstOfEquals) {
-    EXPECT_EQ(hold_contest({{99.95, 650}, {100, 643}}).first, 0U);
-    EXPECT_EQ(hold_contest({{99.5, NAN}, {99.95, NAN}, {100, NAN}}).first, 1U);
+TEST(VariantTrials, ChooseTheFirstOfEquals) {
+    EXPECT_EQ(run_trials({{99.95, 650}, {100, 643}}).first, 0U);
+    EXPECT_EQ(run_trials({{99.5, NAN}, {99.95, NAN}, {100, NAN}}).first, 1U);
+}
+
+/// Returns why a complete table of this minor is refused, or an empty text.
+std::string refusal_of_minor(std::uint16_t minor) {
+    adit_plugin table{};
+    // Every pointer is set, and only the name is followed.
+    std::memset(&table, 1, sizeof table);
+    table.abi_major = ADIT_ABI_MAJOR;
+    table.abi_minor = minor;
+    table.name = "made-up";
+    try {
+        checked_table(&table);
+        return {};
+    } catch (const sdk::Error& refusal) {
+        return refusal.what();
+    }
+}
+
+TEST(PluginLibrary, TakesAbiOnePointTwoAndLaterMinors) {
+    EXPECT_EQ(refusal_of_minor(0), "it was built for plugin ABI 1.0, and this Adit needs ABI 1.2 or later");
+    EXPECT_EQ(refusal_of_minor(1), "it was built for plugin ABI 1.1, and this Adit needs ABI 1.2 or later");
+    EXPECT_EQ(refusal_of_minor(2), "");
+    EXPECT_EQ(refusal_of_minor(9), "");
 }
 
 }  // namespace

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace adit::os {
+
+struct BusDevice {
+    std::string address;  ///< Such as 0000:03:00.0.
+    std::string driver;   ///< Empty if no driver has taken the device.
+
+    bool operator==(const BusDevice&) const = default;
+};
+
+/// Lists the graphics cards and accelerators on the PCI bus by address, without starting their drivers.
+/// Tests pass a folder of their own.
+std::vector<BusDevice> gpus_on_bus(const std::filesystem::path& pci_devices = "/sys/bus/pci/devices");
+
+}  // namespace adit::os

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+namespace adit::os {
+
+/// How the name of a shared library ends, such as ".so".
+extern const char* const shared_library_extension;
+
+/// Loads a library for the rest of the process's life, and returns the address of one of its symbols, or
+/// null if it has no such symbol. Throws std::runtime_error with the loader's reason if it does not load.
+void* load_symbol(const std::filesystem::path& library, const char* symbol);
+
+}  // namespace adit::os
