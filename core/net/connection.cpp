@@ -13,6 +13,7 @@ namespace {
 class OwningChannel final : public Channel {
 public:
     explicit OwningChannel(std::shared_ptr<Connection> connection) : connection_{std::move(connection)} {}
+    // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer cannot fail.
     ~OwningChannel() override { connection_->close(); }
 
     void send(std::string_view bytes) override { connection_->send(bytes); }

@@ -216,6 +216,7 @@ public:
           accept_timer_{loop},
           rest_timer_{loop} {}
 
+    // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer cannot fail.
     ~Impl() {
         for (const auto& client : clients_) {
             client->close();
