@@ -15,30 +15,35 @@ namespace adit::algorithms {
 
 /// Advances up to attempts_at_once hashes together, so that the items of each round are computed in one go.
 template <class Chain, class Start>
-void run_side_by_side(const LightDataset& dataset, std::span<const Attempt> attempts,
-                      std::span<HashResult> results, Start start) noexcept {
+std::vector<HashResult> run_chains(const LightDataset& dataset, std::span<const Attempt> attempts,
+                                   Start start) {
     constexpr std::uint32_t width = Chain::items_per_read;
     const std::uint32_t reads = 2 * dataset.pages / width;
     std::array<Chain, attempts_at_once> chains;
     std::array<std::uint32_t, attempts_at_once * width> indices;
     std::array<Hash512, attempts_at_once * width> items;
 
-    for (std::size_t i = 0; i < attempts.size(); ++i) {
-        start(chains[i], attempts[i]);
-    }
-    for (std::uint32_t round = 0; round < rounds_per_hash; ++round) {
-        for (std::size_t i = 0; i < attempts.size(); ++i) {
-            std::iota(indices.begin() + i * width, indices.begin() + (i + 1) * width,
-                      chains[i].next_read(round, reads) * width);
+    std::vector<HashResult> results(attempts.size());
+    for (std::size_t first = 0; first < attempts.size(); first += attempts_at_once) {
+        const std::size_t count = std::min(attempts_at_once, attempts.size() - first);
+        for (std::size_t i = 0; i < count; ++i) {
+            start(chains[i], attempts[first + i]);
         }
-        dataset_items(dataset, std::span(indices).first(attempts.size() * width), items);
-        for (std::size_t i = 0; i < attempts.size(); ++i) {
-            chains[i].take_round(round, &items[i * width]);
+        for (std::uint32_t round = 0; round < rounds_per_hash; ++round) {
+            for (std::size_t i = 0; i < count; ++i) {
+                std::iota(indices.begin() + i * width, indices.begin() + (i + 1) * width,
+                          chains[i].next_read(round, reads) * width);
+            }
+            dataset_items(dataset, std::span(indices).first(count * width), items);
+            for (std::size_t i = 0; i < count; ++i) {
+                chains[i].take_round(round, &items[i * width]);
+            }
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            results[first + i] = chains[i].finish();
         }
     }
-    for (std::size_t i = 0; i < attempts.size(); ++i) {
-        results[i] = chains[i].finish();
-    }
+    return results;
 }
 
 /// Computes all hinted items in one go, and then runs the hash, recomputing any read that the hint got wrong.
@@ -68,19 +73,6 @@ HashResult follow_hint(const LightDataset& dataset, const Attempt& attempt, Read
         chain.take_round(round, &items[round * width]);
     }
     return chain.finish();
-}
-
-/// Hashes any number of attempts.
-template <class Chain, class Start>
-std::vector<HashResult> run_chains(const LightDataset& dataset, std::span<const Attempt> attempts,
-                                   Start start) {
-    std::vector<HashResult> results(attempts.size());
-    for (std::size_t first = 0; first < attempts.size(); first += attempts_at_once) {
-        const std::size_t count = std::min(attempts_at_once, attempts.size() - first);
-        run_side_by_side<Chain>(dataset, attempts.subspan(first, count),
-                                std::span(results).subspan(first, count), start);
-    }
-    return results;
 }
 
 }  // namespace adit::algorithms

@@ -1,7 +1,8 @@
 // The conformance suite. It asks only for what plugin.h demands and what the plugin claims.
 #pragma once
 
-#include <chrono>
+#include "algorithms/hash_function.hpp"
+
 #include <functional>
 #include <vector>
 
@@ -17,9 +18,8 @@ struct Case {
 
 using Cases = std::vector<Case>;
 
-/// A case waits this long before it cancels a batch, so that the batch has begun.
-inline constexpr std::chrono::milliseconds time_to_start(30);
-
+/// The general case cancel.during, which each hash function also gets. A null function means the default.
+void cancels_pending_batches(const algorithms::HashFunction* function, Session& session);
 inline constexpr const char* cancel_rule =
     "cancel() ends every pending batch of a lower generation, from any thread.";
 

@@ -90,12 +90,6 @@ void reaches_past_8_gib(Session& session) {
         {.pages = algorithms::dataset_pages({.number = 897})}, std::chrono::seconds(5)));
 }
 
-Dataset& begin(Session& session, const Shape& shape) {
-    Dataset& dataset = session.begin(shape);
-    session.compare_status(ADIT_OK, "begin", dataset.status);
-    return dataset;
-}
-
 void advance(Session& session, const Dataset& dataset) {
     session.expect_status(ADIT_OK, "advance",
                           session.extension<adit_ahead_extension>(ADIT_EXTENSION_AHEAD).advance,
@@ -104,7 +98,7 @@ void advance(Session& session, const Dataset& dataset) {
 
 void builds_between_batches(Session& session) {
     const Dataset& current = session.build();
-    Dataset& next = begin(session, {.light_cache_items = 4099, .pages = 20011, .parents = 64, .seed = {1}});
+    Dataset& next = session.begin({.light_cache_items = 4099, .pages = 20011, .parents = 64, .seed = {1}});
     for (std::uint64_t nonce = 0; !next.is_built(); nonce += 20) {
         const adit_batch batch = batch_of(current, nonce, 20);
         session.submit(batch);
@@ -118,7 +112,7 @@ void builds_between_batches(Session& session) {
 void releases_an_unfinished_dataset(Session& session) {
     const Dataset& current = session.build();
     const Shape slow_to_build{.pages = 1U << 20, .parents = 512};
-    const Dataset& next = begin(session, slow_to_build);
+    const Dataset& next = session.begin(slow_to_build);
     const adit_batch batch = batch_of(current, 0, 100);
     session.submit(batch);
     advance(session, next);
@@ -132,8 +126,7 @@ void leaves_half_free(Session& session) {
     if (pages > INT32_MAX) {
         throw Skipped{"the largest dataset leaves half of this device free"};
     }
-    session.compare_status(ADIT_OUT_OF_MEMORY, "begin",
-                           session.begin({.pages = static_cast<std::uint32_t>(pages)}).status);
+    session.begin({.pages = static_cast<std::uint32_t>(pages)}, ADIT_OUT_OF_MEMORY);
     session.expect_device_works();
 }
 

@@ -128,9 +128,11 @@ Dataset& Device::prepare(const Shape& shape, BuildRule rule) {
     return start(plan(shape, std::move(rule)), "prepare", plugin.prepare);
 }
 
-Dataset& Device::begin(const Shape& shape) {
+Dataset& Device::begin(const Shape& shape, adit_status wanted) {
     const auto& ahead = extension<adit_ahead_extension>(ADIT_EXTENSION_AHEAD);
-    return start(plan(shape), "begin", ahead.begin);
+    Dataset& dataset = start(plan(shape), "begin", ahead.begin);
+    compare_status(wanted, "begin", dataset.status);
+    return dataset;
 }
 
 bool Device::wait_until_built(Dataset& dataset) {

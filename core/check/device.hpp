@@ -102,8 +102,8 @@ public:
     Dataset& plan(Shape shape, BuildRule rule = {});
     /// Calls prepare(), and returns whatever its status is.
     Dataset& prepare(const Shape& shape, BuildRule rule = {});
-    /// Calls begin() of the extension for building ahead, and returns whatever its status is.
-    Dataset& begin(const Shape& shape);
+    /// Calls begin() of the extension for building ahead, and demands this status.
+    Dataset& begin(const Shape& shape, adit_status wanted = ADIT_OK);
     /// Waits for the build to end. Returns false if its rule refused it first.
     bool wait_until_built(Dataset& dataset);
     /// Prepares a dataset and waits until it is whole.

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <set>
-#include <thread>
 
 namespace adit::check {
 namespace {
@@ -97,15 +96,6 @@ void finds_the_hits(const HashFunction* function, Session& session) {
     session.expect_search(dataset, batch_of(dataset, UINT64_MAX - 2999, 3000, every_hash / 50));
 }
 
-void cancels(const HashFunction* function, Session& session) {
-    const Dataset& dataset = session.build({.function = function});
-    const adit_batch batch = session.endless_batch(dataset, 0);
-    session.submit(batch);
-    std::this_thread::sleep_for(time_to_start);
-    session.cancel(1);
-    expect_cut_short(dataset, batch, session.collect());
-}
-
 void runs_beside_the_first(const HashFunction* function, Session& session) {
     const Dataset& own = session.build({.function = function});
     const Dataset& other = session.build({.function = algorithms::hash_functions().front()});
@@ -151,7 +141,7 @@ Cases hash_function_cases() {
         if (function != first) {
             add("{}.sizes", "Every read is whole, whatever the number of pages.", reads_any_size);
             add("{}.hits", "A batch of any count and nonce gives exactly its hits.", finds_the_hits);
-            add("{}.cancel", cancel_rule, cancels);
+            add("{}.cancel", cancel_rule, cancels_pending_batches);
             add("{}.beside_" + std::string(first->name()),
                 "Datasets of different algorithms may exist at once.", runs_beside_the_first);
         }

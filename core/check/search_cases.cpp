@@ -98,22 +98,6 @@ void cancels_a_later_batch(Session& session) {
     expect_search_in(5, session, dataset);
 }
 
-void cancels_pending_batches(Session& session) {
-    const Dataset& dataset = session.build();
-    const std::uint32_t depth = session.limits.queue_depth;
-    for (std::uint32_t generation = 0; generation < depth; ++generation) {
-        session.submit(session.endless_batch(dataset, generation));
-    }
-    const std::jthread canceller([&] {
-        std::this_thread::sleep_for(time_to_start);
-        session.plugin.cancel(session.device, depth);
-    });
-    for (std::uint32_t generation = 0; generation < depth; ++generation) {
-        expect_cut_short(dataset, session.endless_batch(dataset, generation), session.collect());
-    }
-    expect_search_in(depth, session, dataset);
-}
-
 void spares_its_own_generation(Session& session) {
     const Dataset& dataset = session.build();
     adit_batch batch = batch_of(dataset, 0, 5000, every_hash / 100);
@@ -169,6 +153,22 @@ void has_equal_variants(Session& session) {
 
 }  // namespace
 
+void cancels_pending_batches(const algorithms::HashFunction* function, Session& session) {
+    const Dataset& dataset = session.build({.function = function});
+    const std::uint32_t depth = session.limits.queue_depth;
+    for (std::uint32_t generation = 0; generation < depth; ++generation) {
+        session.submit(session.endless_batch(dataset, generation));
+    }
+    const std::jthread canceller([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));  // This lets the first batch begin.
+        session.plugin.cancel(session.device, depth);
+    });
+    for (std::uint32_t generation = 0; generation < depth; ++generation) {
+        expect_cut_short(dataset, session.endless_batch(dataset, generation), session.collect());
+    }
+    expect_search_in(depth, session, dataset);
+}
+
 Cases search_cases() {
     return {{"search.hits", "The hits of a batch are exactly its nonces that meet the boundary.",
              finds_exactly_the_hits},
@@ -188,7 +188,7 @@ Cases search_cases() {
 Cases cancel_cases() {
     return {{"cancel.before", "cancel() also ends batches of a lower generation that are submitted later.",
              cancels_a_later_batch},
-            {"cancel.during", cancel_rule, cancels_pending_batches},
+            {"cancel.during", cancel_rule, std::bind_front(cancels_pending_batches, nullptr)},
             {"cancel.own_generation", "cancel() ends only batches of a lower generation.",
              spares_its_own_generation},
             {"cancel.lower_generation", "A generation lower than an earlier cancel()'s changes nothing.",

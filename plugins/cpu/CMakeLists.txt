@@ -1,4 +1,4 @@
-adit_add_plugin(cpu dataset.cpp device.cpp huge_memory.cpp kernel.cpp machine.cpp plugin.cpp probe.cpp thread_pool.cpp)
+adit_add_plugin(cpu dataset.cpp kernel.cpp machine.cpp plugin.cpp probe.cpp thread_pool.cpp)
 target_link_libraries(adit-cpu PRIVATE adit_algorithms Threads::Threads)
 
 # Unoptimised, the kernels are not inlined into the functions that choose their instruction set.

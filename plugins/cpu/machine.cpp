@@ -1,8 +1,10 @@
 #include "machine.hpp"
 
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+#include <adit/plugin.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -39,8 +41,9 @@ std::vector<fs::path> control_groups() {
     return groups;
 }
 
-std::uint64_t room_in_control_groups() {
-    std::uint64_t room = UINT64_MAX;
+/// Returns the bytes that can be taken without swapping, and without passing a control group's limit.
+std::uint64_t available_memory() {
+    std::uint64_t room = number("/proc/meminfo", "MemAvailable") * 1024;
     for (const fs::path& group : control_groups()) {
         if (const std::uint64_t limit = number(group / "memory.max"); limit > 0) {
             const std::uint64_t reclaimable =
@@ -50,6 +53,24 @@ std::uint64_t room_in_control_groups() {
         }
     }
     return room;
+}
+
+constexpr std::uint64_t mib = 1 << 20;
+constexpr std::size_t huge_page_bytes = 2 * mib;
+
+void* map_if_free(std::uint64_t bytes, std::uint64_t untouched_bytes) {
+    const std::uint64_t available = available_memory();
+    const std::uint64_t free = available - std::min(available, untouched_bytes);
+    const std::string sizes = "needs " + std::to_string(bytes / mib) + " MiB of memory, and " +
+                              std::to_string(free / mib) + " MiB is free";
+    if (bytes > free) {
+        throw sdk::Error(ADIT_OUT_OF_MEMORY, sizes);
+    }
+    void* const mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) {
+        throw sdk::Error(ADIT_OUT_OF_MEMORY, sizes + ", but the system refused it: check ulimit -v");
+    }
+    return mapping;
 }
 
 }  // namespace
@@ -92,8 +113,17 @@ std::uint64_t total_memory() {
     return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
 }
 
-std::uint64_t available_memory() {
-    return std::min(number("/proc/meminfo", "MemAvailable") * 1024, room_in_control_groups());
+HugePageMemory::HugePageMemory(std::uint64_t bytes, std::uint64_t untouched_bytes)
+    : mapped_bytes_(std::min(bytes, UINT64_MAX - huge_page_bytes) + huge_page_bytes),
+      mapping_(map_if_free(mapped_bytes_, untouched_bytes)),
+      start_(mapping_) {
+    std::size_t space = mapped_bytes_;
+    std::align(huge_page_bytes, bytes, start_, space);
+    madvise(start_, bytes, MADV_HUGEPAGE);  // If this fails, small pages work too, only slower.
+}
+
+HugePageMemory::~HugePageMemory() {
+    munmap(mapping_, mapped_bytes_);
 }
 
 }  // namespace adit::cpu

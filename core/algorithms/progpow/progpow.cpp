@@ -22,6 +22,14 @@ ProgPowWords permuted(std::string_view tag, const Message& message) noexcept {
     return words;
 }
 
+/// Returns the function that starts a chain. It owns the table that the chain reads.
+auto starter(const ProgPow& function, const LightDataset& dataset) {
+    return [&parameters = function.parameters(), table = function.table_of(dataset)](ProgPowChain& chain,
+                                                                                     const Attempt& one) {
+        chain.start(parameters, progpow_program(parameters, one.height), table.data(), one.header, one.nonce);
+    };
+}
+
 }  // namespace
 
 ProgPowWords progpow_opening(std::string_view tag, const Hash256& header, std::uint64_t nonce) noexcept {
@@ -50,19 +58,11 @@ ProgPow::ProgPow(const ProgPowParameters& parameters) : parameters_(parameters) 
 
 std::vector<HashResult> ProgPow::hash_many(const LightDataset& dataset,
                                            std::span<const Attempt> attempts) const {
-    const std::vector<Hash512> table = table_of(dataset);
-    return run_chains<ProgPowChain>(dataset, attempts, [&](ProgPowChain& chain, const Attempt& one) {
-        chain.start(parameters_, progpow_program(parameters_, one.height), table.data(), one.header,
-                    one.nonce);
-    });
+    return run_chains<ProgPowChain>(dataset, attempts, starter(*this, dataset));
 }
 
 HashResult ProgPow::hash_with_hint(const LightDataset& dataset, const Attempt& attempt, Reads& hint) const {
-    const std::vector<Hash512> table = table_of(dataset);
-    return follow_hint<ProgPowChain>(dataset, attempt, hint, [&](ProgPowChain& chain, const Attempt& one) {
-        chain.start(parameters_, progpow_program(parameters_, one.height), table.data(), one.header,
-                    one.nonce);
-    });
+    return follow_hint<ProgPowChain>(dataset, attempt, hint, starter(*this, dataset));
 }
 
 Hash256 ProgPow::final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const {
