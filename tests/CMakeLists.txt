@@ -29,6 +29,7 @@ function(adit_add_test name)
 endfunction()
 
 foreach(folder support fixtures unit/base unit/os unit/algorithms unit/net unit/pools unit/rig_file unit/worker
-        unit/devices unit/mining simulation conformance sdk plugins e2e pools monitor output packaging fuzz benchmarks)
+        unit/devices unit/mining simulation conformance variant sdk plugins e2e pools monitor output packaging fuzz
+        benchmarks)
     add_subdirectory(${folder})
 endforeach()

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "check/runner.hpp"
 #include "devices/cards.hpp"
-#include "devices/folders.hpp"
+#include "devices/plugin_files.hpp"
 #include "devices/rule_check.hpp"
 
 #include <algorithm>

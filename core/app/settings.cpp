@@ -3,7 +3,7 @@
 #include "base/format.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "devices/folders.hpp"
+#include "devices/plugin_files.hpp"
 #include "os/paths.hpp"
 #include "rig_file/rig_file.hpp"
 

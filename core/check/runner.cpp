@@ -4,7 +4,6 @@
 #include "os/paths.hpp"
 #include "os/process.hpp"
 #include "worker/plugin_library.hpp"
-#include "worker/survey.hpp"
 
 #include <adit/plugin.hpp>
 #include <boost/interprocess/anonymous_shared_memory.hpp>

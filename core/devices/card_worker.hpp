@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/back_off.hpp"
+#include "base/pacing.hpp"
 #include "devices/host.hpp"
 
 #include <map>

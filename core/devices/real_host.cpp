@@ -2,7 +2,7 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "devices/folders.hpp"
+#include "devices/plugin_files.hpp"
 #include "devices/worker_process.hpp"
 #include "worker/command_queue.hpp"
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/back_off.hpp"
-#include "base/rate_limit.hpp"
+#include "base/pacing.hpp"
 #include "mining/host_dataset.hpp"
 
 namespace adit::mining {

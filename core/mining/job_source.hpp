@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/back_off.hpp"
+#include "base/pacing.hpp"
 #include "mining/dataset_store.hpp"
 #include "mining/status.hpp"
 #include "pools/pool_client.hpp"

@@ -16,7 +16,7 @@ Background::Background(EventLoop& loop, std::size_t threads) : impl_(std::make_s
 
 Background::~Background() = default;
 
-void Background::run(std::function<Sequel()> task) {
+void Background::run(std::function<Continuation()> task) {
     boost::asio::post(impl_->pool,
                       [&loop = impl_->loop, owner = std::weak_ptr(impl_), task = std::move(task)] {
                           loop.post([owner, continuation = task()] {

@@ -9,13 +9,13 @@ namespace adit::net {
 class Background {
 public:
     /// What a task returns, to be run on the loop's thread.
-    using Sequel = std::function<void()>;
+    using Continuation = std::function<void()>;
 
     Background(EventLoop& loop, std::size_t threads);
     ~Background();
 
     /// Runs the task on one of the threads. It must not throw.
-    void run(std::function<Sequel()> task);
+    void run(std::function<Continuation()> task);
 
 private:
     struct Impl;

@@ -10,7 +10,7 @@
 // share, and it must accept that.
 #pragma once
 
-#include "base/back_off.hpp"
+#include "base/pacing.hpp"
 #include "pools/pool_client.hpp"
 #include "pools/pool_link.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "algorithms/algorithm.hpp"
 #include "base/log.hpp"
-#include "base/rate_limit.hpp"
+#include "base/pacing.hpp"
 #include "net/channel.hpp"
 #include "pools/job.hpp"
 #include "pools/pool_settings.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/rate_limit.hpp"
+#include "base/pacing.hpp"
 #include "pools/dialect_search.hpp"
 #include "pools/pool_connection.hpp"
 #include "pools/pool_memory.hpp"

@@ -1,8 +1,6 @@
 // Pool addresses in ethminer's syntax: scheme://user[.worker][:password]@host:port[/path]
 #pragma once
 
-#include "net/host.hpp"
-
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -52,8 +50,6 @@ std::optional<std::string> parse_host(std::string_view text);
 
 /// Returns user.worker, or the user alone.
 std::string user_and_worker(const PoolUrl& url);
-
-using net::authority;
 
 /// Returns scheme://host:port, which is safe to log.
 std::string display_name(const PoolUrl& url);

@@ -1,2 +1,2 @@
-adit_add_folder(USES base os algorithms pools)
+adit_add_folder(USES base os algorithms net pools)
 target_link_libraries(adit_rig_file PRIVATE yaml-cpp Boost::headers)

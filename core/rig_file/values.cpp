@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "net/host.hpp"
 #include "rig_file/nearest.hpp"
 
 #include <fmt/core.h>
@@ -303,7 +304,7 @@ ValueType<net::Socks5Proxy> proxy() {
     const auto show = [](const net::Socks5Proxy& value) {
         const bool has_login = !value.user.empty() || !value.password.empty();
         return text_node("socks5://" + (has_login ? value.user + ":" + mask + "@" : "") +
-                         pools::authority(value.host, value.port));
+                         net::authority(value.host, value.port));
     };
     return {read, show};
 }
@@ -328,7 +329,7 @@ ValueType<Endpoint> endpoint() {
             field.fail(error.what());
         }
     };
-    return {read, [](const Endpoint& value) { return text_node(pools::authority(value.host, value.port)); }};
+    return {read, [](const Endpoint& value) { return text_node(net::authority(value.host, value.port)); }};
 }
 
 ValueType<Hash256> fingerprint() {

@@ -1,6 +1,6 @@
 # What the portable build adds to the program, and the licences of the libraries that it links in.
 
-target_compile_options(adit_supervisor PRIVATE -include ${CMAKE_CURRENT_LIST_DIR}/old_glibc.hpp)
+target_compile_options(adit_os PRIVATE -include ${CMAKE_CURRENT_LIST_DIR}/old_glibc.hpp)
 target_link_libraries(adit PRIVATE adit_no_openssl_config)
 target_compile_options(adit_check PRIVATE -U_FORTIFY_SOURCE)  # It needs the optimiser, which is off there.
 

@@ -1,4 +1,4 @@
-// What the supervisor uses of a glibc newer than 2.27. The portable build includes this ahead of its files.
+// What core/os uses of a glibc newer than 2.27. The portable build includes this ahead of its files.
 #pragma once
 
 #include <spawn.h>

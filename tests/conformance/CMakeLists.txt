@@ -40,5 +40,3 @@ target_compile_definitions(adit_conformance INTERFACE ADIT_PLUGIN_SUBDIR="${ADIT
 
 adit_add_test(conformance LABEL conformance SOURCES shipped_plugins_test.cpp
     LIBRARIES adit_conformance adit_test_vectors)
-
-add_subdirectory(../variant variant)

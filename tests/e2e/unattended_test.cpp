@@ -202,8 +202,10 @@ TEST(NeverIdle, ARestartReadsTheLightCacheFromDiskUnlessItIsDamaged) {
                         std::error_code not_yet;
                         for (const auto& entry :
                              std::filesystem::directory_iterator(cache.path() / "adit/light", not_yet)) {
-                            file =
-                                entry.path().string().ends_with(std::string(64, '0')) ? entry.path() : file;
+                            const bool is_epoch_0 =
+                                !entry.path().filename().string().starts_with("partial") &&
+                                entry.file_size(not_yet) / 1024 == 16'776'896 / 1024;
+                            file = is_epoch_0 ? entry.path() : file;
                         }
                         return !file.empty();
                     }));

@@ -1,6 +1,7 @@
 #include "support/certificate.hpp"
 
 #include "base/hash.hpp"
+#include "net/host.hpp"
 
 #include <openssl/ec.h>
 #include <openssl/pem.h>

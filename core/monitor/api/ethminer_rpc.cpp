@@ -5,8 +5,8 @@
 #include "monitor/api/json_values.hpp"
 #include "monitor/status_text.hpp"
 #include "monitor/status_values.hpp"
+#include "net/host.hpp"
 #include "os/host_name.hpp"
-#include "pools/url.hpp"
 
 #include <fmt/core.h>
 #include <boost/json/parse.hpp>
@@ -63,7 +63,7 @@ json::array stat1(const mining::RigStatus& rig) {
         "0;0;0",
         joined(std::vector<std::string>(rates.size(), "off"), ";"),
         joined(sensors, ";"),
-        json_text(pool != nullptr ? pools::authority(pool->host, pool->port) : ""),
+        json_text(pool != nullptr ? net::authority(pool->host, pool->port) : ""),
         fmt::format("{};{};0;0", total.wrong_results, group.pool_switches)};
 }
 

@@ -6,8 +6,8 @@
 #include "monitor/api/access.hpp"
 #include "monitor/api/replies.hpp"
 #include "monitor/dashboard_files.hpp"
+#include "net/host.hpp"
 #include "os/host_name.hpp"
-#include "pools/url.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
@@ -170,8 +170,7 @@ struct ApiServer::Impl {
 ApiServer::ApiServer(net::EventLoop& loop, const rig_file::Api& settings, mining::RigControl& rig)
     : impl_(std::make_unique<Impl>(loop, settings, rig)) {
     impl_->schedule_sample();
-    log::info("the dashboard and API are at http://{}/ ({}, {})",
-              pools::authority(settings.bind->host, port()),
+    log::info("the dashboard and API are at http://{}/ ({}, {})", net::authority(settings.bind->host, port()),
               impl_->server.is_loopback() ? "for this machine only" : "open to the network",
               settings.token.empty() ? "read-only" : "commands need the token");
 }

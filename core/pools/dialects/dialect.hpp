@@ -4,7 +4,7 @@
 
 #include "algorithms/algorithm.hpp"
 #include "base/clock.hpp"
-#include "base/rate_limit.hpp"
+#include "base/pacing.hpp"
 #include "net/channel.hpp"
 #include "net/line_buffer.hpp"
 #include "pools/dialects/events.hpp"

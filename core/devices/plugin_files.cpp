@@ -1,4 +1,4 @@
-#include "devices/folders.hpp"
+#include "devices/plugin_files.hpp"
 
 #include "base/log.hpp"
 #include "os/paths.hpp"

@@ -1,3 +1,4 @@
+// Two ways to keep something from happening too often.
 #pragma once
 
 #include "base/clock.hpp"
@@ -5,6 +6,21 @@
 #include <algorithm>
 
 namespace adit {
+
+/// The waits between tries of something that keeps failing. Each is twice the one before, up to a limit.
+class BackOff {
+public:
+    /// Returns the wait after one more failure.
+    Duration next(Duration first, Duration longest) {
+        last_ = std::min(std::max(first, 2 * last_), longest);
+        return last_;
+    }
+
+    void reset() { last_ = {}; }
+
+private:
+    Duration last_{};
+};
 
 /// Allows a burst, then one action in each interval.
 class RateLimit {
