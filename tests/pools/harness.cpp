@@ -1,5 +1,4 @@
 #include "pools/harness.hpp"
-#include "net/host.hpp"
 
 #include "e2e/fixture_rig.hpp"
 
@@ -8,7 +7,7 @@
 namespace adit::test {
 namespace {
 
-const Certificate& net::authority() {
+const Certificate& authority() {
     static const Certificate certificate = Certificate::authority();
     return certificate;
 }
@@ -21,7 +20,7 @@ std::string name_of(Dialect dialect) {
 }
 
 Certificate trusted_certificate(const std::string& names, int days) {
-    return net::authority().issue(names, days);
+    return authority().issue(names, days);
 }
 
 std::string with_scheme(const std::string& scheme, const std::string& url) {
@@ -50,7 +49,7 @@ Command mine_command(const std::string& pool_entries) {
         .arguments = {"mine", "-c", "rig.yaml", "--backend", "cpu", "--device-option", "threads=1"},
         .files = {{"rig.yaml",
                    "algorithm: ethash\nlog: {level: debug, status_interval: 200ms}\npools:\n" + pool_entries},
-                  {"ca.pem", net::authority().pem()}}};
+                  {"ca.pem", authority().pem()}}};
 }
 
 Command mine_on_fixture_command(const std::string& pool_entries) {

@@ -1,5 +1,4 @@
 // How the miner reaches a pool, and which pools it will not talk to.
-#include "net/host.hpp"
 #include "pools/harness.hpp"
 #include "pools/socks_proxy.hpp"
 

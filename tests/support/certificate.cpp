@@ -1,7 +1,6 @@
 #include "support/certificate.hpp"
 
 #include "base/hash.hpp"
-#include "net/host.hpp"
 
 #include <openssl/ec.h>
 #include <openssl/pem.h>

@@ -12,7 +12,7 @@ namespace adit::test {
 class Certificate {
 public:
     /// Self-signed, and able to issue others.
-    static Certificate net::authority();
+    static Certificate authority();
 
     /// The names are as OpenSSL writes them: "DNS:localhost,IP:127.0.0.1".
     static Certificate self_signed(const std::string& names);
