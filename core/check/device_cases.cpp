@@ -2,7 +2,7 @@
 #include "base/text.hpp"
 #include "check/cases.hpp"
 #include "check/session.hpp"
-#include "os/fenced_memory.hpp"
+#include "os/memory.hpp"
 #include "worker/device.hpp"
 
 #include <fmt/core.h>

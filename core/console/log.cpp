@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "console/screen.hpp"
 #include "os/child_output.hpp"
-#include "os/same_file.hpp"
+#include "os/open_files.hpp"
 
 #include <spdlog/details/log_msg.h>
 #include <spdlog/pattern_formatter.h>

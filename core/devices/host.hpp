@@ -2,7 +2,7 @@
 
 #include "base/clock.hpp"
 #include "devices/cards.hpp"
-#include "os/pci_bus.hpp"
+#include "os/computer.hpp"
 
 #include <functional>
 #include <memory>

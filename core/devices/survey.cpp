@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "devices/plugin_files.hpp"
 #include "devices/worker_process.hpp"
+#include "os/computer.hpp"
 #include "os/paths.hpp"
-#include "os/pci_bus.hpp"
 
 #include <algorithm>
 #include <list>

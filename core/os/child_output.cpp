@@ -1,6 +1,6 @@
 #include "os/child_output.hpp"
 
-#include "os/descriptor.hpp"
+#include "os/open_files.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

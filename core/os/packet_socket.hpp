@@ -1,6 +1,6 @@
 #pragma once
 
-#include "os/shared_memory.hpp"
+#include "os/memory.hpp"
 
 #include <chrono>
 #include <optional>

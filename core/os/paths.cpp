@@ -1,6 +1,6 @@
 #include "os/paths.hpp"
 
-#include "os/descriptor.hpp"
+#include "os/open_files.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 #include "os/signals.hpp"
 
 #include "base/log.hpp"
-#include "os/descriptor.hpp"
+#include "os/open_files.hpp"
 
 #include <fcntl.h>
 #include <sys/wait.h>

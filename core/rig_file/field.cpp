@@ -1,7 +1,7 @@
 #include "rig_file/field.hpp"
 
 #include "base/text.hpp"
-#include "os/host_name.hpp"
+#include "os/computer.hpp"
 #include "rig_file/settings.hpp"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 // same executable, so the messages need no versions.
 #pragma once
 
-#include "os/shared_memory.hpp"
+#include "os/memory.hpp"
 
 #include <adit/plugin.h>
 

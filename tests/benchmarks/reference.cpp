@@ -2,7 +2,7 @@
 #include "algorithms/algorithm.hpp"
 #include "algorithms/epoch.hpp"
 #include "benchmarks/groups.hpp"
-#include "os/shared_memory.hpp"
+#include "os/memory.hpp"
 
 namespace adit::benchmark {
 

@@ -7,7 +7,7 @@
 #include "monitor/client.hpp"
 #include "monitor/sample_rig.hpp"
 #include "net/request_server.hpp"
-#include "os/host_name.hpp"
+#include "os/computer.hpp"
 
 #include <gtest/gtest.h>
 #include <boost/json/parse.hpp>

@@ -6,7 +6,7 @@
 #include "monitor/status_text.hpp"
 #include "monitor/status_values.hpp"
 #include "net/host.hpp"
-#include "os/host_name.hpp"
+#include "os/computer.hpp"
 
 #include <fmt/core.h>
 #include <boost/json/parse.hpp>

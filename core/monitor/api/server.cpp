@@ -7,7 +7,7 @@
 #include "monitor/api/replies.hpp"
 #include "monitor/dashboard_files.hpp"
 #include "net/host.hpp"
-#include "os/host_name.hpp"
+#include "os/computer.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>

@@ -2,7 +2,7 @@
 
 #include "monitor/api/json_values.hpp"
 #include "monitor/status_values.hpp"
-#include "os/host_name.hpp"
+#include "os/computer.hpp"
 
 #include <boost/json/serialize.hpp>
 

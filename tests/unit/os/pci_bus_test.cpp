@@ -1,4 +1,4 @@
-#include "os/pci_bus.hpp"
+#include "os/computer.hpp"
 
 #include "support/scratch_folder.hpp"
 

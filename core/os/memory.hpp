@@ -1,7 +1,9 @@
+// Memory with protections that only the operating system can give.
 #pragma once
 
-#include "os/descriptor.hpp"
+#include "os/open_files.hpp"
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -36,6 +38,25 @@ private:
 
     Descriptor descriptor_;
     Mapping mapping_;
+};
+
+/// Turns a stray access into a crash. It gives `capacity` zeroed bytes, directly before memory that faults.
+/// After destruction they fault too, since their addresses are never used again.
+class FencedMemory {
+public:
+    static constexpr std::size_t capacity = 64 << 10;  ///< This is whole pages on every processor.
+
+    /// Throws std::system_error.
+    FencedMemory();
+    ~FencedMemory();
+    FencedMemory(const FencedMemory&) = delete;
+    FencedMemory& operator=(const FencedMemory&) = delete;
+
+    /// Returns the first address that faults.
+    std::byte* end() const { return start_ + capacity; }
+
+private:
+    std::byte* start_;
 };
 
 }  // namespace adit::os

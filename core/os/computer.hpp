@@ -1,3 +1,4 @@
+// Facts about the computer that Adit runs on.
 #pragma once
 
 #include <filesystem>
@@ -5,6 +6,9 @@
 #include <vector>
 
 namespace adit::os {
+
+/// Returns this machine's name, as the `hostname` command prints it.
+std::string host_name();
 
 struct BusDevice {
     std::string address;  ///< Such as 0000:03:00.0.

@@ -1,9 +1,12 @@
-#include "os/shared_memory.hpp"
+#include "os/memory.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
 
 namespace adit::os {
 
@@ -33,6 +36,18 @@ SharedMemory::Mapping SharedMemory::map(const Descriptor& descriptor, int protec
 
 void SharedMemory::Unmap::operator()(std::uint8_t* address) const noexcept {
     munmap(address, size);
+}
+
+FencedMemory::FencedMemory()
+    : start_(static_cast<std::byte*>(
+          mmap(nullptr, 2 * capacity, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
+    if (start_ == MAP_FAILED || mprotect(start_, capacity, PROT_READ | PROT_WRITE) != 0) {
+        throw std::system_error(errno, std::generic_category(), "map memory");
+    }
+}
+
+FencedMemory::~FencedMemory() {
+    mprotect(start_, capacity, PROT_NONE);
 }
 
 }  // namespace adit::os

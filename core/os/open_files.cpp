@@ -1,6 +1,7 @@
-#include "os/descriptor.hpp"
+#include "os/open_files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace adit::os {
@@ -17,6 +18,14 @@ Descriptor hold_file(const std::filesystem::path& file) {
 
 std::filesystem::path path_for_children(const Descriptor& file) {
     return "/proc" / std::filesystem::read_symlink("/proc/self") / "fd" / std::to_string(file.number());
+}
+
+bool is_same_file(std::FILE* file, const std::filesystem::path& path) {
+    using Status = struct stat;
+    Status opened{};
+    Status named{};
+    return fstat(fileno(file), &opened) == 0 && stat(path.c_str(), &named) == 0 &&
+           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
 }  // namespace adit::os

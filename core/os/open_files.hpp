@@ -1,6 +1,8 @@
+// Files and sockets that this process has open.
 #pragma once
 
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 #include <system_error>
 #include <utility>
@@ -34,5 +36,9 @@ Descriptor hold_file(const std::filesystem::path& file);
 
 /// Returns a path by which a child process can open a file that this process holds.
 std::filesystem::path path_for_children(const Descriptor& file);
+
+/// Returns whether the path still names this open file. It does not once the file is moved or deleted.
+/// std::filesystem::equivalent() cannot tell, because it takes only paths.
+bool is_same_file(std::FILE* file, const std::filesystem::path& path);
 
 }  // namespace adit::os

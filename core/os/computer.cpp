@@ -1,9 +1,19 @@
-#include "os/pci_bus.hpp"
+#include "os/computer.hpp"
+
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <climits>
 #include <fstream>
 
 namespace adit::os {
+
+std::string host_name() {
+    std::array<char, HOST_NAME_MAX + 1> name{};
+    gethostname(name.data(), name.size() - 1);
+    return name.data();
+}
 
 std::vector<BusDevice> gpus_on_bus(const std::filesystem::path& pci_devices) {
     std::vector<BusDevice> gpus;
