@@ -25,7 +25,7 @@ set_target_properties(adit_with_variant PROPERTIES OUTPUT_NAME adit RUNTIME_OUTP
 adit_add_test(variant LABEL conformance LIBRARIES adit_variant_table adit_plain_references adit_test_support adit_json)
 add_dependencies(variant_tests adit_with_variant)
 
-foreach(name cpu opencl)
+foreach(name cpu cuda opencl)
     if(TARGET adit-${name})
         adit_add_module(${name}-with-variant ${prefix}/${ADIT_PLUGIN_SUBDIR} $<TARGET_OBJECTS:adit-${name}>)
         get_target_property(libraries adit-${name} LINK_LIBRARIES)

@@ -63,7 +63,7 @@ protected:
     const fs::path plugin = prefix() / "lib/adit/plugins" / ("adit-" + GetParam() + ".so");
 };
 
-INSTANTIATE_TEST_SUITE_P(, MadeUpVariantOn, testing::Values("cpu", "opencl"),
+INSTANTIATE_TEST_SUITE_P(, MadeUpVariantOn, testing::Values("cpu", "cuda", "opencl"),
                          [](const auto& backend) { return backend.param; });
 
 TEST_P(MadeUpVariantOn, MinesTheDemo) {
