@@ -41,8 +41,8 @@ auto concatenated(const First& first, const Second& second) noexcept {
 }  // namespace adit::algorithms
 
 /// Compiles a function also for x86-64 with AVX2 and BMI. The loader picks the copy that suits the processor.
-/// That happens before TSan has started and would crash it, so TSan builds have one copy. So do Clang's, since
-/// Clang 19 leaves out the templates that only such a function uses.
+/// That happens before TSan has started and would crash it, so TSan builds have one copy. So do Clang's,
+/// since Clang 19 leaves out the templates that only such a function uses.
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
 #define ADIT_CLONED_FOR_AVX2 [[gnu::target_clones("arch=x86-64-v3", "default")]]
 #else
