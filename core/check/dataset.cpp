@@ -25,7 +25,8 @@ Shape shape_of(const algorithms::Epoch& epoch, const algorithms::HashFunction* f
             algorithms::seed_of(epoch), function};
 }
 
-Reference::Reference(const Shape& shape) : shape_(shape), light_cache_(shape.light_cache_items) {
+Reference::Reference(const Shape& shape)
+    : shape_(shape), algorithm_(shape.function->name()), light_cache_(shape.light_cache_items) {
     algorithms::build_light_cache({&light_cache_.front().bytes, light_cache_.size()}, shape.seed);
     if (shape.pages <= most_pages_kept) {
         for (std::uint32_t index = 0; index < item_count(); ++index) {
@@ -39,7 +40,7 @@ Reference::Reference(const Shape& shape) : shape_(shape), light_cache_(shape.lig
 adit_dataset_spec Reference::spec() const {
     return {.struct_size = sizeof(adit_dataset_spec),
             .parents = shape_.parents,
-            .algorithm = shape_.function->name().data(),
+            .algorithm = algorithm_.c_str(),
             .light_cache = light_cache_.front().bytes.data(),
             .light_cache_items = shape_.light_cache_items,
             .pages = shape_.pages};

@@ -52,6 +52,7 @@ private:
     algorithms::LightDataset light() const;
 
     Shape shape_;
+    std::string algorithm_;
     std::vector<AlignedItem> light_cache_;
     /// Holds all of a small dataset, which makes its hashes cheap. Of a large one it holds only the table.
     std::vector<Hash512> items_;

@@ -122,10 +122,10 @@ void HostDataset::save_light_cache(const os::DiskCache& disk, const std::stop_to
     }
     const std::string key = light_cache_key(epoch);
     const auto bytes = prepare.light_cache->bytes();
-    if (const auto failure =
-            disk.store(key, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}, stop)) {
-        log::info("the light cache is not kept in {}: {}", disk.path_of(key).parent_path().string(),
-                  failure.message());
+    const std::string failure =
+        disk.store(key, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}, stop);
+    if (!failure.empty()) {
+        log::info("the light cache is not kept in {}: {}", disk.path_of(key).parent_path().string(), failure);
     }
 }
 

@@ -36,7 +36,9 @@ void shrink_to(const fs::path& folder, std::uint64_t bytes) {
     }
     std::uint64_t kept = 0;
     for (const auto& [time, file] : newest_first) {
-        if (const std::uint64_t size = file.file_size(gone); !gone && (kept += size) > bytes) {
+        const std::uint64_t size = file.file_size(gone);
+        kept += gone ? 0 : size;
+        if (kept > bytes && !gone) {
             fs::remove(file, gone);
         }
     }
@@ -73,8 +75,8 @@ DiskCache::Lookup DiskCache::load_into(std::string_view key, std::span<char> con
     return Lookup::found;
 }
 
-std::error_code DiskCache::store(std::string_view key, std::string_view content,
-                                 const std::stop_token& stop) const {
+std::string DiskCache::store(std::string_view key, std::string_view content,
+                             const std::stop_token& stop) const {
     const std::uint64_t bytes = key.size() + content.size() + digest_bytes;
     if (bytes > max_bytes_) {
         return {};
@@ -98,7 +100,7 @@ std::error_code DiskCache::store(std::string_view key, std::string_view content,
     }
     std::error_code ignored;
     fs::remove(partial, ignored);
-    return failure;
+    return failure ? failure.message() : "";
 }
 
 void DiskCache::erase(std::string_view key) const {

@@ -7,7 +7,6 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 namespace adit::os {
 
@@ -27,9 +26,8 @@ public:
     Lookup load_into(std::string_view key, std::span<char> content) const;
 
     /// Makes room by removing the entries that were used longest ago. Readers see the old entry or the new
-    /// one, never a part. Returns why it could not be written.
-    std::error_code store(std::string_view key, std::string_view content,
-                          const std::stop_token& stop = {}) const;
+    /// one, never a part. Returns why it could not be written, or an empty text.
+    std::string store(std::string_view key, std::string_view content, const std::stop_token& stop = {}) const;
 
     void erase(std::string_view key) const;
 

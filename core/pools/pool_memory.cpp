@@ -1,6 +1,5 @@
 #include "pools/pool_memory.hpp"
 
-#include <tuple>
 #include <utility>
 
 namespace adit::pools {
@@ -116,7 +115,7 @@ void PoolMemoryFile::save(const PoolMemory& memory) {
         if (earlier.valid()) {
             earlier.get();
         }
-        std::ignore = cache.store(key, text);
+        cache.store(key, text);
     };
     last_write_ = std::async(std::launch::async | std::launch::deferred, std::move(write));
 }

@@ -7,8 +7,8 @@ namespace adit::test {
 namespace {
 
 Outcome check_includes(const std::string& folder, const std::string& source) {
-    return run({.arguments = {"-Dfolder=" + folder, "-Duses=base;os", "-Dfiles=file.cpp", "-P",
-                              ADIT_SOURCE_DIR "/cmake/CheckIncludes.cmake"},
+    const std::string script = ADIT_SOURCE_DIR "/cmake/CheckIncludes.cmake";
+    return run({.arguments = {"-Dfolder=" + folder, "-Duses=base;os", "-Dfiles=file.cpp", "-P", script},
                 .files = {{"file.cpp", source}},
                 .program = ADIT_CMAKE});
 }

@@ -17,7 +17,7 @@ class CacheEntries : public testing::Test {
 protected:
     static std::string key(char number) { return "key " + std::to_string(number); }
     bool holds(char number) const { return cache.load(key(number)) == std::string(1000, number); }
-    std::error_code store(char number) const { return cache.store(key(number), std::string(1000, number)); }
+    std::string store(char number) const { return cache.store(key(number), std::string(1000, number)); }
 
     std::vector<fs::path> files() const { return {fs::directory_iterator(scratch.path() / "light"), {}}; }
 
@@ -39,7 +39,7 @@ TEST_F(CacheEntries, AreFoundOnlyByTheirKeyAndSize) {
 TEST_F(CacheEntries, AreNotKeptWithoutAFolderOrPastTheLimit) {
     for (const DiskCache& none : {DiskCache({}, "light", 2500), DiskCache(scratch.path(), "light", 999)}) {
         cache = none;
-        EXPECT_FALSE(store(1));
+        EXPECT_EQ(store(1), "");
         EXPECT_FALSE(holds(1));
     }
     EXPECT_TRUE(fs::is_empty(scratch.path()));
@@ -80,7 +80,7 @@ TEST_F(CacheEntries, LeaveNothingOnAFullDiskAndShrugOffAnUnwritableOne) {
     const rlimit full{500, before.rlim_max};
     std::signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &full);
-    EXPECT_EQ(store(1), std::errc::file_too_large);
+    EXPECT_EQ(store(1), "File too large");
     setrlimit(RLIMIT_FSIZE, &before);
     EXPECT_TRUE(files().empty());
 
