@@ -5,6 +5,8 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 
+#include <limits>
+
 namespace adit::app {
 
 MeasurementPlan::MeasurementPlan(const Flags& flags, SpareCpu spare_cpu)
@@ -16,6 +18,8 @@ MeasurementPlan::MeasurementPlan(const Flags& flags, SpareCpu spare_cpu)
       cards(choose_cards(find_hardware(settings, flags), spare_cpu)) {
     // The owner's healing command is for a rig that mines, and may well reboot it.
     settings.healing = {.hang_timeout = std::chrono::minutes(3)};
+    // A pause would spoil the figures, and might never end.
+    settings.thermal.pause_at = settings.thermal.memory_pause_at = std::numeric_limits<double>::infinity();
 }
 
 worker::ProbeReads MeasurementPlan::reads_probe(const algorithms::Epoch& sized_as) const {

@@ -194,6 +194,31 @@ TEST(Bench, PassesAnHonestCardAndFailsOneThatRepeatsNonces) {
     EXPECT_GT(entry(outcome.out, "devices", "label", "gpu2").at("wrong_hits").as_int64(), 0);
 }
 
+TEST(Bench, EndsWithAResultOrACauseForEachCardAndNeverRunsTheHealingCommand) {
+    const FixtureRig rig{.native_cards = card_addresses(4),
+                         .portable_cards = card_address(1),
+                         .rules = options_for(0, "celsius_file: celsius") + "- {match: {pci: '" +
+                                  card_address(1) + "', backend: native}, options: {fault: unsupported}}\n" +
+                                  options_for(2, "fault: unsupported") + options_for(3, "memory_mib: 100"),
+                         .settings = "healing: {command: [echo, the healing command ran]}"};
+    Command command = rig.command({"bench", "--json", "--seconds", "0.5"});
+    command.files["celsius"] = "95 110";
+    const Outcome outcome = run(command);
+    const auto card = [&](const char* label) { return entry(outcome.out, "devices", "label", label); };
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_GT(card("gpu0").at("hashrate").as_double(), 0);
+    EXPECT_EQ(card("gpu1").at("backend"), "portable");
+    EXPECT_TRUE(card("gpu2").contains("error"));
+    EXPECT_HAS(card("gpu3").at("error").as_string().c_str(), "MiB");
+    EXPECT_LACKS(outcome.err, "healing command ran");
+}
+
+TEST(Probe, SaysWhenAPluginHasNoProbe) {
+    const Outcome outcome = run(FixtureRig{}.command({"probe", "--backend", "native"}));
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_HAS(outcome.out, "failed: the plugin has no probe");
+}
+
 TEST(Probe, MeasuresTheCpuAtTheDatasetsRealSize) {
     const Outcome outcome = run({{"probe", "--backend", "cpu", "--block", "30000", "--json"}});
     ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
