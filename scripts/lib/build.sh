@@ -45,6 +45,12 @@ build() {
     cmake --build "$folder" --parallel "$(nproc)"
 }
 
+# build_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]
+# Only the hashing code is optimised, since these builds spend most of their time compiling.
+build_sanitized() {
+    build "$1" -DCMAKE_BUILD_TYPE=None -DADIT_GPU_PLUGINS=OFF -DADIT_SANITIZE="$2" "${@:3}"
+}
+
 # run_tests FOLDER [CTEST_OPTION...]
 run_tests() {
     ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"

@@ -12,6 +12,9 @@ foreach(library adit_net adit_pools adit_json)
     target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
+# The fuzzers use no socket, and optimising Asio would only slow their build.
+target_compile_options(adit_net PRIVATE -O0)
+
 add_custom_target(fuzzers)
 
 function(adit_add_fuzzer name source)
