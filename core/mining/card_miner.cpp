@@ -82,6 +82,10 @@ bool CardMiner::prepare(const std::shared_ptr<const HostDataset>& data) {
         dataset.note_request(data, clock_.now());
         worker_state_.searching = false;
     }
+    // A CPU can hash during its build, but that slows the build, which a benchmark times and waits for.
+    if (rig_.benchmark != nullptr && dataset.is_building()) {
+        return false;
+    }
     // After a failed allocation the search waits until the dataset fits, so that it wastes no nonces.
     return dataset.is_usable(data) && !dataset.is_out_of_memory();
 }
