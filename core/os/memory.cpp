@@ -5,9 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <system_error>
-
 namespace adit::os {
 
 std::shared_ptr<const SharedMemory> SharedMemory::create(
@@ -41,9 +38,7 @@ void SharedMemory::Unmap::operator()(std::uint8_t* address) const noexcept {
 FencedMemory::FencedMemory()
     : start_(static_cast<std::byte*>(
           mmap(nullptr, 2 * capacity, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
-    if (start_ == MAP_FAILED || mprotect(start_, capacity, PROT_READ | PROT_WRITE) != 0) {
-        throw std::system_error(errno, std::generic_category(), "map memory");
-    }
+    checked(start_ == MAP_FAILED ? -1 : mprotect(start_, capacity, PROT_READ | PROT_WRITE), "map memory");
 }
 
 FencedMemory::~FencedMemory() {
