@@ -16,6 +16,7 @@ CONSTANT(ADIT_ABI_MAJOR, 1);
 CONSTANT(ADIT_ITEM_BYTES, 64);
 CONSTANT(ADIT_MAX_HITS, 256);
 CONSTANT(ADIT_MAX_HINTS, 4);
+CONSTANT(ADIT_MAX_HEADER_BYTES, 256);
 CONSTANT(ADIT_OK, 0);
 CONSTANT(ADIT_INVALID_ARGUMENT, 1);
 CONSTANT(ADIT_UNSUPPORTED, 2);
@@ -82,6 +83,9 @@ FIELD(adit_dataset_spec, light_cache_items, 24, 4);
 FIELD(adit_dataset_spec, pages, 28, 4);
 FIELD(adit_dataset_spec, progress, 32, 8);
 FIELD(adit_dataset_spec, progress_context, 40, 8);
+FIELD(adit_dataset_spec, elements, 48, 4);
+FIELD(adit_dataset_spec, height, 52, 4);
+FIELD(adit_dataset_spec, donor, 56, 8);
 
 FIELD(adit_batch, struct_size, 0, 4);
 FIELD(adit_batch, count, 4, 4);
@@ -92,6 +96,8 @@ FIELD(adit_batch, height, 32, 8);
 FIELD(adit_batch, dataset, 40, 8);
 FIELD(adit_batch, header, 48, 32);
 FIELD(adit_batch, share_boundary, 80, 8);
+FIELD(adit_batch, long_header_bytes, 88, 4);
+FIELD(adit_batch, long_header, 92, 256);
 
 FIELD(adit_hit, nonce, 0, 8);
 FIELD(adit_hit, mix_hash, 8, 32);

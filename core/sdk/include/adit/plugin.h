@@ -27,6 +27,7 @@ extern "C" {
 #define ADIT_ITEM_BYTES 64 /* of a light cache item and of a dataset item */
 #define ADIT_MAX_HITS 256  /* that one batch can return */
 #define ADIT_MAX_HINTS 4   /* that one batch can return */
+#define ADIT_MAX_HEADER_BYTES 256
 
 /* What a call returns. Each status implies one reaction from the host. */
 typedef int32_t adit_status;
@@ -109,6 +110,9 @@ typedef struct adit_device_limits {
     uint32_t longest_batch_microseconds;
 } adit_device_limits;
 
+typedef struct adit_device adit_device;
+typedef struct adit_dataset adit_dataset;
+
 /* All that defines a dataset. Plugins never compute epochs, and the sizes need not be a real epoch's. */
 typedef struct adit_dataset_spec {
     uint32_t struct_size;
@@ -121,10 +125,17 @@ typedef struct adit_dataset_spec {
      * done == total. A return of zero asks the plugin to give up the build. */
     int32_t (*progress)(void* context, uint64_t done, uint64_t total);
     void* progress_context;
+    /* The rest came with ABI 1.3. These two are zero except for "autolykos2", whose dataset is the table of
+     * one block. That has no light cache: the pointer is null, and its items and the parents are zero. An
+     * item is two elements, each a big-endian number of 32 bytes whose first byte is zero. All pages are
+     * filled, and hashes read the first `elements`, which is more than 4 * (pages - 1). */
+    uint32_t elements; /* up to 2^31 - 1 */
+    uint32_t height;
+    /* Null, or a dataset with the same algorithm and pages and with no batch pending. The plugin may take
+     * its memory over. Whatever the call returns, the host then only releases it. A donor is partial if and
+     * only if the call is the partial extension's. */
+    adit_dataset* donor;
 } adit_dataset_spec;
-
-typedef struct adit_device adit_device;
-typedef struct adit_dataset adit_dataset;
 
 /* The nonces first_nonce to first_nonce + count - 1 of one header. They never pass 2^64 - 1. */
 typedef struct adit_batch {
@@ -140,15 +151,20 @@ typedef struct adit_batch {
     /* Zero, unless the plugin allows long batches. A hit that is also at most this must not wait:
      * it cuts its own batch short, and no other. */
     uint64_t share_boundary;
+    /* These two came with ABI 1.3. "fishhash" hashes this header of 180 bytes and not the one above. Its
+     * last 8 bytes are zero, and are the place of the nonce, big-endian. Others have 0 bytes here. */
+    uint32_t long_header_bytes;
+    uint8_t long_header[ADIT_MAX_HEADER_BYTES];
 } adit_batch;
 
 typedef struct adit_hit {
     uint64_t nonce;
-    uint8_t mix_hash[32];
+    uint8_t mix_hash[32]; /* in Autolykos2 the sum of the elements, big-endian */
 } adit_hit;
 
 /* What a hit's hash read, in order: pages in Ethash, rows of two pages in KawPow. The host can then compute
- * them side by side, and submit the share sooner. It checks each, so a wrong hint costs only time. */
+ * them side by side, and submit the share sooner. It checks each, so a wrong hint costs only time. It
+ * ignores hints for FishHash and Autolykos2. */
 typedef struct adit_hint {
     uint64_t nonce;
     uint32_t reads[64];
@@ -230,7 +246,8 @@ typedef struct adit_plugin {
 #define ADIT_EXTENSION_PROBE "adit.probe/1"
 
 typedef struct adit_probe_extension {
-    /* The highest rate of random, aligned reads of read_bytes (128 or 256) over span_bytes of memory. */
+    /* The highest rate of random, aligned reads of read_bytes over span_bytes of memory. Reads are of 128 or
+     * 256 bytes, or of 32 if the plugin has "autolykos2". */
     adit_status (*random_reads)(adit_device* device, uint64_t span_bytes, uint32_t read_bytes,
                                 double* reads_per_second, adit_message* message);
 

@@ -177,7 +177,8 @@ inline ProbedDevice& probed(adit_device* device) {
 inline constexpr adit_probe_extension probe_table{
     [](adit_device* device, std::uint64_t span, std::uint32_t read, double* rate, adit_message* message) {
         return guard(message, [&] {
-            require((read == 128 || read == 256) && span >= read, "reads are 128 or 256 bytes of a span");
+            require((read == 32 || read == 128 || read == 256) && span >= read,
+                    "reads are 32, 128 or 256 bytes of a span");
             *rate = probed(device).random_reads_per_second(span, read);
         });
     },
@@ -236,15 +237,24 @@ struct Functions {
         return false;
     }
 
-    static const adit_dataset_spec& checked(const adit_dataset_spec* spec) {
-        if (!implements(spec->algorithm)) {
-            throw Error(ADIT_UNSUPPORTED, std::string("no kernel for ") + spec->algorithm);
+    /// Returns a copy that has every field, also if the host is older.
+    static adit_dataset_spec checked(const adit_dataset_spec* given) {
+        adit_dataset_spec spec{};
+        copy_common_fields(spec, *given, given->struct_size);
+        if (!implements(spec.algorithm)) {
+            throw Error(ADIT_UNSUPPORTED, std::string("no kernel for ") + spec.algorithm);
         }
-        require(spec->parents > 0 && spec->parents % 16 == 0, "parents is a positive multiple of 16");
-        require(spec->pages > 0 && spec->pages < max_count && spec->light_cache_items > 0 &&
-                    spec->light_cache_items < max_count,
+        if (std::string_view(spec.algorithm) == "autolykos2") {
+            require(spec.elements > 0 && spec.elements < max_count && spec.pages == (spec.elements + 3) / 4,
+                    "a table has 1 to 2^31 - 1 elements, and just the pages that hold them");
+            return spec;
+        }
+        require(spec.elements == 0, "only a table has elements");
+        require(spec.parents > 0 && spec.parents % 16 == 0, "parents is a positive multiple of 16");
+        require(spec.pages > 0 && spec.pages < max_count && spec.light_cache_items > 0 &&
+                    spec.light_cache_items < max_count,
                 "pages and light_cache_items are 1 to 2^31 - 1");
-        return *spec;
+        return spec;
     }
 
     static adit_status prepare(adit_device* device, const adit_dataset_spec* spec, adit_dataset** dataset,
@@ -310,6 +320,7 @@ struct Functions {
             require(batch->count - 1 <= UINT64_MAX - batch->first_nonce, "a batch ends by nonce 2^64 - 1");
             adit_batch own{};
             copy_common_fields(own, *batch, batch->struct_size);
+            require(own.long_header_bytes <= ADIT_MAX_HEADER_BYTES, "a header has at most 256 bytes");
             static_cast<Device*>(device)->submit(own, *static_cast<Dataset*>(batch->dataset));
         });
     }
