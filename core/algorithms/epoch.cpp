@@ -45,15 +45,23 @@ std::uint32_t most_pages(const Epoch& epoch) noexcept {
 }  // namespace
 
 std::optional<Epoch> epoch_of_block(const EpochRules& rules, std::uint64_t height) noexcept {
+    if (rules.ends_fixed() && height >= rules.fixed_block) {
+        height = rules.fixed_epoch * rules.blocks_per_seed;
+    }
     const std::uint64_t seeds_per_epoch = height >= rules.fork_block ? 2 : 1;
     const std::uint64_t number = height / (rules.blocks_per_seed * seeds_per_epoch);
     if (number > max_epoch) {
         return std::nullopt;
     }
+    Growth growth = rules.growth;
+    if (height >= rules.fourfold_block) {
+        growth.cache_items_per_epoch *= 4;
+        growth.pages_per_epoch *= 4;
+    }
     return Epoch{.number = static_cast<std::uint32_t>(number),
                  .seed_count = static_cast<std::uint32_t>(number * seeds_per_epoch),
                  .parents = rules.parents,
-                 .growth = rules.growth};
+                 .growth = growth};
 }
 
 std::optional<Epoch> epoch_of_seed(const EpochRules& rules, const Hash256& seed) noexcept {
@@ -66,6 +74,10 @@ std::optional<Epoch> epoch_of_seed(const EpochRules& rules, const Hash256& seed)
 }
 
 std::optional<Epoch> next_epoch(const EpochRules& rules, const Epoch& epoch) noexcept {
+    // The chain passed through its fixed epoch once before, but no job comes from back then.
+    if (rules.ends_fixed() && epoch.number == rules.fixed_epoch) {
+        return std::nullopt;
+    }
     const std::uint64_t first_block = epoch.seed_count * rules.blocks_per_seed;
     return epoch_of_block(rules,
                           first_block + rules.blocks_per_seed * (first_block >= rules.fork_block ? 2 : 1));

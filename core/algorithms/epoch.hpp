@@ -8,7 +8,7 @@
 
 namespace adit::algorithms {
 
-/// The last epoch that a pool may ask for. Its dataset is already 17 GiB.
+/// The last epoch that a pool may ask for. Ethash's dataset is 17 GiB by then.
 inline constexpr std::uint32_t max_epoch = 2047;
 
 /// How a light cache and its dataset grow. Each has the largest prime number of items or pages that fits.
@@ -26,7 +26,12 @@ struct EpochRules {
     std::uint64_t blocks_per_seed = 30'000;
     std::uint64_t fork_block = UINT64_MAX;  ///< From this block on, an epoch spans two seeds (ECIP-1099).
     std::uint32_t parents = 256;            ///< The light cache items that go into each dataset item.
-    Growth growth;
+    Growth growth{};
+    std::uint64_t fourfold_block = UINT64_MAX;  ///< From this block on, epoch e has the sizes of epoch 4e.
+    std::uint64_t fixed_block = UINT64_MAX;     ///< From this block on, the epoch is fixed_epoch for ever.
+    std::uint32_t fixed_epoch = 0;
+
+    bool ends_fixed() const noexcept { return fixed_block != UINT64_MAX; }
 };
 
 /// A dataset's identity: all that decides its bytes, and nothing about how it is hashed. Two algorithms may
@@ -46,7 +51,7 @@ std::optional<Epoch> epoch_of_block(const EpochRules& rules, std::uint64_t heigh
 /// Returns the epoch up to max_epoch that has this seed, if any. It is cheap enough to call for every job.
 std::optional<Epoch> epoch_of_seed(const EpochRules& rules, const Hash256& seed) noexcept;
 
-/// Returns the epoch that follows this one, or nothing if that is past max_epoch.
+/// Returns the epoch that follows this one, or nothing if this one is fixed or is max_epoch.
 std::optional<Epoch> next_epoch(const EpochRules& rules, const Epoch& epoch) noexcept;
 
 Hash256 seed_of(const Epoch& epoch) noexcept;

@@ -49,7 +49,9 @@ TEST(Manual, HasARowForEachAlgorithmAndNoOther) {
         const auto& epochs = row.epochs;
         rows += fmt::format(
             "| `{}` | {} | {}{} | {} s | `{}` |\n", row.name, row.coins, epochs.blocks_per_seed,
-            epochs.fork_block == UINT64_MAX ? "" : fmt::format(", doubled from block {}", epochs.fork_block),
+            epochs.ends_fixed()               ? fmt::format(", until block {}", epochs.fixed_block)
+            : epochs.fork_block == UINT64_MAX ? ""
+                                              : fmt::format(", doubled from block {}", epochs.fork_block),
             row.block_time.count(), row.hash_function->name());
     }
     EXPECT_HAS(read_file(ADIT_SOURCE_DIR "/docs/algorithms.md"), "---|\n" + rows + "\n");

@@ -9,13 +9,28 @@
 namespace adit::algorithms {
 namespace {
 
-/// Applies Keccak-f[800] to the message, padded with as much of the tag as fits.
+using Padding = std::array<std::uint32_t, ProgPowParameters::tag_length>;
+
+constexpr Padding opening_constants{1, 0, 0, 0, 0, 0, 0, 0, 0x80008081};
+constexpr Padding closing_constants{0, 1, 0, 0, 0, 0, 0, 0, 0x80008081};
+
+Padding padding_of(const ProgPowParameters& parameters, const Padding& constants) noexcept {
+    Padding tag{};
+    std::ranges::copy(parameters.tag, tag.begin());
+    return parameters.keccak == KeccakForm::padded ? constants : tag;
+}
+
+std::uint32_t byte_swapped(std::uint32_t word) noexcept {
+    return std::rotr(word & 0x00ff00ffU, 8) | std::rotl(word & 0xff00ff00U, 8);
+}
+
+/// Applies Keccak-f[800] to the message, followed by as much of the padding as fits.
 template <class Message>
-ProgPowWords permuted(std::string_view tag, const Message& message) noexcept {
+ProgPowWords permuted(const Message& message, const Padding& padding) noexcept {
     constexpr std::size_t message_words = sizeof message / sizeof(std::uint32_t);
     KeccakState<std::uint32_t> state{};
     std::memcpy(state.data(), &message, sizeof message);
-    std::copy_n(tag.begin(), state.size() - message_words, state.begin() + message_words);
+    std::copy_n(padding.begin(), state.size() - message_words, state.begin() + message_words);
     keccak_permute<std::uint32_t>(state);
     ProgPowWords words{};
     std::copy_n(state.begin(), words.size(), words.begin());
@@ -32,12 +47,23 @@ auto starter(const ProgPow& function, const LightDataset& dataset) {
 
 }  // namespace
 
-ProgPowWords progpow_opening(std::string_view tag, const Hash256& header, std::uint64_t nonce) noexcept {
-    return permuted(tag, concatenated(header, nonce));
+ProgPowWords progpow_opening(const ProgPowParameters& parameters, const Hash256& header,
+                             std::uint64_t nonce) noexcept {
+    const ProgPowWords words =
+        permuted(concatenated(header, nonce), padding_of(parameters, opening_constants));
+    // The bare form reads its seed as one big-endian number.
+    return parameters.keccak == KeccakForm::bare
+               ? ProgPowWords{byte_swapped(words[1]), byte_swapped(words[0])}
+               : words;
 }
 
-Hash256 progpow_closing(std::string_view tag, const ProgPowWords& opening, const Hash256& mix_hash) noexcept {
-    return std::bit_cast<Hash256>(permuted(tag, concatenated(opening, mix_hash)));
+Hash256 progpow_closing(const ProgPowParameters& parameters, const Hash256& header,
+                        const ProgPowWords& opening, const Hash256& mix_hash) noexcept {
+    const Padding padding = padding_of(parameters, closing_constants);
+    const std::array seed{opening[0], opening[1]};
+    return std::bit_cast<Hash256>(parameters.keccak == KeccakForm::bare
+                                      ? permuted(concatenated(concatenated(header, seed), mix_hash), padding)
+                                      : permuted(concatenated(opening, mix_hash), padding));
 }
 
 ProgPow::ProgPow(const ProgPowParameters& parameters) : parameters_(parameters) {
@@ -52,21 +78,26 @@ ProgPow::ProgPow(const ProgPowParameters& parameters) : parameters_(parameters) 
     require("registers", parameters.registers, 2, ProgPowParameters::max_registers);
     require("table steps", parameters.table_steps, 0, ProgPowParameters::max_steps);
     require("math steps", parameters.math_steps, 0, ProgPowParameters::max_steps);
-    require("characters in its tag", parameters.tag.size(), ProgPowParameters::tag_length,
-            ProgPowParameters::tag_length);
+    const std::size_t tag_length =
+        parameters.keccak == KeccakForm::tagged ? ProgPowParameters::tag_length : 0;
+    require("characters in its tag", parameters.tag.size(), tag_length, tag_length);
+    // Each of the 16 lanes chooses the row equally often.
+    require("rounds", parameters.rounds, 16, std::min(parameters.rounds / 16 * 16, rounds_per_hash));
+    require("as the selector of addition", parameters.add_selector, 0,
+            ProgPowParameters::math_operations - 1);
 }
 
 std::vector<HashResult> ProgPow::hash_many(const LightDataset& dataset,
                                            std::span<const Attempt> attempts) const {
-    return run_chains<ProgPowChain>(dataset, attempts, starter(*this, dataset));
+    return run_chains<ProgPowChain>(dataset, attempts, starter(*this, dataset), parameters_.rounds);
 }
 
 HashResult ProgPow::hash_with_hint(const LightDataset& dataset, const Attempt& attempt, Reads& hint) const {
-    return follow_hint<ProgPowChain>(dataset, attempt, hint, starter(*this, dataset));
+    return follow_hint<ProgPowChain>(dataset, attempt, hint, starter(*this, dataset), parameters_.rounds);
 }
 
 Hash256 ProgPow::final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const {
-    return progpow_closing(parameters_.tag, progpow_opening(parameters_.tag, header, nonce), mix_hash);
+    return progpow_closing(parameters_, header, progpow_opening(parameters_, header, nonce), mix_hash);
 }
 
 }  // namespace adit::algorithms

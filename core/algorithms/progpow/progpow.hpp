@@ -13,9 +13,13 @@ namespace adit::algorithms {
 
 using ProgPowWords = std::array<std::uint32_t, 8>;
 
-/// The Keccak-f[800] that begins a hash, and the one that ends it.
-ProgPowWords progpow_opening(std::string_view tag, const Hash256& header, std::uint64_t nonce) noexcept;
-Hash256 progpow_closing(std::string_view tag, const ProgPowWords& opening, const Hash256& mix_hash) noexcept;
+/// The Keccak-f[800] that begins a hash. Its first two words seed the lanes.
+ProgPowWords progpow_opening(const ProgPowParameters& parameters, const Hash256& header,
+                             std::uint64_t nonce) noexcept;
+
+/// The Keccak-f[800] that ends a hash.
+Hash256 progpow_closing(const ProgPowParameters& parameters, const Hash256& header,
+                        const ProgPowWords& opening, const Hash256& mix_hash) noexcept;
 
 /// Computes one hash, a round at a time, as chains.hpp describes. Every step is a loop over the 16 lanes,
 /// which compilers vectorise. It is all inline, so that a caller can compile it for its own instruction set.
@@ -30,7 +34,8 @@ public:
         parameters_ = &parameters;
         program_ = program;
         table_ = table;
-        opening_ = progpow_opening(parameters.tag, header, nonce);
+        header_ = header;
+        opening_ = progpow_opening(parameters, header, nonce);
         const auto registers = std::span(registers_).first(parameters.registers);
         for (std::uint32_t lane = 0; lane < lane_count; ++lane) {
             Kiss99 draw = Kiss99::seeded({opening_[0], opening_[1], lane, lane});
@@ -71,7 +76,7 @@ public:
             mix[k] = fnv1a(fnv1a(fnv_basis, folded[k]), folded[k + mix.size()]);
         }
         const auto mix_hash = std::bit_cast<Hash256>(mix);
-        return {mix_hash, progpow_closing(parameters_->tag, opening_, mix_hash)};
+        return {mix_hash, progpow_closing(*parameters_, header_, opening_, mix_hash)};
     }
 
 private:
@@ -150,6 +155,7 @@ private:
 
     alignas(sizeof(Lanes)) std::array<Lanes, ProgPowParameters::max_registers> registers_;
     ProgPowProgram program_;
+    Hash256 header_;
     ProgPowWords opening_;
     const ProgPowParameters* parameters_;
     const void* table_;
@@ -171,6 +177,7 @@ public:
     std::uint32_t table_items() const override { return ProgPowChain::table_items; }
     std::uint64_t blocks_per_program() const override { return parameters_.blocks_per_period; }
     std::uint32_t read_bytes() const override { return ProgPowChain::items_per_read * sizeof(Hash512); }
+    std::uint32_t reads_per_hash() const override { return parameters_.rounds; }
 
 private:
     ProgPowParameters parameters_;

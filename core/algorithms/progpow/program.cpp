@@ -44,8 +44,9 @@ ProgPowProgram progpow_program(const ProgPowParameters& parameters, std::uint64_
             const auto a = static_cast<std::uint8_t>(pair % registers);
             auto b = static_cast<std::uint8_t>(pair / registers);
             b += b >= a ? 1 : 0;
+            constexpr std::uint32_t choices = ProgPowParameters::math_operations;
             const auto operation =
-                static_cast<Operation>(draw() % static_cast<std::uint32_t>(Operation::table_read));
+                static_cast<Operation>((draw() % choices + choices - parameters.add_selector) % choices);
             program.steps[program.step_count++] = {operation, a, b, next_merge()};
         }
     }

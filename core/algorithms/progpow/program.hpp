@@ -9,18 +9,29 @@
 
 namespace adit::algorithms {
 
+/// What the two Keccak states of a hash hold beside the header, the nonce and the mix hash.
+enum class KeccakForm {
+    tagged,  ///< KawPow's: the variant's tag, one character a word.
+    padded,  ///< ProgPoW 0.9.4's: two constants.
+    bare,    ///< ProgPoW 0.9.2's: zeros. The closing state has the header again, and a seed of 64 bits.
+};
+
 /// What sets one ProgPoW variant apart from another.
 struct ProgPowParameters {
     static constexpr std::uint32_t max_registers = 32;
     static constexpr std::uint32_t max_steps = 32;  ///< The limit on each of the two counts of steps.
     static constexpr std::size_t tag_length = 15;
+    static constexpr std::uint32_t math_operations = 11;
 
     std::string_view name;                ///< The name that plugins know it by, as a string literal.
     std::uint64_t blocks_per_period = 0;  ///< The program changes after this many blocks.
     std::uint32_t registers = 0;          ///< The registers in each lane. A math step needs two.
     std::uint32_t table_steps = 0;  ///< Table reads in each round: the specification's cache operations.
     std::uint32_t math_steps = 0;   ///< Math operations in each round.
-    std::string_view tag;           ///< The characters that pad the Keccak states.
+    std::string_view tag{};         ///< Only the tagged form has one.
+    KeccakForm keccak = KeccakForm::tagged;
+    std::uint32_t rounds = rounds_per_hash;  ///< Reads of the dataset: 16, 32, 48 or 64.
+    std::uint32_t add_selector = 0;  ///< The number that selects addition. The other operations follow it.
 };
 
 /// Marsaglia's KISS99 random number generator, which makes the program and fills the registers.

@@ -41,6 +41,10 @@ ADIT_FUNCTION u32 word_of(u32x4 vector, u32 index) {
     return index == 0 ? vector.x : index == 1 ? vector.y : index == 2 ? vector.z : vector.w;
 }
 
+ADIT_FUNCTION u32 swap_bytes(u32 word) {
+    return (word << 24) | ((word & 0xff00U) << 8) | ((word >> 8) & 0xff00U) | (word >> 24);
+}
+
 ADIT_FUNCTION u64 join_words(u32 low, u32 high) {
     return ((u64)high << 32) | low;
 }

@@ -181,7 +181,7 @@ ADIT_FUNCTION bool mix_hash(ADIT_LOCAL SearchMemory* memory, SearchJob job, Page
     // In round r, lane r % 16 chooses the row, and lane l takes its vector (l ^ r) % 16. A row is two pages.
     bool is_abandoned = false;
     ADIT_NO_UNROLL
-    for (u32 first_round = 0; first_round < 64; first_round += 16) {
+    for (u32 first_round = 0; first_round < ADIT_GIVEN(ROUNDS); first_round += 16) {
         ADIT_UNROLL
         for (u32 chooser = 0; chooser < ADIT_PROGPOW_LANES; ++chooser) {
             ADIT_NO_UNROLL
@@ -231,34 +231,68 @@ ADIT_FUNCTION bool mix_hash(ADIT_LOCAL SearchMemory* memory, SearchJob job, Page
     return is_abandoned && member == owner;
 }
 
-// Fills the state from word `length` on, and permutes it.
-ADIT_FUNCTION void pad_and_permute(u32* state, u32 length) {
-    const u32 padding[15] = {ADIT_GIVEN(TAG_0),  ADIT_GIVEN(TAG_1),  ADIT_GIVEN(TAG_2),  ADIT_GIVEN(TAG_3),
-                             ADIT_GIVEN(TAG_4),  ADIT_GIVEN(TAG_5),  ADIT_GIVEN(TAG_6),  ADIT_GIVEN(TAG_7),
-                             ADIT_GIVEN(TAG_8),  ADIT_GIVEN(TAG_9),  ADIT_GIVEN(TAG_10), ADIT_GIVEN(TAG_11),
-                             ADIT_GIVEN(TAG_12), ADIT_GIVEN(TAG_13), ADIT_GIVEN(TAG_14)};
+ADIT_FUNCTION u32 header_word(SearchJob job, u32 index) {
+    return (u32)(job.header[index / 2] >> (index % 2 * 32));
+}
+
+// The opening Keccak. It leaves the seed in the state's first 8 words, of which the bare form uses two.
+ADIT_FUNCTION void open_hash(u32* state, SearchJob job, u64 nonce) {
+    const u32 padding[15] = {ADIT_GIVEN(OPENING_0),  ADIT_GIVEN(OPENING_1),  ADIT_GIVEN(OPENING_2),
+                             ADIT_GIVEN(OPENING_3),  ADIT_GIVEN(OPENING_4),  ADIT_GIVEN(OPENING_5),
+                             ADIT_GIVEN(OPENING_6),  ADIT_GIVEN(OPENING_7),  ADIT_GIVEN(OPENING_8),
+                             ADIT_GIVEN(OPENING_9),  ADIT_GIVEN(OPENING_10), ADIT_GIVEN(OPENING_11),
+                             ADIT_GIVEN(OPENING_12), ADIT_GIVEN(OPENING_13), ADIT_GIVEN(OPENING_14)};
     ADIT_UNROLL
-    for (u32 i = 0; i < 25; ++i) {
-        if (i >= length) {
-            state[i] = padding[i - length];
-        }
+    for (u32 i = 0; i < 8; ++i) {
+        state[i] = header_word(job, i);
+    }
+    state[8] = (u32)nonce;
+    state[9] = (u32)(nonce >> 32);
+    ADIT_UNROLL
+    for (u32 i = 0; i < 15; ++i) {
+        state[10 + i] = padding[i];
     }
     keccak_permute(state);
+    const u32 first = state[0];
+    state[0] = ADIT_GIVEN(BARE) ? swap_bytes(state[1]) : first;
+    state[1] = ADIT_GIVEN(BARE) ? swap_bytes(first) : state[1];
+}
+
+// The closing Keccak, which gives the start of the final hash. The bare form begins with the header.
+ADIT_FUNCTION u64 close_hash(const u32* seed, SearchJob job, ADIT_LOCAL const u32* parked) {
+    const u32 padding[9] = {ADIT_GIVEN(CLOSING_0), ADIT_GIVEN(CLOSING_1), ADIT_GIVEN(CLOSING_2),
+                            ADIT_GIVEN(CLOSING_3), ADIT_GIVEN(CLOSING_4), ADIT_GIVEN(CLOSING_5),
+                            ADIT_GIVEN(CLOSING_6), ADIT_GIVEN(CLOSING_7), ADIT_GIVEN(CLOSING_8)};
+    u32 state[25];
+    u32 bare[18];
+    ADIT_UNROLL
+    for (u32 i = 0; i < 8; ++i) {
+        state[i] = ADIT_GIVEN(PARKS_SEEDS) ? own_word(parked, 8 + i) : seed[i];
+        state[8 + i] = own_word(parked, i);
+        bare[i] = header_word(job, i);
+        bare[10 + i] = state[8 + i];
+    }
+    bare[8] = state[0];
+    bare[9] = state[1];
+    ADIT_UNROLL
+    for (u32 i = 0; i < 9; ++i) {
+        state[16 + i] = padding[i];
+    }
+    ADIT_UNROLL
+    for (u32 i = 0; i < 18; ++i) {
+        state[i] = ADIT_GIVEN(BARE) ? bare[i] : state[i];
+    }
+    keccak_permute(state);
+    return join_words(state[0], state[1]);
 }
 
 ADIT_FUNCTION Hash hash_nonce(ADIT_LOCAL SearchMemory* memory, SearchJob job, PageSource dataset, u64 nonce) {
-    u32 state[25];
-    ADIT_UNROLL
-    for (u32 i = 0; i < 5; ++i) {
-        const u64 pair = i < 4 ? job.header[i] : nonce;
-        state[2 * i] = (u32)pair;
-        state[2 * i + 1] = (u32)(pair >> 32);
-    }
-    pad_and_permute(state, 10);
+    u32 seed[25];
+    open_hash(seed, job, nonce);
     if (ADIT_GIVEN(PARKS_SEEDS)) {
         ADIT_UNROLL
         for (u32 i = 0; i < 8; ++i) {
-            parked_words(memory)[(8 + i) * ADIT_PARKED_ROW + thread_index()] = state[i];
+            parked_words(memory)[(8 + i) * ADIT_PARKED_ROW + thread_index()] = seed[i];
         }
     }
     group_barrier();
@@ -266,16 +300,10 @@ ADIT_FUNCTION Hash hash_nonce(ADIT_LOCAL SearchMemory* memory, SearchJob job, Pa
     Hash hash = {0, false};
     ADIT_NO_UNROLL
     for (u32 owner = 0; owner < ADIT_GROUP; ++owner) {
-        hash.is_abandoned |= mix_hash(memory, job, dataset, state, owner);
+        hash.is_abandoned |= mix_hash(memory, job, dataset, seed, owner);
     }
 
     group_barrier();
-    ADIT_UNROLL
-    for (u32 i = 0; i < 8; ++i) {
-        state[i] = ADIT_GIVEN(PARKS_SEEDS) ? own_word(parked_words(memory), 8 + i) : state[i];
-        state[8 + i] = own_word(parked_words(memory), i);
-    }
-    pad_and_permute(state, 16);
-    hash.start = join_words(state[0], state[1]);
+    hash.start = close_hash(seed, job, parked_words(memory));
     return hash;
 }

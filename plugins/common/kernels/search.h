@@ -7,10 +7,6 @@
 #define ADIT_SEARCH_PARAMETERS \
     SearchJob job, ADIT_GLOBAL SearchResults *results, ADIT_GLOBAL volatile u32 *stop
 
-ADIT_FUNCTION u32 swap_bytes(u32 word) {
-    return (word << 24) | ((word & 0xff00U) << 8) | ((word >> 8) & 0xff00U) | (word >> 24);
-}
-
 ADIT_FUNCTION void record_hit(ADIT_LOCAL SearchMemory* memory, SearchJob job, PageSource dataset,
                               ADIT_GLOBAL SearchResults* results, u64 nonce, bool is_share) {
     const u32 place = atomic_add32(&results->counts.hits, 1) - job.earlier_hits;

@@ -1,8 +1,10 @@
 #include "common/progpow/compiler.hpp"
 
+#include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <iterator>
+#include <span>
 #include <sstream>
 #include <utility>
 
@@ -136,19 +138,45 @@ std::string splice(std::string_view skeleton, std::string_view marker,
     return ptx.append(skeleton);
 }
 
+// What a variant puts into its opening and its closing Keccak state, from word 10 and from word 16 on.
+struct Padding {
+    std::array<u32, 15> opening{};
+    std::array<u32, 9> closing{};
+};
+
+Padding padding_of(const Parameters& parameters) {
+    Padding padding;
+    if (parameters.keccak == algorithms::KeccakForm::tagged) {
+        std::copy_n(parameters.tag.begin(), padding.opening.size(), padding.opening.begin());
+        std::copy_n(parameters.tag.begin(), padding.closing.size(), padding.closing.begin());
+    } else if (parameters.keccak == algorithms::KeccakForm::padded) {
+        padding.opening[0] = padding.closing[1] = 1;
+        padding.opening[8] = padding.closing[8] = 0x80008081;
+    }
+    return padding;
+}
+
 // Each becomes the macro ADIT_PROGPOW_NAME.
 std::vector<std::pair<std::string, unsigned>> constants_of(const Program& program, const KernelForm& form) {
-    std::vector<std::pair<std::string, unsigned>> constants{{"REGISTERS", program.parameters.registers},
-                                                            {"THREADS", form.shape.block_threads},
-                                                            {"COPIES", form.shape.table_copies},
-                                                            {"LANES", form.shape.lanes},
-                                                            {"PARKS_SEEDS", form.shape.parks_seeds},
-                                                            {"SPLIT", form.is_split},
-                                                            {"ON_MISSING", form.on_missing}};
-    for (std::size_t i = 0; i < program.parameters.tag.size(); ++i) {
-        constants.emplace_back("TAG_" + std::to_string(i),
-                               static_cast<unsigned char>(program.parameters.tag[i]));
-    }
+    const Parameters& parameters = program.parameters;
+    std::vector<std::pair<std::string, unsigned>> constants{
+        {"REGISTERS", parameters.registers},
+        {"ROUNDS", parameters.rounds},
+        {"BARE", parameters.keccak == algorithms::KeccakForm::bare},
+        {"THREADS", form.shape.block_threads},
+        {"COPIES", form.shape.table_copies},
+        {"LANES", form.shape.lanes},
+        {"PARKS_SEEDS", form.shape.parks_seeds},
+        {"SPLIT", form.is_split},
+        {"ON_MISSING", form.on_missing}};
+    const auto add_words = [&](const std::string& name, std::span<const u32> words) {
+        for (std::size_t i = 0; i < words.size(); ++i) {
+            constants.emplace_back(name + std::to_string(i), words[i]);
+        }
+    };
+    const Padding padding = padding_of(parameters);
+    add_words("OPENING_", padding.opening);
+    add_words("CLOSING_", padding.closing);
     return constants;
 }
 

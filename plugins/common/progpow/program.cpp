@@ -72,7 +72,10 @@ Program program_of(const Parameters& parameters, std::uint64_t period) {
             const Word pair = random.next() % (registers * (registers - 1));
             const unsigned a = pair % registers;
             const unsigned other = pair / registers;
-            const auto function = static_cast<Source>(random.next() % math_functions);
+            const Word selector = random.next() % math_functions;
+            const auto function = static_cast<Source>(
+                (selector < parameters.add_selector ? selector + math_functions : selector) -
+                parameters.add_selector);
             program.steps.push_back(
                 operation(function, a, other >= a ? other + 1 : other, next_target(), random.next()));
         }

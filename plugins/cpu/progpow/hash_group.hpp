@@ -31,7 +31,7 @@ void hash_group(const algorithms::ProgPow& function, const DatasetView& dataset,
         for (std::size_t i = 0; i < count; ++i) {
             chains[i].start(parameters, program, dataset.table, first.header, first.nonce + done + i);
         }
-        for (std::uint32_t round = 0; round < algorithms::rounds_per_hash; ++round) {
+        for (std::uint32_t round = 0; round < parameters.rounds; ++round) {
             for (std::size_t i = 0; i < count; ++i) {
                 numbers[pages_per_row * i] = pages_per_row * chains[i].next_read(round, rows);
                 numbers[pages_per_row * i + 1] = numbers[pages_per_row * i] + 1;

@@ -84,7 +84,7 @@ TEST_F(CudaKawPow, FillsInTheParametersOfAnotherVariant) {
         GTEST_SKIP() << "it needs clang-19 and ptxas";
     }
     const std::string open = test::read_file(skeleton);
-    EXPECT_TRUE(contains(open, "ADIT_PROGPOW_REGISTERS;") && contains(open, "ADIT_PROGPOW_TAG_14;"));
+    EXPECT_TRUE(contains(open, "ADIT_PROGPOW_REGISTERS;") && contains(open, "ADIT_PROGPOW_OPENING_14;"));
     const std::string ptx =
         gpu::progpow::complete_ptx(open, gpu::progpow::program_of(test::made_up_parameters, 1),
                                    {{.block_threads = 256}, true, ADIT_SKIP_MISSING});

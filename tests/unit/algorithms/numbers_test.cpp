@@ -41,7 +41,7 @@ TEST(Algorithms, AreParsedFromTheirNamesInAnyCase) {
     for (const Row& row : table()) {
         const Algorithm algorithm(row);
         EXPECT_EQ(Algorithm::find(algorithm.name()), algorithm);
-        EXPECT_EQ(algorithm.hash_function().name(), algorithm == Algorithm("kawpow") ? "kawpow" : "ethash");
+        EXPECT_EQ(algorithm.hash_function().name(), row.name.starts_with("etchash") ? "ethash" : row.name);
     }
     EXPECT_EQ(Algorithm::find("EtcHash-MORDOR"), Algorithm("etchash-mordor"));
     for (const char* name : {"", "eth", "ethash ", "etchash_mordor"}) {
@@ -68,17 +68,41 @@ TEST_F(Epochs, HalveAtTheForks) {
     EXPECT_EQ(epoch_of_block(Algorithm("ethash").epochs(), 11'700'000), (Epoch{390, 390}));
 }
 
+TEST_F(Epochs, StayAt650ForEverOnFiro) {
+    const EpochRules& rules = Algorithm("firopow").epochs();
+    const Epoch last = epoch_of_block(rules, 1'205'099).value();
+    const Epoch fixed = epoch_of_block(rules, 1'205'100).value();
+    EXPECT_EQ(last.number, 926U);
+    EXPECT_EQ(next_epoch(rules, last), fixed);
+    EXPECT_EQ(std::tuple(fixed.number, fixed.seed_count, dataset_bytes(fixed)),
+              std::tuple(650U, 650U, 7'063'207'808U));
+    EXPECT_EQ(epoch_of_block(rules, UINT64_MAX), fixed);
+    EXPECT_EQ(next_epoch(rules, fixed), std::nullopt);
+    EXPECT_EQ(first_block_beyond(rules, 1'442'000, dataset_bytes(fixed)), std::nullopt);
+    EXPECT_EQ(first_block_beyond(rules, 1'442'000, dataset_bytes(fixed) - 1), 1'442'000U);
+}
+
+TEST_F(Epochs, HaveTheSizesOfFourTimesTheirNumberOnMeowcoin) {
+    const EpochRules& rules = Algorithm("meowpow").epochs();
+    EXPECT_EQ(dataset_bytes(epoch_of_block(rules, 824'999).value()), dataset_bytes({109}));
+    const Epoch first = epoch_of_block(rules, 825'000).value();
+    EXPECT_EQ(std::tuple(first.seed_count, light_cache_items(first), dataset_bytes(first)),
+              std::tuple(110U, light_cache_items({440}), dataset_bytes({440})));
+}
+
 TEST_F(Epochs, FollowOneAnotherAsTheBlocksDo) {
     for (const Row& row : table()) {
         const Algorithm algorithm(row);
         std::optional<Epoch> current = epoch_of_block(algorithm.epochs(), 0);
-        for (std::uint64_t height = 0; current; height += 7'500) {
+        for (std::uint64_t height = 0; current && next_epoch(row.epochs, *current);
+             height += row.epochs.blocks_per_seed / 2) {
             if (const auto epoch = epoch_of_block(algorithm.epochs(), height); epoch != current) {
                 ASSERT_EQ(next_epoch(algorithm.epochs(), *current), epoch)
                     << algorithm.name() << " at " << height;
                 current = epoch;
             }
         }
+        EXPECT_EQ(current.value().number, row.epochs.ends_fixed() ? row.epochs.fixed_epoch : max_epoch);
     }
 }
 
@@ -89,15 +113,15 @@ TEST_F(Epochs, EndAtTheLimit) {
     EXPECT_EQ(epoch_of_block(Algorithm("etchash").epochs(), 122'880'000), std::nullopt);
     for (const Row& row : table()) {
         const Algorithm algorithm(row);
-        EXPECT_EQ(epoch_of_block(algorithm.epochs(), 60'000UL << 32), std::nullopt);
-        EXPECT_EQ(epoch_of_block(algorithm.epochs(), UINT64_MAX), std::nullopt);
+        EXPECT_EQ(epoch_of_block(algorithm.epochs(), 60'000UL << 32).has_value(), row.epochs.ends_fixed());
+        EXPECT_EQ(epoch_of_block(algorithm.epochs(), UINT64_MAX).has_value(), row.epochs.ends_fixed());
     }
 }
 
 TEST_F(Epochs, AreFoundByExactlyTheSeedsThatBlocksHave) {
     for (const Row& row : table()) {
         const Algorithm algorithm(row);
-        const std::uint64_t span = algorithm == Algorithm("kawpow") ? 7'500 : 30'000;
+        const std::uint64_t span = row.epochs.blocks_per_seed;
         Hash256 seed{};
         for (std::uint32_t count = 0; count <= 2 * max_epoch + 2; ++count, seed = keccak256(seed)) {
             const auto epoch = epoch_of_block(algorithm.epochs(), count * span + random() % span);
@@ -113,7 +137,8 @@ TEST_F(Epochs, AreFoundByTheirOwnSeed) {
     for (const Row& row : table()) {
         const Algorithm algorithm(row);
         for (int trial = 0; trial < 10; ++trial) {
-            const Epoch epoch = epoch_of_block(algorithm.epochs(), random() % 15'360'000).value();
+            const Epoch epoch =
+                epoch_of_block(algorithm.epochs(), random() % (2000 * row.epochs.blocks_per_seed)).value();
             EXPECT_EQ(epoch_of_seed(algorithm.epochs(), seed_of(epoch)), epoch);
         }
     }
@@ -230,7 +255,14 @@ TEST(Outlook, GivesHeightsThatTheChainsReallyHad) {
     for (const auto& [name, index, block] : {std::tuple("ethash", 0U, 23'837'099U),
                                              {"ethash", 1U, 9'103'545U},
                                              {"etchash", 0U, 24'161'125U},
-                                             {"kawpow", 0U, 4'277'480U}}) {
+                                             {"kawpow", 0U, 4'277'480U},
+                                             {"kawpow", 1U, 1'516'286U},
+                                             {"kawpow", 2U, 1'995'263U},
+                                             {"progpowz", 0U, 3'594'214U},
+                                             {"firopow", 0U, 1'270'806U},
+                                             {"meowpow", 0U, 1'830'803U},
+                                             {"evrprogpow", 0U, 1'758'715U},
+                                             {"meraki", 0U, 839'751U}}) {
         const Blockchain& chain = Algorithm(name).row().chains.at(index);
         EXPECT_LE(abs(chain.date_of(block) - sys_days(2026y / March / 13)), days(2)) << chain.coin;
         EXPECT_EQ(chain.date_of(chain.block_on(2030y / May / 5) + 1), sys_days(2030y / May / 5));
@@ -241,6 +273,9 @@ TEST(Outlook, GivesHeightsThatTheChainsReallyHad) {
 TEST(Outlook, FindsTheFirstBlockWhoseDatasetIsTooLarge) {
     std::mt19937_64 random(1);
     for (const Row& row : table()) {
+        if (row.epochs.ends_fixed()) {
+            continue;
+        }
         const auto bytes_at = [&](std::uint64_t block) {
             return dataset_bytes(epoch_of_block(row.epochs, block).value());
         };

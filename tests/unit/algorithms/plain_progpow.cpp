@@ -1,4 +1,4 @@
-// ProgPoW, after EIP-1057 at version 0.9.4, with a variant's tag as the padding of its Keccak states.
+// ProgPoW, after EIP-1057 at version 0.9.4, with each variant's Keccak states.
 #include "unit/algorithms/plain.hpp"
 
 #include <algorithm>
@@ -61,12 +61,12 @@ void keccak_round(Words& state, std::uint8_t& shift_register) {
     }
 }
 
-/// Pads the message with the tag, permutes it, and returns the first eight words.
-std::array<Word, 8> keccak_f800(const std::array<Word, 8>& first, std::span<const Word> second,
-                                std::string_view tag) {
-    Words state(first.begin(), first.end());
-    state.insert(state.end(), second.begin(), second.end());
-    state.insert(state.end(), tag.begin(), tag.end());
+/// Joins the parts, fills the state up with zeros, permutes it, and returns the first eight words.
+std::array<Word, 8> keccak_f800(std::initializer_list<std::span<const Word>> parts) {
+    Words state;
+    for (const std::span<const Word> part : parts) {
+        state.insert(state.end(), part.begin(), part.end());
+    }
     state.resize(25);
     std::uint8_t shift_register = 1;
     for (int round = 0; round < 22; ++round) {
@@ -77,19 +77,20 @@ std::array<Word, 8> keccak_f800(const std::array<Word, 8>& first, std::span<cons
     return digest;
 }
 
-Word math(Word a, Word b, Word selector) {
+Word math(Word a, Word b, Word selector, Word add_selector) {
     const auto places = static_cast<int>(b % 32);
-    const std::array<Word, 11> results{a + b,
-                                       a * b,
-                                       static_cast<Word>(std::uint64_t{a} * b >> 32),
-                                       std::min(a, b),
-                                       std::rotl(a, places),
-                                       std::rotr(a, places),
-                                       a & b,
-                                       a | b,
-                                       a ^ b,
-                                       static_cast<Word>(std::countl_zero(a) + std::countl_zero(b)),
-                                       static_cast<Word>(std::popcount(a) + std::popcount(b))};
+    std::array<Word, 11> results{a + b,
+                                 a * b,
+                                 static_cast<Word>(std::uint64_t{a} * b >> 32),
+                                 std::min(a, b),
+                                 std::rotl(a, places),
+                                 std::rotr(a, places),
+                                 a & b,
+                                 a | b,
+                                 a ^ b,
+                                 static_cast<Word>(std::countl_zero(a) + std::countl_zero(b)),
+                                 static_cast<Word>(std::popcount(a) + std::popcount(b))};
+    std::ranges::rotate(results, results.end() - add_selector);
     return results[selector % 11];
 }
 
@@ -131,7 +132,7 @@ void run_program(const algorithms::ProgPowParameters& parameters, std::uint64_t 
             const Word pair = random() % (registers * (registers - 1));
             const Word first = pair % registers;
             const Word second = pair / registers + (pair / registers >= first ? 1 : 0);
-            const Word data = math(mix[first], mix[second], random());
+            const Word data = math(mix[first], mix[second], random(), parameters.add_selector);
             merge(mix[destinations[merges++ % registers]], data, random());
         }
     }
@@ -144,8 +145,23 @@ void run_program(const algorithms::ProgPowParameters& parameters, std::uint64_t 
 
 algorithms::HashResult progpow(const algorithms::ProgPowParameters& parameters,
                                const algorithms::LightDataset& dataset, const algorithms::Attempt& attempt) {
-    const auto seed = keccak_f800(std::bit_cast<std::array<Word, 8>>(attempt.header),
-                                  std::bit_cast<std::array<Word, 2>>(attempt.nonce), parameters.tag);
+    using enum algorithms::KeccakForm;
+    const auto header = std::bit_cast<std::array<Word, 8>>(attempt.header);
+    Words opening_padding(parameters.tag.begin(), parameters.tag.end());
+    Words closing_padding = opening_padding;
+    if (parameters.keccak == padded) {
+        opening_padding = {1, 0, 0, 0, 0, 0, 0, 0, 0x80008081};
+        closing_padding = {0, 1, 0, 0, 0, 0, 0, 0, 0x80008081};
+    }
+    const auto opening =
+        keccak_f800({header, std::bit_cast<std::array<Word, 2>>(attempt.nonce), opening_padding});
+    std::array seed{opening[0], opening[1]};
+    if (parameters.keccak == bare) {
+        auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(seed);
+        std::ranges::reverse(bytes);
+        seed = std::bit_cast<std::array<Word, 2>>(bytes);
+    }
+
     Mix mix;
     for (Word lane = 0; lane < lanes; ++lane) {
         mix[lane].resize(parameters.registers);
@@ -153,7 +169,7 @@ algorithms::HashResult progpow(const algorithms::ProgPowParameters& parameters,
     }
 
     const Words cache = dataset_words(dataset, 0, 256);
-    for (Word round = 0; round < 64; ++round) {
+    for (Word round = 0; round < parameters.rounds; ++round) {
         const Words row = dataset_words(dataset, mix[round % lanes][0] % (dataset.pages / 2) * 4, 4);
         for (Word lane = 0; lane < lanes; ++lane) {
             run_program(parameters, attempt.height / parameters.blocks_per_period, cache,
@@ -167,8 +183,10 @@ algorithms::HashResult progpow(const algorithms::ProgPowParameters& parameters,
         digest[lane % 8] =
             fnv1a(digest[lane % 8], std::accumulate(mix[lane].begin(), mix[lane].end(), fnv_basis, fnv1a));
     }
-    return {std::bit_cast<Hash256>(digest),
-            std::bit_cast<Hash256>(keccak_f800(seed, digest, parameters.tag))};
+    return {
+        std::bit_cast<Hash256>(digest),
+        std::bit_cast<Hash256>(parameters.keccak == bare ? keccak_f800({header, seed, digest})
+                                                         : keccak_f800({opening, digest, closing_padding}))};
 }
 
 }  // namespace adit::test::plain

@@ -1,7 +1,7 @@
-// The fast verifier against the plain references, and both against the hashes of real chains.
+// The fast verifier against the plain references.
 #include "unit/algorithms/plain.hpp"
 
-#include "algorithms/epoch.hpp"
+#include "algorithms/algorithm.hpp"
 #include "algorithms/ethash/ethash.hpp"
 #include "algorithms/progpow/progpow.hpp"
 
@@ -17,8 +17,6 @@ namespace {
 namespace plain = test::plain;
 
 constexpr int trials = 25;
-constexpr ProgPowParameters meowpow{"meowpow", 6, 16, 6, 9, "MEOWCOINMEOWPOW"};
-constexpr ProgPowParameters evrprogpow{"evrprogpow", 3, 32, 11, 18, "EVRMORE-PROGPOW"};
 
 /// Its random numbers are the same on every run and every platform.
 class FastCode : public testing::Test {
@@ -67,13 +65,18 @@ TEST_F(FastCode, HashesAsPlainProgPowDoesWithAnyParameters) {
         return std::array{least, most, between(least, most), between(least, most)}[random() % 4];
     };
     for (int trial = 0; trial < 2 * trials; ++trial) {
-        const std::string tag = any(std::string(ProgPowParameters::tag_length, ' '));
+        const auto keccak = static_cast<KeccakForm>(trial % 3);
+        const std::string tag =
+            any(std::string(keccak == KeccakForm::tagged ? ProgPowParameters::tag_length : 0, ' '));
         const ProgPow function({.name = "random",
                                 .blocks_per_period = often_extreme(1, 100),
                                 .registers = often_extreme(2, ProgPowParameters::max_registers),
                                 .table_steps = often_extreme(0, ProgPowParameters::max_steps),
                                 .math_steps = often_extreme(0, ProgPowParameters::max_steps),
-                                .tag = tag});
+                                .tag = tag,
+                                .keccak = keccak,
+                                .rounds = 16 * between(1, 4),
+                                .add_selector = between(0, 10)});
         const LightDataset dataset = any_dataset();
         const Attempt attempt = any_attempt();
         const HashResult expected = plain::progpow(function.parameters(), dataset, attempt);
@@ -85,34 +88,20 @@ TEST_F(FastCode, HashesAsPlainProgPowDoesWithAnyParameters) {
     }
 }
 
-void expect_final_hash(const ProgPowParameters& parameters, const EpochRules& rules, const Attempt& attempt,
-                       const char* expected) {
-    const Epoch epoch = epoch_of_block(rules, attempt.height).value();
-    std::vector<Hash512> light_cache(light_cache_items(epoch));
-    build_light_cache(light_cache, seed_of(epoch));
-    const LightDataset dataset{light_cache, dataset_pages(epoch), epoch.parents};
-    EXPECT_EQ(to_hex(ProgPow(parameters).hash(dataset, attempt).final_hash), expected);
-    EXPECT_EQ(to_hex(plain::progpow(parameters, dataset, attempt).final_hash), expected);
-}
-
-// Adit does not mine these two coins. The expected hashes are from their own nodes' code.
-TEST(ProgPowVariants, MatchMeowcoin) {
-    expect_final_hash(meowpow, {.blocks_per_seed = 7500, .parents = 512},
-                      {parse_hash("d0a91475835c087730976137d31afeda8f46476ac3c3e3e9a222e340293ac36d").value(),
-                       824'999, 0x5392cfdff3fb767d},
-                      "bd0a140938305982825e18e5a017da6131358aabc97a76a7049c00e95c13206b");
-}
-
-TEST(ProgPowVariants, MatchEvrmore) {
-    expect_final_hash(evrprogpow,
-                      {.blocks_per_seed = 12'000, .parents = 512, .growth = {.first_pages = 3 * 8'388'608}},
-                      {parse_hash("93834ed36b81db91538b1eba58bd7c0158a5a01c9a3e6d683394b0c736d1fc36").value(),
-                       12'000, 0x1406f48fb3da2b6c},
-                      "06130aaafbbf045f9c308b04fff91a21926130c255c08f972236aa43f399370f");
+TEST_F(FastCode, HashesAsPlainProgPowDoesInEachVariantOfTheTable) {
+    for (const HashFunction* function : hash_functions()) {
+        if (const auto* variant = dynamic_cast<const ProgPow*>(function)) {
+            const LightDataset dataset = any_dataset();
+            const Attempt attempt = any_attempt();
+            EXPECT_EQ(variant->hash(dataset, attempt),
+                      plain::progpow(variant->parameters(), dataset, attempt))
+                << variant->name();
+        }
+    }
 }
 
 TEST(ProgPowVariants, AreRefusedWithImpossibleParameters) {
-    std::vector<ProgPowParameters> wrong(8, meowpow);
+    std::vector wrong(13, dynamic_cast<const ProgPow&>(Algorithm("meowpow").hash_function()).parameters());
     wrong[0].name = "";
     wrong[1].blocks_per_period = 0;
     wrong[2].registers = 1;
@@ -121,6 +110,11 @@ TEST(ProgPowVariants, AreRefusedWithImpossibleParameters) {
     wrong[5].math_steps = 33;
     wrong[6].tag = "MEOWCOINMEOWPO";
     wrong[7].tag = "MEOWCOINMEOWPOWS";
+    wrong[8].keccak = KeccakForm::bare;
+    wrong[9].rounds = 0;
+    wrong[10].rounds = 40;
+    wrong[11].rounds = 80;
+    wrong[12].add_selector = 11;
     for (const ProgPowParameters& parameters : wrong) {
         EXPECT_THROW(ProgPow{parameters}, std::invalid_argument);
     }
