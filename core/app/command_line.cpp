@@ -48,6 +48,10 @@ public:
             .add_option("--api-bind", flags_.api_bind,
                         "Serve the dashboard and the API; a bare port is on loopback")
             ->type_name("[HOST:]PORT");
+        mining
+            .add_option("--exit-if-unpaid", flags_.exit_if_unpaid,
+                        "Exit with status 3 after earning nothing for this long, such as 15m")
+            ->type_name("TIME");
 
         with_block(with_devices(add(app_, "demo", "Mine a few shares for a built-in pool", demo)));
 
@@ -77,6 +81,9 @@ public:
                              "Check a rig file and print its settings", config_check))
             .add_option("rig", flags_.rig_file, "The rig file")
             ->required();
+
+        with_rig(add(add_group("notify", "Work with notifications"), "test",
+                     "Send a test message to each URL in the rig file's `notify`", notify_test));
 
         CLI::App& plugins = add_group("plugin", "Work with plugins");
         with_json(with_plugin_dirs(with_rig(add(plugins, "list", "List the plugins", plugin_list))));

@@ -16,6 +16,7 @@ struct Flags {
     std::vector<std::string> plugin_dirs;
     std::vector<std::string> device_options;
     std::string api_bind;
+    std::string exit_if_unpaid;
     std::string block = "0";
     std::string header;
     std::string nonce;
@@ -37,6 +38,7 @@ struct Flags {
 inline constexpr int exit_success = 0;
 inline constexpr int exit_failure = 1;
 inline constexpr int exit_usage = 2;
+inline constexpr int exit_unpaid = 3;
 
 /// Runs the command that the arguments name, and returns its exit code.
 int run_command_line(int argc, const char* const* argv);
@@ -52,6 +54,7 @@ int devices(const Flags& flags);
 int probe(const Flags& flags);
 int hash(const Flags& flags);
 int config_check(const Flags& flags);
+int notify_test(const Flags& flags);
 int plugin_list(const Flags& flags);
 int plugin_check(const Flags& flags);
 

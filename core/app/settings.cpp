@@ -37,6 +37,15 @@ std::vector<pools::PoolSettings> pools_of(const std::vector<std::string>& urls) 
     return pools;
 }
 
+std::chrono::milliseconds time_limit_of(const std::string& text) {
+    try {
+        return equals_ignoring_case(text, "never") ? std::chrono::milliseconds(0)
+                                                   : rig_file::parse_duration(text);
+    } catch (const rig_file::Error& mistake) {
+        throw rig_file::Error(fmt::format("--exit-if-unpaid: {}", mistake.what()));
+    }
+}
+
 /// Turns the flags about devices into a last rule, which matches them all.
 rig_file::DeviceRule rule_of(const Flags& flags) {
     rig_file::DeviceRule rule{.origin = "the command line"};
@@ -74,6 +83,9 @@ rig_file::Settings read_file_and_flags(const Flags& flags, rig_file::PoolsInUse 
         } catch (const rig_file::Error& mistake) {
             throw rig_file::Error(fmt::format("--api-bind: {}", mistake.what()));
         }
+    }
+    if (!flags.exit_if_unpaid.empty()) {
+        settings.exit_if_unpaid = time_limit_of(flags.exit_if_unpaid);
     }
     settings.log_level = flags.verbose ? log::Level::debug : settings.log_level;
     return settings;

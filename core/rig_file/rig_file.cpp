@@ -314,6 +314,30 @@ ValueType<Healing> healing_type() {
     });
 }
 
+ValueType<NotifyTarget> notify_type() {
+    const auto map = map_of<NotifyTarget>({
+        key("url", &NotifyTarget::url, values::notify_url()),
+        key("format", &NotifyTarget::format, values::notify_format()),
+        key("rig_name", &NotifyTarget::rig_name, values::text()),
+        key("delay", &NotifyTarget::delay, values::duration()),
+        key("token", &NotifyTarget::token, {&Field::text, values::password().show}),
+        key("ca_file", &NotifyTarget::ca_file, values::existing_file()),
+        key("proxy", &NotifyTarget::proxy, values::optional(values::proxy())),
+    });
+    const auto read = [map](const Field& field) {
+        NotifyTarget target =
+            field.node.IsScalar() ? NotifyTarget{.url = values::notify_url().read(field)} : map.read(field);
+        if (!field.find("format")) {
+            target.format = usual_format(target.url.host);
+        }
+        if (const auto mistake = notify_mistake(target)) {
+            field.fail(*mistake);
+        }
+        return target;
+    };
+    return {read, map.show};
+}
+
 ValueType<Api> api_type() {
     return map_of<Api>({
         key("bind", &Api::bind, values::optional(values::endpoint())),
@@ -344,6 +368,8 @@ ValueType<Settings> make_rig_type(PoolsInUse in_use) {
         key("thermal", &Settings::thermal, thermal_type()),
         key("schedule", &Settings::schedule, values::list_of(period_type())),
         key("healing", &Settings::healing, healing_type()),
+        key("notify", &Settings::notify, values::list_of(notify_type())),
+        key("exit_if_unpaid", &Settings::exit_if_unpaid, values::duration_or_never()),
         key("api", &Settings::api, api_type()),
         group("log", log_section()),
     });

@@ -5,6 +5,7 @@
 #include "base/log.hpp"
 #include "pools/pool_settings.hpp"
 #include "rig_file/control.hpp"
+#include "rig_file/notify.hpp"
 #include "rig_file/schedule.hpp"
 
 #include <chrono>
@@ -125,6 +126,9 @@ struct Endpoint {
 /// add where the text came from.
 Endpoint parse_bind(std::string_view text);
 
+/// Reads a number and a unit, such as 15m. Throws Error as parse_bind() does.
+std::chrono::milliseconds parse_duration(std::string_view text);
+
 struct Api {
     std::optional<Endpoint> bind;
     std::string token;               ///< A secret. Without one the API is read-only.
@@ -157,6 +161,8 @@ struct Settings {
     std::vector<Period> schedule;  ///< When to mine. Empty means always.
     Api api;
     Healing healing;
+    std::vector<NotifyTarget> notify;
+    std::chrono::milliseconds exit_if_unpaid{};  ///< Zero means never.
     bool stagger_builds = false;
     std::uint64_t light_cache_limit_bytes = 1U << 30U;  ///< The room on disk. Zero saves no light cache.
 

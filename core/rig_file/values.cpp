@@ -70,16 +70,20 @@ constexpr auto size_units = std::to_array<Unit>({{"GiB", 1U << 30U},
                                                  {"K", 1U << 10U}});
 constexpr auto temperature_units = std::to_array<Unit>({{""}, {"C"}, {"\u00b0C"}});
 
-double read_quantity(const Field& field, std::span<const Unit> units, const std::string& expected) {
-    const std::string text = lower_case(field.text());
+double parse_quantity(std::string_view typed, std::span<const Unit> units, const std::string& expected) {
+    const std::string text = lower_case(typed);
     double number = 0;
     const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
     const auto unit =
         std::ranges::find(units, trimmed(parsed.ptr), [](const Unit& each) { return lower_case(each.name); });
     if (parsed.ec != std::errc() || unit == units.end() || std::isnan(number)) {
-        field.fail("expected " + expected);
+        throw Error("expected " + expected);
     }
     return number * static_cast<double>(unit->factor);
+}
+
+double read_quantity(const Field& field, std::span<const Unit> units, const std::string& expected) {
+    return parsed(field, [&](std::string_view text) { return parse_quantity(text, units, expected); });
 }
 
 std::string with_unit(std::uint64_t value, std::span<const Unit> units) {
@@ -87,15 +91,8 @@ std::string with_unit(std::uint64_t value, std::span<const Unit> units) {
     return value == 0 ? "0" : std::to_string(value / unit->factor) + std::string(unit->name);
 }
 
-/// Refuses a bare number, because other miners read one as milliseconds, seconds or minutes, depending on the
-/// key.
 milliseconds read_duration(const Field& field) {
-    const double time =
-        read_quantity(field, time_units, "a number and a unit, such as 500ms, 1.5s, 3m or 1h");
-    if (time < 10 || time > 24 * 3'600'000) {
-        field.fail("must be from 10ms to 24h");
-    }
-    return milliseconds(std::llround(time));
+    return parsed(field, parse_duration);
 }
 
 YAML::Node show_duration(milliseconds time) {
@@ -275,6 +272,17 @@ ValueType<pools::PoolUrl> pool_url() {
     return {read, show};
 }
 
+ValueType<pools::PoolUrl> notify_url() {
+    return {[](const Field& field) { return parsed(field, parse_notify_url); },
+            [](const pools::PoolUrl& url) { return text_node(url.scheme + "://" + mask); }};
+}
+
+ValueType<NotifyFormat> notify_format() {
+    const auto named = [](NotifyFormat format) { return std::pair(std::string(name_of(format)), format); };
+    using enum NotifyFormat;
+    return choice<NotifyFormat>({named(json), named(ntfy), named(discord), named(slack), named(telegram)});
+}
+
 ValueType<net::Socks5Proxy> proxy() {
     const auto read = [](const Field& field) {
         const std::string expected = "expected socks5://[user:password@]host:port";
@@ -410,4 +418,16 @@ ValueType<Hours> hours() {
 }
 
 }  // namespace values
+
+// A bare number is refused, because other miners read one as milliseconds, seconds or minutes, depending on
+// the key.
+std::chrono::milliseconds parse_duration(std::string_view text) {
+    const double time = values::parse_quantity(text, values::time_units,
+                                               "a number and a unit, such as 500ms, 1.5s, 3m or 1h");
+    if (time < 10 || time > 24 * 3'600'000) {
+        throw Error("must be from 10ms to 24h");
+    }
+    return std::chrono::milliseconds(std::llround(time));
+}
+
 }  // namespace adit::rig_file

@@ -45,6 +45,9 @@ ValueType<std::vector<std::string>> command();
 
 /// It is shown without its login, which has keys of its own.
 ValueType<pools::PoolUrl> pool_url();
+/// It is shown as its scheme alone.
+ValueType<pools::PoolUrl> notify_url();
+ValueType<NotifyFormat> notify_format();
 ValueType<net::Socks5Proxy> proxy();
 ValueType<std::string> host();
 ValueType<Endpoint> endpoint();

@@ -12,6 +12,9 @@ namespace {
 
 const std::filesystem::path config_folder = ADIT_CONFIG_FOLDER;
 
+/// It suits a pool, and a notification of any format.
+const std::string url_for_any_place = "'https://a:1/sendMessage?chat_id=1'";
+
 /// A rule of the schema, and how to put a value at its place in a rig file that is otherwise right.
 struct Place {
     YAML::Node rule;
@@ -40,7 +43,7 @@ void collect(const YAML::Node& schema, const Place& place, std::vector<Place>& p
         const std::string key = property.first.Scalar();
         std::string start = "{";
         if (rule["required"] && key != "url") {
-            start += "url: 'stratums://a:1', ";
+            start += "url: " + url_for_any_place + ", ";
         }
         if (rule["dependencies"] && rule["dependencies"][key]) {
             start += "pools: ['stratum://a:1'], ";
@@ -91,7 +94,8 @@ TEST(Schema, HasTheChoicesOfTheParser) {
 
 TEST(Schema, HasTheDefaultsOfTheParser) {
     const std::string pools = "pools: ['stratums://a:1']";
-    const YAML::Node defaults = YAML::Load(describe(load_rig_text(pools + "\ndevices: [{" + pools + "}]")));
+    const YAML::Node defaults = YAML::Load(
+        describe(load_rig_text(pools + "\ndevices: [{" + pools + "}]\nnotify: " + url_for_any_place)));
     for (const Place& place : places_with("default")) {
         const std::string value = place.rule["default"].Scalar();
         EXPECT_EQ(place.value_in(defaults).Scalar(), value) << place.rig_with(value);
