@@ -31,6 +31,8 @@ struct Row {
     std::vector<DialectKind> dialects;
     /// The chains for which `adit devices` says how long the dataset fits a card.
     std::vector<Blockchain> chains{};
+    /// The hashes that a difficulty of 1 stands for. It is 2^32 on chains that descend from Bitcoin.
+    double hashes_per_difficulty = 1;
 };
 
 /// The first row is what `bench`, `demo` and `probe` use when no algorithm is named.

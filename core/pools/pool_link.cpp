@@ -120,7 +120,8 @@ void PoolLink::on_events(const std::vector<Event>& events) {
         }
     }
     if (latest) {
-        job_ = std::make_shared<const Job>(Job{latest->id, latest->work, clean, place_});
+        job_ =
+            std::make_shared<const Job>(Job{latest->id, latest->work, clean, place_, latest->network_target});
         ledger_.add_job(job_);
     }
     send_shares();
