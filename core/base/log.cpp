@@ -38,7 +38,7 @@ void set_sink(Sink sink) {
 }
 
 bool is_wanted(Level level, Kind kind) {
-    return level >= lowest_shown || (kind == Kind::event && level >= Level::info);
+    return level >= lowest_shown || is_event(level, kind);
 }
 
 void write(Level level, std::string_view text, Kind kind) {

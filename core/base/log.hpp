@@ -13,9 +13,14 @@ enum class Level { debug, info, warning, error, off };
 
 enum class Kind {
     event,    ///< News, which the API and the dashboard list too.
+    share,    ///< As event, but about lost shares, which may be so many that they are kept apart.
     routine,  ///< What happens all the time, such as an accepted share.
     status,   ///< As routine, but left off a terminal, where the live table says the same.
 };
+
+inline bool is_event(Level level, Kind kind) {
+    return (kind == Kind::event || kind == Kind::share) && level >= Level::info;
+}
 
 /// Returns the name that users read and write, such as "warning".
 std::string_view name_of(Level level);

@@ -187,13 +187,17 @@ private:
 
     bool is_file_stuck() const { return file_ && file_->busy_time() > stuck_file_time; }
 
-    void add_event(log::Level level, std::string_view text) {
-        events_.push_front(
-            {std::chrono::system_clock::now(), level, printable(text.substr(0, Event::max_text_bytes))});
+    void add_event(log::Level level, Kind kind, std::string_view text) {
+        events_.push_front({std::chrono::system_clock::now(), level,
+                            printable(text.substr(0, Event::max_text_bytes)), kind == Kind::share,
+                            ++last_event_id_});
+        const auto kind_of = [](const Event& event) {
+            return std::pair(event.is_about_shares, event.level >= log::Level::warning);
+        };
+        const std::size_t places = kind == Kind::share ? max_share_events : max_events_of_each_kind;
         std::size_t seen = 0;
         const auto surplus = std::ranges::find_if(events_, [&](const Event& event) {
-            return (event.level >= log::Level::warning) == (level >= log::Level::warning) &&
-                   ++seen > max_events_of_each_kind;
+            return kind_of(event) == kind_of(events_.front()) && ++seen > places;
         });
         if (surplus != events_.end()) {
             events_.erase(surplus);
@@ -201,8 +205,8 @@ private:
     }
 
     void add(log::Level level, Kind kind, std::string_view text) {
-        if (kind == Kind::event && level >= log::Level::info) {
-            add_event(level, text);
+        if (log::is_event(level, kind)) {
+            add_event(level, kind, text);
         }
         if (level < log::lowest_level()) {
             return;
@@ -243,6 +247,7 @@ private:
     spdlog::pattern_formatter json_format_{R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v})",
                                            spdlog::pattern_time_type::utc};
     std::deque<Event> events_;  ///< Newest first.
+    std::uint64_t last_event_id_ = 0;
     LogFileSettings file_settings_;
     std::shared_ptr<QueuedOutput> file_;
     bool was_file_stuck_ = false;

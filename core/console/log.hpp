@@ -41,10 +41,14 @@ struct Event {
     std::chrono::system_clock::time_point time;
     log::Level level = log::Level::info;
     std::string text;  ///< It is cut to max_text_bytes, and then made printable.
+    bool is_about_shares = false;
+    std::uint64_t id = 0;  ///< It grows by one with each event.
 };
 
 /// So many info lines are kept, and as many warnings and errors, so that neither kind pushes the other out.
 inline constexpr std::size_t max_events_of_each_kind = 40;
+/// Warnings about shares have places of their own, so that they never push out the cause of a fault.
+inline constexpr std::size_t max_share_events = 20;
 
 /// Returns the latest events at the info level or above, newest first.
 std::vector<Event> recent_events();

@@ -64,6 +64,7 @@ void CardWorker::update(Card card) {
 void CardWorker::retry_now() {
     if (!stopped_ && !link_) {
         quarantined_ = false;
+        next_start_ = host_.clock().now();
         start_timer_.start({}, [this] { start(); });
     }
 }
@@ -142,6 +143,11 @@ void CardWorker::pass_time(std::chrono::milliseconds elapsed, bool has_work) {
     }
 }
 
+std::optional<std::chrono::seconds> CardWorker::time_to_next_start() const {
+    const auto left = std::chrono::ceil<std::chrono::seconds>(next_start_ - host_.clock().now());
+    return !link_ && left > 0s ? std::optional(left) : std::nullopt;
+}
+
 bool CardWorker::needs_survey() const {
     return !stopped_ && !is_set_aside_ &&
            (is_missing() || cannot_open_ ||
@@ -168,6 +174,7 @@ void CardWorker::return_to_better_plugin() {
 
 // Only the next survey can find a missing card, and update() then starts its worker.
 void CardWorker::start_after(Duration delay) {
+    next_start_ = host_.clock().now() + delay;
     start_timer_.start(delay, [this] {
         if (!quarantined_ || !card_.is_missing()) {
             start();

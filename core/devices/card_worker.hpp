@@ -87,6 +87,8 @@ public:
     /// Whether every plugin has refused the card and it has never hashed, so that its settings must be wrong.
     bool is_hopeless() const { return quarantined_ && only_refused_; }
     const std::string& last_fault() const { return last_fault_; }
+    /// Returns how long it is until the next worker starts, while the card waits for that.
+    std::optional<std::chrono::seconds> time_to_next_start() const;
     std::uint64_t restarts() const { return failures_; }
     /// Returns how long the worker has had work and has reported no progress.
     std::chrono::milliseconds silence() const { return current_.silence; }
@@ -144,6 +146,7 @@ private:
     std::uint64_t failures_ = 0;
     std::string last_fault_;
     WorkerState current_;
+    Time next_start_;
     Timer start_timer_;
     std::unique_ptr<WorkerLink> link_;
 };

@@ -22,16 +22,23 @@ constexpr auto long_pause = 5min;
 }  // namespace
 
 CardMiner::CardMiner(const RigContext& rig, std::size_t id, devices::Card card,
-                     std::shared_ptr<JobSource> source)
+                     std::shared_ptr<JobSource> source, CardTotals& totals)
     : rig_(rig),
       clock_(rig.machine.clock()),
       id_(id),
       source_(std::move(source)),
+      totals_(totals),
       last_hash_(clock_.now()),
       verifier_(rig.machine, rig.audit_pace, *this),
       worker_(rig.machine.host(), rig.settings.healing, std::move(card), *this),
       control_(rig.control, worker_.card().label, worker_.card().device.pci, [this] { dispatch(); }) {
     take_settings();
+}
+
+CardMiner::~CardMiner() {
+    totals_.hashes += meter_.total();
+    totals_.wrong_results += verifier_.wrong_results();
+    totals_.restarts += worker_.restarts();
 }
 
 void CardMiner::reconfigure(devices::Card card, std::shared_ptr<JobSource> source) {
@@ -60,6 +67,14 @@ void CardMiner::set_paused(bool paused) {
     dispatch();
 }
 
+void CardMiner::retry() {
+    if (is_paused()) {
+        throw std::invalid_argument(paused_ ? "the card is paused: resume it"
+                                            : "the rig is paused: resume it");
+    }
+    set_paused(false);
+}
+
 void CardMiner::on_started() {
     worker_state_ = {};
     take_settings();
@@ -71,6 +86,9 @@ void CardMiner::on_started() {
 }
 
 void CardMiner::take_settings() {
+    if (std::exchange(totals_.algorithm, source_->algorithm().name()) != source_->algorithm().name()) {
+        totals_.shares.change_algorithm();
+    }
     rig_file::Control clocks = card().control;
     control_.configure(clocks);
     clocks.fan.reset();
@@ -332,6 +350,7 @@ void CardMiner::handle(const worker::Results& results) {
     meter_.record(results.hashes, results.time);
     if (results.hashes > 0) {
         last_hash_ = clock_.now();
+        totals_.shares.note_hashing(last_hash_);
         restarts_at_last_hash_ = worker_.restarts();
     }
     // A batch may end with nothing done only if a later job cut it short.
@@ -367,7 +386,8 @@ void CardMiner::on_backlog_shrunk() {
 void CardMiner::on_share(const Task& task, const adit_hit& hit) {
     last_share_ = clock_.now();
     if (const auto source = task.source.lock()) {
-        source->submit({task.job, hit.nonce, std::to_array(hit.mix_hash), id_});
+        source->submit({task.job, hit.nonce, std::to_array(hit.mix_hash), id_,
+                        task.data->final_hash(task.job->work, hit)});
     }
 }
 
@@ -416,38 +436,6 @@ bool CardMiner::is_stalled() const {
     const bool is_getting_on = state() == CardState::building && worker_.silence() < longest_pause_in_build;
     return clock_.now() - last_hash_ > (is_getting_on ? longest_build : longest_start) ||
            worker_.restarts() > restarts_at_last_hash_ + 1 || is_out_of_nonces();
-}
-
-CardStatus CardMiner::status() const {
-    CardStatus device{.label = card().label,
-                      .name = card().device.name,
-                      .pci = card().device.pci,
-                      .backend = worker_.backend(),
-                      .is_cpu = card().device.is_cpu,
-                      .state = state(),
-                      .last_fault = shortage_text_.empty() ? worker_.last_fault() : shortage_text_,
-                      .build_fraction = worker_state_.dataset.build_fraction(),
-                      .hashrate = hashrate(),
-                      .hashes = meter_.total(),
-                      .shares = shares_,
-                      .wrong_results = verifier_.wrong_results(),
-                      .restarts = worker_.restarts(),
-                      .sensors = worker_.running() ? thermostat_.sensors() : Sensors{},
-                      .is_stalled = is_stalled(),
-                      .is_off_schedule = !paused_ && rig_.pause.cause() == RigPause::Cause::schedule,
-                      .throttle_percent = card().throttle_percent,
-                      .control = {control_.settings_text(), control_.problem(), control_.steps_back()}};
-    if (worker_.running() && !worker_state_.dataset.is_building()) {
-        device.dag_held_fraction = room_.held_fraction();
-    }
-    if (const auto fraction = verifier_.verified_fraction()) {
-        device.verified_hashrate = device.hashrate * *fraction;
-    }
-    if (last_share_) {
-        device.since_last_share =
-            std::chrono::duration_cast<std::chrono::seconds>(clock_.now() - *last_share_);
-    }
-    return device;
 }
 
 }  // namespace adit::mining

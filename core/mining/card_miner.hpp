@@ -46,8 +46,10 @@ struct RigContext {
 /// reports.
 class CardMiner : private devices::CardWorker::Observer, private Verifier::Observer {
 public:
-    /// Its shares carry the id as their device.
-    CardMiner(const RigContext& rig, std::size_t id, devices::Card card, std::shared_ptr<JobSource> source);
+    /// Its shares carry the id as their device. The totals must outlive it.
+    CardMiner(const RigContext& rig, std::size_t id, devices::Card card, std::shared_ptr<JobSource> source,
+              CardTotals& totals);
+    ~CardMiner() override;
 
     /// These two set the source, and pass the card to the CardWorker function of the same name.
     void reconfigure(devices::Card card, std::shared_ptr<JobSource> source);
@@ -55,6 +57,8 @@ public:
 
     /// A card that resumes is tried at once, whatever it was waiting for.
     void set_paused(bool paused);
+    /// Ends any wait for a new worker or for memory. Throws std::invalid_argument if the card is paused.
+    void retry();
     void stop() { worker_.stop(); }
     /// Starts a new worker, which builds a new dataset. That does not count as a failure.
     void restart() { worker_.replace_worker(); }
@@ -64,7 +68,7 @@ public:
     /// Sends the worker what it needs for the source's present task. It costs nothing if nothing has changed.
     void dispatch();
     void pass_time(std::chrono::milliseconds elapsed);
-    void count(const pools::ShareOutcome& outcome) { count_share(shares_, outcome); }
+    void count(const pools::ShareOutcome& outcome) { totals_.shares.add(outcome, clock_.now()); }
 
     std::size_t id() const { return id_; }
     const devices::CardWorker& worker() const { return worker_; }
@@ -145,17 +149,21 @@ private:
     worker::NonceRange lease();
     CardState state() const;
     bool is_stalled() const;
+    bool is_hashing() const;
+    std::optional<Trouble> trouble() const;
+    std::optional<Trouble> trouble_while_mining() const;
+    std::optional<Trouble> trouble_while_waiting() const;
 
     const RigContext& rig_;
     const Clock& clock_;
     const std::size_t id_;
     std::shared_ptr<JobSource> source_;
+    CardTotals& totals_;
     bool paused_ = false;
     std::chrono::milliseconds time_paused_{};
     std::uint64_t generation_ = 0;
     WorkerState worker_state_;
     RateMeter meter_;
-    ShareCounts shares_;
     std::optional<Time> last_share_;
     Time last_hash_;  ///< Before the first hash, when the miner was made.
     std::uint64_t restarts_at_last_hash_ = 0;

@@ -34,7 +34,8 @@ JobSource::JobSource(Machine& machine, DatasetStore& datasets, Observer& observe
       pools_(std::move(pools)),
       datasets_(datasets),
       observer_(observer),
-      status_{.algorithm = std::string(algorithm.name())} {
+      status_{.algorithm = std::string(algorithm.name()),
+              .hashes_per_difficulty = algorithm.row().hashes_per_difficulty} {
     if (!pools_.empty()) {
         client_.emplace(machine.network(), algorithm, pools_, static_cast<PoolObserver&>(*this),
                         machine.random_seed());
@@ -42,6 +43,12 @@ JobSource::JobSource(Machine& machine, DatasetStore& datasets, Observer& observe
     for (const pools::PoolSettings& pool : pools_) {
         status_.pools.push_back(
             {pools::display_name(pool.url), pool.url.host, pool.url.port, pool.url.worker});
+        std::string key = fmt::format("{} {}.{}", status_.pools.back().name, pool.url.user, pool.url.worker);
+        // A list may hold one account twice, as with and without a proxy.
+        while (std::ranges::count(pool_keys_, key) > 0) {
+            key += " again";
+        }
+        pool_keys_.push_back(std::move(key));
     }
 }
 
@@ -52,6 +59,14 @@ void JobSource::submit(pools::Share share) {
 
 GroupStatus JobSource::status() const {
     GroupStatus group = status_;
+    group.shares = totals_->shares.counts();
+    group.effective = totals_->shares.effective_rate(clock_.now());
+    group.pool_switches = totals_->pool_switches;
+    group.epoch_changes = totals_->epoch_changes;
+    for (std::size_t pool = 0; pool < pools_.size(); ++pool) {
+        group.pools[pool].shares = totals_->by_pool[pool_keys_[pool]];
+        group.pools[pool].condition = client_->condition_of(pool);
+    }
     if (client_) {
         group.problem = client_->earnings().problem;
         group.doubt = client_->earnings().doubt;
@@ -70,6 +85,9 @@ void JobSource::pass_time(std::chrono::milliseconds elapsed, const Cards& cards)
         return;
     }
     client_->set_hashrate(cards.hashrate);
+    if (cards.hashrate > 0) {
+        totals_->shares.note_hashing(now);
+    }
     std::erase_if(awaited_, [&](const AwaitedEpoch& awaited) {
         return now - awaited.last_needed > patience_with_unneeded_epoch;
     });
@@ -88,8 +106,11 @@ void JobSource::on_job(std::size_t pool, std::shared_ptr<const pools::Job> job) 
     follow_epoch();
     status_.live_pool = job_ ? std::optional(pool) : std::nullopt;
     if (job_) {
-        status_.pool_switches += std::exchange(last_pool_, pool).value_or(pool) != pool ? 1 : 0;
+        totals_->pool_switches += std::exchange(last_pool_, pool).value_or(pool) != pool ? 1 : 0;
         status_.hashes_per_share = algorithms::hashes_per_share(job_->work.target);
+        status_.hashes_per_block = job_->network_target
+                                       ? std::optional(algorithms::hashes_per_share(*job_->network_target))
+                                       : std::nullopt;
         log::debug("job {}: epoch {}, {} a share", job_->id, job_->work.epoch.number,
                    scaled(status_.hashes_per_share, "H"));
     }
@@ -123,7 +144,7 @@ void JobSource::change_to(std::shared_ptr<const HostDataset> data) {
     }
     look_ahead_at_ = clock_.now() + (current_ ? settle_after_change : settle_after_start);
     status_.epoch = data->epoch.number;
-    status_.epoch_changes += current_ ? 1 : 0;
+    totals_->epoch_changes += current_ ? 1 : 0;
     previous_ = std::exchange(current_, std::move(data));
     next_.reset();
 }
@@ -215,9 +236,13 @@ void JobSource::warn_if_unpaid() {
 
 void JobSource::on_outcome(const pools::ShareOutcome& outcome) {
     --shares_in_flight_;
-    PoolStatus& pool = status_.pools.at(outcome.pool);
-    count_share(pool.shares, outcome);
-    observer_.on_outcome(pool.name, outcome);
+    count_share(totals_->by_pool[pool_keys_.at(outcome.pool)], outcome);
+    totals_->shares.add(outcome, clock_.now());
+    observer_.on_outcome(*this, outcome);
+}
+
+void JobSource::on_reject_run(const std::string& text) {
+    log::write(log::Level::warning, text, log::Kind::share);
 }
 
 void JobSource::on_notice(log::Level level, const std::string& text) {

@@ -3,6 +3,7 @@
 #include "base/pacing.hpp"
 #include "mining/card_room.hpp"
 #include "mining/dataset_store.hpp"
+#include "mining/share_account.hpp"
 #include "mining/status.hpp"
 #include "pools/pool_client.hpp"
 
@@ -25,7 +26,7 @@ public:
     public:
         virtual ~Observer() = default;
         virtual void on_task_changed() = 0;
-        virtual void on_outcome(const std::string& pool, const pools::ShareOutcome& outcome) = 0;
+        virtual void on_outcome(const JobSource& source, const pools::ShareOutcome& outcome) = 0;
         /// Whether the source has working cards, and a dataset of this size is too large for each.
         virtual bool fits_no_card(const JobSource& source, std::uint64_t dataset_bytes) const = 0;
     };
@@ -43,6 +44,11 @@ public:
     bool is_for(algorithms::Algorithm algorithm, const std::vector<pools::PoolSettings>& pools) const {
         return algorithm == algorithm_ && pools == pools_;
     }
+
+    algorithms::Algorithm algorithm() const { return algorithm_; }
+    const std::string& pool_name(std::size_t pool) const { return status_.pools.at(pool).name; }
+    /// Carries on the totals of a source that this one replaces.
+    void take_totals_of(const JobSource& earlier) { totals_ = earlier.totals_; }
 
     /// For `adit bench`: a job that no pool knows, and that never changes.
     void set_local_work(const algorithms::Work& work) {
@@ -87,6 +93,7 @@ private:
     void on_job(std::size_t pool, std::shared_ptr<const pools::Job> job) override;
     void on_outcome(const pools::ShareOutcome& outcome) override;
     void on_notice(log::Level level, const std::string& text) override;
+    void on_reject_run(const std::string& text) override;
     std::string why_unusable(const algorithms::Work& work) const override;
 
     void change_to(std::shared_ptr<const HostDataset> data);
@@ -101,6 +108,8 @@ private:
     DatasetStore& datasets_;
     Observer& observer_;
     GroupStatus status_;
+    std::shared_ptr<GroupTotals> totals_ = std::make_shared<GroupTotals>();
+    std::vector<std::string> pool_keys_;  ///< Each pool's key in the totals.
     std::optional<std::size_t> last_pool_;
     std::shared_ptr<const pools::Job> job_;
     std::optional<Task> task_;

@@ -1,6 +1,7 @@
 #include "mining/rig.hpp"
 
 #include "base/log.hpp"
+#include "mining/reload_changes.hpp"
 #include "os/signals.hpp"
 
 #include <algorithm>
@@ -11,7 +12,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void log_outcome(const std::string& device, const std::string& pool, const pools::ShareOutcome& outcome) {
+void log_outcome(const std::string& device, const JobSource& source, const pools::ShareOutcome& outcome) {
+    const std::string& pool = source.pool_name(outcome.pool);
+    const auto difficulty = [&](double hashes) {
+        return difficulty_text(hashes, source.algorithm().row().hashes_per_difficulty);
+    };
     constexpr std::array verdicts{"accepted", "stale", "rejected", "unanswered"};
     std::string line = fmt::format("{}: share {} at {}", device,
                                    verdicts.at(static_cast<std::size_t>(outcome.verdict)), pool);
@@ -22,11 +27,26 @@ void log_outcome(const std::string& device, const std::string& pool, const pools
     if (!outcome.reason.empty()) {
         line += ": " + outcome.reason;
     }
+    line += fmt::format(" (difficulty {}, pool {})", difficulty(outcome.share_hashes),
+                        difficulty(outcome.job_hashes));
     using pools::Verdict;
     if (outcome.verdict == Verdict::accepted || outcome.verdict == Verdict::stale) {
         log::routine("{}", line);
     } else {
-        log::write(log::Level::warning, line);
+        log::write(log::Level::warning, line, log::Kind::share);
+    }
+    if (outcome.is_block) {
+        log::info("{}: BLOCK FOUND on {} at {}, with difficulty {}", device, source.algorithm().name(), pool,
+                  difficulty(outcome.share_hashes));
+    }
+}
+
+void name_groups(std::vector<GroupStatus>& groups) {
+    std::map<std::string, int> numbers;
+    for (GroupStatus& group : groups) {
+        const bool is_alone = std::ranges::count(groups, group.algorithm, &GroupStatus::algorithm) == 1;
+        group.name =
+            is_alone ? group.algorithm : fmt::format("{}-{}", group.algorithm, ++numbers[group.algorithm]);
     }
 }
 
@@ -69,6 +89,13 @@ void Rig::connect_early(const rig_file::Settings& settings) {
 }
 
 void Rig::configure(const rig_file::Settings& settings, const std::vector<devices::Card>& cards) {
+    std::vector<devices::Card> earlier_cards;
+    for (const CardMiner& miner : miners_) {
+        if (!miner.worker().stopped()) {
+            earlier_cards.push_back(miner.card());
+        }
+    }
+    last_changes_ = describe_changes(settings_, earlier_cards, settings, cards);
     settings_ = settings;
     pause_.follow(settings_.schedule, machine_.wall_time());
     datasets_.set_disk_limit(settings.light_cache_limit_bytes);
@@ -89,7 +116,8 @@ void Rig::assign(const std::vector<devices::Card>& cards, MinerChange change) {
         const auto miner =
             std::ranges::find(miners_, card.label, [](const CardMiner& m) { return m.card().label; });
         if (miner == miners_.end()) {
-            kept.emplace_back(context_, next_id_++, card, source_for(card, earlier_sources));
+            kept.emplace_back(context_, next_id_++, card, source_for(card, earlier_sources),
+                              card_totals_[card.label]);
         } else {
             std::invoke(miner->worker().stopped() ? &CardMiner::reconfigure : change, *miner, card,
                         source_for(card, earlier_sources));
@@ -105,9 +133,22 @@ void Rig::assign(const std::vector<devices::Card>& cards, MinerChange change) {
     });
     std::ranges::for_each(miners_, &CardMiner::stop);
     miners_.splice(miners_.begin(), kept);
-    for (const auto& source : earlier_sources) {
-        if (std::ranges::find(sources_, source) == sources_.end()) {
-            unused_sources_.push_back({source, clock_.now() + 2s});
+    retire_unused(earlier_sources);
+}
+
+// A new source of the same algorithm carries on the totals, so that a change of pools does not reset them.
+void Rig::retire_unused(const std::vector<std::shared_ptr<JobSource>>& earlier) {
+    auto new_sources = sources_;
+    std::erase_if(new_sources, [&](const auto& source) { return std::ranges::count(earlier, source) > 0; });
+    for (const auto& source : earlier) {
+        if (std::ranges::count(sources_, source) > 0) {
+            continue;
+        }
+        unused_sources_.push_back({source, clock_.now() + 2s});
+        if (const auto successor = std::ranges::find(new_sources, source->algorithm(), &JobSource::algorithm);
+            successor != new_sources.end()) {
+            (*successor)->take_totals_of(*source);
+            new_sources.erase(successor);
         }
     }
 }
@@ -237,11 +278,13 @@ void Rig::on_task_changed() {
     std::ranges::for_each(miners_, &CardMiner::dispatch);
 }
 
-void Rig::on_outcome(const std::string& pool, const pools::ShareOutcome& outcome) {
+void Rig::on_outcome(const JobSource& source, const pools::ShareOutcome& outcome) {
+    count_share(shares_, outcome);
+    shares_.best_share_hashes = 0;
     if (const auto miner = std::ranges::find(miners_, outcome.device, &CardMiner::id);
         miner != miners_.end()) {
         miner->count(outcome);
-        log_outcome(miner->card().label, pool, outcome);
+        log_outcome(miner->card().label, source, outcome);
     }
 }
 
@@ -257,11 +300,14 @@ RigStatus Rig::snapshot() const {
                 static_cast<std::size_t>(source - sources_.begin());
         }
     }
+    name_groups(snapshot.groups);
     snapshot.unserved = unserved_;
+    snapshot.shares = shares_;
+    snapshot.pause = pause_.cause();
     return snapshot;
 }
 
-void Rig::set_paused(const std::string& card, bool paused) {
+CardMiner& Rig::miner_named(const std::string& card) {
     const auto address = rig_file::parse_pci_address(card);
     const auto miner = std::ranges::find_if(miners_, [&](const CardMiner& m) {
         return m.card().label == card ||
@@ -270,7 +316,11 @@ void Rig::set_paused(const std::string& card, bool paused) {
     if (miner == miners_.end()) {
         throw std::invalid_argument("there is no such device");
     }
-    miner->set_paused(paused);
+    return *miner;
+}
+
+void Rig::set_paused(const std::string& card, bool paused) {
+    miner_named(card).set_paused(paused);
 }
 
 void Rig::set_rig_paused(bool paused) {

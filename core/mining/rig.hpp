@@ -17,6 +17,9 @@ public:
     /// that agree on both form a group.
     void configure(const rig_file::Settings& settings, const std::vector<devices::Card>& cards);
 
+    /// Says in a few words each what the last configure() changed.
+    const std::vector<std::string>& last_changes() const { return last_changes_; }
+
     /// As configure(), for the cards that a later survey has found. It disturbs no card that mines.
     void update(const std::vector<devices::Card>& cards);
 
@@ -33,8 +36,7 @@ public:
     /// Mines until stop(), SIGINT or SIGTERM. Returns false sooner if the plugins refuse every card.
     bool run(net::EventLoop& loop);
 
-    /// Stops the cards, and gives the last shares a second to be answered.
-    void stop();
+    void stop() override;
     bool is_stopping() const { return stopping_; }
 
     std::size_t cards_that_need_survey() const;
@@ -44,6 +46,7 @@ public:
 
     RigStatus snapshot() const override;
     void set_paused(const std::string& card, bool paused) override;
+    void retry(const std::string& card) override { miner_named(card).retry(); }
     void set_rig_paused(bool paused) override;
     void prefer_pool(std::size_t group, std::size_t pool, PreferHandler on_result) override;
     void reload() override { reload_(); }
@@ -55,13 +58,15 @@ private:
     };
 
     void on_task_changed() override;
-    void on_outcome(const std::string& pool, const pools::ShareOutcome& outcome) override;
+    void on_outcome(const JobSource& source, const pools::ShareOutcome& outcome) override;
     bool fits_no_card(const JobSource& source, std::uint64_t dataset_bytes) const override;
 
     using MinerChange = void (CardMiner::*)(devices::Card, std::shared_ptr<JobSource>);
     void assign(const std::vector<devices::Card>& cards, MinerChange change);
     std::shared_ptr<JobSource> source_for(const devices::Card& card,
                                           const std::vector<std::shared_ptr<JobSource>>& earlier);
+    void retire_unused(const std::vector<std::shared_ptr<JobSource>>& earlier);
+    CardMiner& miner_named(const std::string& card);
     bool may_build(const CardMiner& asking) const;
     void pass_on_turn_to_build();
     bool is_hopeless() const;
@@ -83,8 +88,11 @@ private:
     RigContext context_;
     std::vector<std::shared_ptr<JobSource>> sources_;
     std::vector<UnusedSource> unused_sources_;  ///< They are kept a while for their last shares.
+    ShareCounts shares_;
+    std::map<std::string, CardTotals> card_totals_;  ///< By label.
     std::list<CardMiner> miners_;
     std::vector<std::string> unserved_;
+    std::vector<std::string> last_changes_;
     std::size_t next_id_ = 0;
     Timer timer_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mining/status.hpp"
 #include "rig_file/schedule.hpp"
 
 #include <chrono>
@@ -9,7 +10,7 @@ namespace adit::mining {
 /// Decides whether the whole rig is paused, by its schedule and by its owner's requests.
 class RigPause {
 public:
-    enum class Cause { none, request, schedule };
+    using Cause = PauseCause;
 
     /// Call it often. It looks only at what a clock on the wall shows, so summer time needs no care.
     void follow(const std::vector<rig_file::Period>& schedule, std::chrono::system_clock::time_point now);

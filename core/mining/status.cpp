@@ -1,6 +1,11 @@
 #include "mining/status.hpp"
 
-#include "pools/pool_client.hpp"
+#include "base/format.hpp"
+#include "pools/job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
 
 namespace adit::mining {
 
@@ -10,6 +15,8 @@ void count_share(ShareCounts& counts, const pools::ShareOutcome& outcome) {
     switch (outcome.verdict) {
         case Verdict::accepted:
             ++counts.accepted;
+            counts.blocks += outcome.is_block ? 1 : 0;
+            counts.best_share_hashes = std::max(counts.best_share_hashes, outcome.share_hashes);
             break;
         case Verdict::stale:
             ++counts.stale;
@@ -31,6 +38,11 @@ void count_share(ShareCounts& counts, const pools::ShareOutcome& outcome) {
         ++counts.answers;
         counts.total_latency += *outcome.latency;
     }
+}
+
+std::string difficulty_text(double hashes, double hashes_per_difficulty) {
+    const double difficulty = hashes / hashes_per_difficulty;
+    return difficulty < 999.95 ? fmt::format("{:.4g}", difficulty) : scaled(difficulty, "");
 }
 
 }  // namespace adit::mining

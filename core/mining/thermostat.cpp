@@ -78,6 +78,11 @@ void Thermostat::record(const std::string& label, const adit_sensors& readings,
                          *part.celsius, part.resume_at());
         }
     }
+    const auto hot = std::ranges::find_if(parts, [](const Part& part) { return part.guard.too_hot(); });
+    if (hot != parts.end() && hot->celsius) {
+        trouble_ = {fmt::format("its {} is at {:.0f} C", hot->name, *hot->celsius),
+                    fmt::format("It resumes at {:.0f} C", hot->resume_at())};
+    }
     if (was_too_hot && !too_hot()) {
         const bool is_known =
             std::ranges::any_of(parts, [](const Part& part) { return part.celsius.has_value(); });

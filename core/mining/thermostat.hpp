@@ -41,9 +41,12 @@ public:
 
     bool too_hot() const { return core_.too_hot() || memory_.too_hot() || junction_.too_hot(); }
     const Sensors& sensors() const { return sensors_; }
+    /// Names the temperature that keeps the card paused, while it is too hot.
+    const Trouble& trouble() const { return trouble_; }
 
 private:
     Sensors sensors_;
+    Trouble trouble_;
     Time expiry_;
     ThermalGuard core_;
     ThermalGuard memory_;

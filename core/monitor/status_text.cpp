@@ -70,6 +70,11 @@ std::string state_text(const mining::CardStatus& device) {
     }
 }
 
+std::string trouble_text(const mining::Trouble& trouble) {
+    return fmt::format("{}. {}{}", trouble.cause, trouble.next,
+                       trouble.retry_in ? fmt::format(" in {} s", trouble.retry_in->count()) : "");
+}
+
 std::string group_text(const mining::RigStatus& rig, std::size_t group) {
     const mining::PoolStatus* pool = live_pool(rig.groups.at(group));
     return fmt::format("{} {} {}{}", rig.groups[group].algorithm, hashrate_text(group_hashrate(rig, group)),

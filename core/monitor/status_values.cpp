@@ -8,6 +8,12 @@ std::string_view name_of(mining::CardState state) {
     return state_names.at(static_cast<std::size_t>(state));
 }
 
+static_assert(pool_state_names.size() == static_cast<std::size_t>(pools::PoolState::dead) + 1);
+
+std::string_view name_of(pools::PoolState state) {
+    return pool_state_names.at(static_cast<std::size_t>(state));
+}
+
 bool has_failed(const mining::CardStatus& device) {
     return device.state == mining::CardState::out_of_memory ||
            device.state == mining::CardState::quarantined || device.state == mining::CardState::missing;
@@ -65,12 +71,31 @@ double group_hashrate(const mining::RigStatus& rig, std::size_t group) {
 
 std::optional<double> total_watts(const mining::RigStatus& rig) {
     std::optional<double> sum;
-    for (const mining::CardStatus& device : rig.devices) {
-        if (device.sensors.power_watts) {
-            sum = sum.value_or(0) + *device.sensors.power_watts;
+    for (std::size_t group = 0; group < rig.groups.size(); ++group) {
+        if (const auto watts = group_watts(rig, group)) {
+            sum = sum.value_or(0) + *watts;
         }
     }
     return sum;
+}
+
+std::optional<double> group_watts(const mining::RigStatus& rig, std::size_t group) {
+    std::optional<double> sum;
+    for (const mining::CardStatus* device : devices_of(rig, group)) {
+        if (device->sensors.power_watts) {
+            sum = sum.value_or(0) + *device->sensors.power_watts;
+        }
+    }
+    return sum;
+}
+
+std::optional<double> group_hashes_per_joule(const mining::RigStatus& rig, std::size_t group) {
+    mining::CardStatus all;
+    all.sensors.power_watts = group_watts(rig, group);
+    for (const mining::CardStatus* device : devices_of(rig, group)) {
+        all.hashrate += device->sensors.power_watts ? device->hashrate : 0;
+    }
+    return hashes_per_joule(all);
 }
 
 }  // namespace adit::monitor

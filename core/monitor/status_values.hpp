@@ -15,6 +15,12 @@ inline constexpr std::array<std::string_view, 10> state_names{
 
 std::string_view name_of(mining::CardState state);
 
+/// The same for pools::PoolState.
+inline constexpr std::array<std::string_view, 5> pool_state_names{"standby", "connecting", "mining", "unpaid",
+                                                                  "dead"};
+
+std::string_view name_of(pools::PoolState state);
+
 /// Returns whether the card cannot mine, though Adit keeps trying.
 bool has_failed(const mining::CardStatus& device);
 
@@ -41,5 +47,9 @@ double group_hashrate(const mining::RigStatus& rig, std::size_t group);
 
 /// Adds up the power of the cards that report it. Returns nothing if none does.
 std::optional<double> total_watts(const mining::RigStatus& rig);
+std::optional<double> group_watts(const mining::RigStatus& rig, std::size_t group);
+
+/// Counts only the cards that report their power, including any that draw it without hashing.
+std::optional<double> group_hashes_per_joule(const mining::RigStatus& rig, std::size_t group);
 
 }  // namespace adit::monitor

@@ -65,6 +65,11 @@ struct Failover::Pool {
         working_since.reset();
     }
 
+    void record_failure(std::string reason, bool had_job) {
+        failure = std::move(reason);
+        failed_with_job = had_job;
+    }
+
     void leave(Time now) {
         close_at = has_job() ? now + leaving_time : now;
         if (state == State::open) {
@@ -80,6 +85,8 @@ struct Failover::Pool {
     ShareTest share_test = ShareTest::none;
     bool is_preferred_by_owner = false;  ///< It skips all waits until it works or fails.
     std::optional<Time> working_since;   ///< When the present connection gave its first job.
+    std::string failure;                 ///< Why it last failed. A new connection's first job clears it.
+    bool failed_with_job = false;        ///< That failure was in its work, and not in the connection.
     Time close_at;
     Time return_at = Time::min();  ///< The earliest time of its next trial for a return.
     Time search_at = Time::min();  ///< The earliest time of its next trial in a search.
@@ -106,7 +113,7 @@ Failover::Failover(net::Network& network, algorithms::Algorithm algorithm, std::
                           place](const auto& notice) { notify(notice.level, *pools_[place], notice.text); },
             .on_reject_run =
                 [this, place](const auto& text) {
-                    observer_.on_notice(Level::warning, pools_[place]->name + ": " + text);
+                    observer_.on_reject_run(pools_[place]->name + ": " + text);
                 }};
         pools_.push_back(std::make_unique<Pool>(network, algorithm, pools[place], place, client_id,
                                                 std::move(link_handlers)));
@@ -154,7 +161,10 @@ void Failover::on_job(Pool& pool) {
     const Time now = clock_.now();
     if (const auto& job = pool.link.job()) {
         pool.standing.record_job(job->work.header, !pool.working_since, now);
-        pool.working_since = pool.working_since.value_or(now);
+        if (!pool.working_since) {
+            pool.working_since = now;
+            pool.failure.clear();
+        }
     } else {
         pool.working_since.reset();
         // The pool has redirected us, so a new connection begins.
@@ -204,6 +214,9 @@ void Failover::on_current_down(const PoolLink::Ending& ending) {
     unproved_drops_ = ending.proved ? 0 : std::min(unproved_drops_ + 1, max_unproved_drops);
     const bool stay = dropped && unproved_drops_ < max_unproved_drops;
     Pool& next = stay ? pool : *ranking_[(rank_of(pool) + 1) % ranking_.size()];
+    if (!stay) {
+        pool.record_failure(ending.failure.reason, false);
+    }
 
     // There is a pause only where a round through the list ends, or the same pool is tried again.
     const Duration delay = rank_of(next) <= rank_of(pool) ? retry_wait(outage_wait_, next) : Duration{};
@@ -388,8 +401,8 @@ void Failover::move_to(Pool& pool) {
     const bool ends_search = !pool.is_preferred_by_owner && is_current_worth_leaving();
     if (ends_search) {
         left.standing.record_leaving(gave_work && left.standing.is_overdue(clock_.now()));
-        notify(Level::warning, left,
-               (gave_work ? fault_of(left) : "it has given no job") + "; moving to " + pool.name);
+        left.record_failure(gave_work ? fault_of(left) : "it has given no job", gave_work);
+        notify(Level::warning, left, left.failure + "; moving to " + pool.name);
         postpone_trials(left, gave_work);
     } else if (!pool.is_preferred_by_owner) {
         notify(Level::info, pool, "it works again, so returning to it");
@@ -402,6 +415,7 @@ void Failover::fail_trial(Pool& pool, const std::string& reason, bool gave_work)
     notify(std::exchange(pool.is_preferred_by_owner, false) ? Level::warning : Level::debug, pool,
            "not usable yet: " + reason);
     fail_prefer_requests(pool, reason);
+    pool.record_failure(reason, pool.has_job());
     stop_share_test(pool);
     pool.close();
     postpone_trials(pool, gave_work);
@@ -507,6 +521,38 @@ std::string Failover::doubt() const {
         return current_->name + " has not accepted several recent shares";
     }
     return current_->standing.is_overdue(now) ? current_->name + " keeps resending an old job" : "";
+}
+
+PoolCondition Failover::condition_of(std::size_t place) const {
+    const Pool& pool = *pools_.at(place);
+    PoolCondition condition{.is_preferred = &pool == ranking_.front()};
+    if (pool.has_job()) {
+        condition.problem = fault_of(pool);
+        const PoolState if_sound = &pool == current_ ? PoolState::mining : PoolState::standby;
+        condition.state = condition.problem.empty() ? if_sound : PoolState::unpaid;
+    } else if (!pool.failure.empty()) {
+        condition.problem = pool.failure;
+        condition.state = pool.failed_with_job ? PoolState::unpaid : PoolState::dead;
+    } else if (&pool == current_ || pool.state == Pool::State::open) {
+        condition.state = PoolState::connecting;
+    }
+    if (const auto next_try = next_try_of(pool); next_try && *next_try > clock_.now()) {
+        condition.retry_in = std::chrono::ceil<std::chrono::seconds>(*next_try - clock_.now());
+    }
+    return condition;
+}
+
+std::optional<Time> Failover::next_try_of(const Pool& pool) const {
+    if (pool.state == Pool::State::open) {
+        return std::nullopt;
+    }
+    if (&pool == current_) {
+        return connect_at_;
+    }
+    if (is_current_worth_leaving()) {
+        return pool.search_at;
+    }
+    return may_return_to(pool) ? std::optional{pool.return_at} : std::nullopt;
 }
 
 std::size_t Failover::rank_of(const Pool& pool) const {

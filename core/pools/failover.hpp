@@ -32,6 +32,7 @@ public:
     void set_hashrate(double hashrate);
     void prefer(std::size_t place, PoolClient::PreferHandler on_result);
     const PoolClient::Earnings& earnings() const { return earnings_; }
+    PoolCondition condition_of(std::size_t place) const;
 
 private:
     struct Pool;
@@ -73,6 +74,7 @@ private:
     std::string fault_of(const Pool& pool) const;
     std::string problem_of(const Pool& pool) const;
     std::string doubt() const;
+    std::optional<Time> next_try_of(const Pool& pool) const;
     bool is_current_worth_leaving() const;
     bool may_return_to(const Pool& pool) const;
     std::size_t rank_of(const Pool& pool) const;

@@ -39,6 +39,10 @@ struct PoolClient::Impl final : PoolObserver, std::enable_shared_from_this<Impl>
         post([this, level, text] { observer.on_notice(level, text); });
     }
 
+    void on_reject_run(const std::string& text) override {
+        post([this, text] { observer.on_reject_run(text); });
+    }
+
     std::string why_unusable(const algorithms::Work& work) const override {
         return observer.why_unusable(work);
     }
@@ -86,6 +90,10 @@ void PoolClient::prefer(std::size_t pool, PreferHandler on_result) {
 
 const PoolClient::Earnings& PoolClient::earnings() const {
     return impl_->failover->earnings();
+}
+
+PoolCondition PoolClient::condition_of(std::size_t pool) const {
+    return impl_->failover->condition_of(pool);
 }
 
 }  // namespace adit::pools

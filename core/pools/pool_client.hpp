@@ -7,6 +7,7 @@
 #include "base/pacing.hpp"
 #include "net/channel.hpp"
 #include "pools/job.hpp"
+#include "pools/pool_condition.hpp"
 #include "pools/pool_settings.hpp"
 
 #include <chrono>
@@ -29,6 +30,8 @@ public:
     /// This is called once for each share given to submit().
     virtual void on_outcome(const ShareOutcome& outcome) = 0;
     virtual void on_notice(log::Level level, const std::string& text) = 0;
+    /// Gets the warning that a pool has refused several shares in a row.
+    virtual void on_reject_run(const std::string& text) { on_notice(log::Level::warning, text); }
     /// Says why no card could mine this work, if that is so. It may be called at any time, and must not call
     /// the client.
     virtual std::string why_unusable(const algorithms::Work& /*work*/) const { return {}; }
@@ -62,6 +65,8 @@ public:
     void prefer(std::size_t pool, PreferHandler on_result);
 
     const Earnings& earnings() const;
+    /// Throws std::out_of_range.
+    PoolCondition condition_of(std::size_t pool) const;
 
 private:
     struct Impl;

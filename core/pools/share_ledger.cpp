@@ -24,6 +24,18 @@ bool also_solves(algorithms::Algorithm algorithm, const Share& share, const algo
                               work.target));
 }
 
+ShareOutcome outcome_of(const Share& share, Verdict verdict, const std::string& reason) {
+    const Job& job = *share.job;
+    return {.pool = job.pool,
+            .device = share.device,
+            .verdict = verdict,
+            .reason = reason,
+            .job_hashes = algorithms::hashes_per_share(job.work.target),
+            .share_hashes = share.final_hash ? algorithms::hashes_per_share(*share.final_hash) : 0,
+            .is_block = verdict == Verdict::accepted && share.final_hash && job.network_target &&
+                        algorithms::meets(*share.final_hash, *job.network_target)};
+}
+
 }  // namespace
 
 void ShareLedger::add_job(std::shared_ptr<const Job> job) {
@@ -56,7 +68,10 @@ bool ShareLedger::record_answer(const ShareAnswer& answer) {
         return false;
     }
     const auto& entry = node.mapped();
-    report_({entry.share.job->pool, entry.share.device, answer.verdict, answer.reason, answer.latency, true});
+    ShareOutcome outcome = outcome_of(entry.share, answer.verdict, answer.reason);
+    outcome.latency = answer.latency;
+    outcome.was_sent = true;
+    report_(std::move(outcome));
     const bool superseded =
         !live_jobs_.empty() && live_jobs_.front()->work.header != entry.share.job->work.header;
     return !superseded || answer.verdict != Verdict::rejected || answer.cause != RejectCause::invalid;
@@ -67,8 +82,10 @@ void ShareLedger::lose_connection(const std::vector<std::uint64_t>& unwritten) {
         waiting_.insert(sent_.extract(ticket));
     }
     for (const auto& [ticket, entry] : std::exchange(sent_, {})) {
-        report_({entry.share.job->pool, entry.share.device, Verdict::unanswered,
-                 "the connection ended before the answer", std::nullopt, true});
+        ShareOutcome outcome =
+            outcome_of(entry.share, Verdict::unanswered, "the connection ended before the answer");
+        outcome.was_sent = true;
+        report_(std::move(outcome));
     }
     drop_excess_waiting();
 }
@@ -97,7 +114,7 @@ ShareLedger::Entry ShareLedger::take_oldest_waiting() {
 }
 
 void ShareLedger::give_up(const Entry& entry, Verdict verdict, const std::string& reason) {
-    report_({entry.share.job->pool, entry.share.device, verdict, reason});
+    report_(outcome_of(entry.share, verdict, reason));
 }
 
 void ShareLedger::drop_excess_waiting() {

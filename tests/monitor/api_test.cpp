@@ -42,6 +42,8 @@ public:
         }
         record(paused ? "pause" : "resume");
     }
+    void retry(const std::string& label) override { record("retry " + label); }
+    void stop() override { record("stop"); }
     void set_rig_paused(bool paused) override { record(paused ? "pause all" : "resume all"); }
     void prefer_pool(std::size_t group, std::size_t pool, PreferHandler on_result) override {
         record(fmt::format("{} {}", group, pool));

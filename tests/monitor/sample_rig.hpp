@@ -10,7 +10,13 @@ inline mining::RigStatus sample_rig() {
     const mining::ShareCounts shares{12, 1, 2, 0, {{"low difficulty", 2}}, 15, 46'500us};
     const mining::PoolStatus pool{"stratum+tcp://pool.example:4444", "pool.example", 4444, "shed"};
     mining::RigStatus rig{.uptime = 3725s, .groups = {{"ethash", {pool, pool}, 1, 3, 430, 2, 4e9}}};
-    rig.groups[0].pools[1].shares = shares;
+    mining::GroupStatus& group = rig.groups[0];
+    group.name = "ethash";
+    rig.shares = group.shares = group.pools[1].shares = shares;
+    group.shares.best_share_hashes = 1.21e12;
+    group.effective = {58e6, 6e6, 3600s};
+    group.pools[0].condition = {pools::PoolState::dead, "it refused the login", 40s, true};
+    group.pools[1].condition.state = pools::PoolState::mining;
     rig.devices = {
         {.label = "gpu0",
          .name = "Imaginary Card 9000",
@@ -29,7 +35,8 @@ inline mining::RigStatus sample_rig() {
          .state = mining::CardState::quarantined,
          .last_fault = "it hung",
          .wrong_results = 4,
-         .restarts = 5},
+         .restarts = 5,
+         .trouble = mining::Trouble{"it hung", "Adit tries it again", 25s}},
         {.label = "gpu2", .name = "Late", .state = mining::CardState::building, .build_fraction = 0.5}};
     return rig;
 }

@@ -28,10 +28,9 @@ std::int64_t whole(std::optional<double> value) {
 /// Adds the cards up as if they were one.
 mining::CardStatus total_of(const mining::RigStatus& rig) {
     mining::CardStatus total;
+    total.shares = rig.shares;
     for (const mining::CardStatus& device : rig.devices) {
         total.hashrate += device.hashrate;
-        total.shares.accepted += device.shares.accepted;
-        total.shares.rejected += device.shares.rejected;
         total.wrong_results += device.wrong_results;
         if (const auto since = device.since_last_share) {
             total.since_last_share = std::min(total.since_last_share.value_or(*since), *since);

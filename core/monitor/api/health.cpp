@@ -26,10 +26,10 @@ net::HttpReply health_reply(const mining::RigStatus& rig) {
     }
     for (const mining::GroupStatus& group : rig.groups) {
         if (!group.live_pool) {
-            problems += group.algorithm + ": no pool\n";
+            problems += group.name + ": no pool\n";
         } else if (const std::string& text = group.problem.empty() ? group.doubt : group.problem;
                    !text.empty()) {
-            problems += group.algorithm + ": " + printable(text) + '\n';
+            problems += group.name + ": " + printable(text) + '\n';
         }
     }
     if (std::ranges::all_of(rig.devices, has_failed)) {

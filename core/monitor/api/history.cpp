@@ -9,18 +9,32 @@ void History::Reading::add(const Reading& other) {
     hashrate_sum += other.hashrate_sum;
     samples += other.samples;
     peak_celsius = std::max(peak_celsius, other.peak_celsius);
+    peak_memory_celsius = std::max(peak_memory_celsius, other.peak_memory_celsius);
+    watts_sum += other.watts_sum;
+    watts_samples += other.watts_samples;
 }
 
 void History::add(const mining::RigStatus& rig) {
+    Point sample{rig.uptime};
     for (const mining::CardStatus& device : rig.devices) {
-        merge(rig.uptime, device.label, {device.hashrate, 1, device.sensors.core_celsius});
+        const mining::Sensors& sensors = device.sensors;
+        sample.by_label[device.label] = {device.hashrate,
+                                         1,
+                                         sensors.core_celsius,
+                                         sensors.memory_celsius,
+                                         sensors.power_watts.value_or(0),
+                                         sensors.power_watts ? 1U : 0U};
     }
+    for (const mining::GroupStatus& group : rig.groups) {
+        if (group.effective) {
+            sample.effective_by_group[group.name] = group.effective->hashrate;
+        }
+    }
+    merge(sample);
     if (points_.size() > max_points && step_ < last_step) {
         step_ *= 2;
         for (const Point& point : std::exchange(points_, {})) {
-            for (const auto& [label, reading] : point.by_label) {
-                merge(point.uptime, label, reading);
-            }
+            merge(point);
         }
     }
     if (points_.size() > max_points) {
@@ -28,12 +42,17 @@ void History::add(const mining::RigStatus& rig) {
     }
 }
 
-void History::merge(std::chrono::seconds uptime, const std::string& label, const Reading& reading) {
-    const std::chrono::seconds start = uptime - uptime % step_;
+void History::merge(const Point& later) {
+    const std::chrono::seconds start = later.uptime - later.uptime % step_;
     if (points_.empty() || points_.back().uptime != start) {
         points_.push_back({start});
     }
-    points_.back().by_label[label].add(reading);
+    for (const auto& [label, reading] : later.by_label) {
+        points_.back().by_label[label].add(reading);
+    }
+    for (const auto& [group, rate] : later.effective_by_group) {
+        points_.back().effective_by_group[group] = rate;
+    }
 }
 
 }  // namespace adit::monitor

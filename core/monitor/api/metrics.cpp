@@ -86,6 +86,10 @@ void add_device(MetricsWriter& out, const mining::CardStatus& device, const std:
     out.add("device_hashes_per_second", "Hashrate that the device claims.", own, device.hashrate);
     out.add("device_verified_hashes_per_second", "Hashrate implied by results checked on the host.", own,
             device.verified_hashrate);
+    if (device.effective) {
+        out.add("device_effective_hashes_per_second",
+                "Hashrate implied by accepted shares, over up to 6 hours.", own, device.effective->hashrate);
+    }
     out.add("device_hashes_total", "Hashes done.", own, device.hashes);
     for (const auto& [result, count] : counts_by_result(device.shares)) {
         out.add("device_shares_total", "Shares found, by what became of them.", own + label("result", result),
@@ -110,6 +114,10 @@ void add_device(MetricsWriter& out, const mining::CardStatus& device, const std:
 void add_pool(MetricsWriter& out, const std::string& own, const mining::PoolStatus& pool, bool is_live) {
     out.add("pool_info", "Whom a pool is mined for. Always 1.", own + label("worker", pool.worker), 1);
     out.add("pool_live", "1 for the pool that gave the job in hand.", own, is_live);
+    for (const std::string_view state : pool_state_names) {
+        out.add("pool_state", "1 for the state that the pool is in, 0 for the others.",
+                own + label("state", state), state == name_of(pool.condition.state));
+    }
     for (const auto& [result, count] : counts_by_result(pool.shares)) {
         out.add("pool_shares_total", "Shares for the pool, by what became of them.",
                 own + label("result", result), count);
@@ -117,6 +125,31 @@ void add_pool(MetricsWriter& out, const std::string& own, const mining::PoolStat
     out.add("pool_answers_total", "Shares that the pool has answered.", own, pool.shares.answers);
     out.add("pool_answer_seconds_total", "Time that those answers took.", own,
             std::chrono::duration<double>(pool.shares.total_latency).count());
+}
+
+void add_earnings(MetricsWriter& out, const std::string& own, const mining::GroupStatus& group) {
+    const auto add_difficulty = [&](std::string_view name, std::string_view help, double hashes) {
+        if (hashes > 0) {
+            out.add(name, help, own, hashes / group.hashes_per_difficulty);
+        }
+    };
+    add_difficulty("group_difficulty", "The pool's difficulty, in the algorithm's unit.",
+                   group.hashes_per_share);
+    add_difficulty("group_network_difficulty", "The network's difficulty, in the algorithm's unit.",
+                   group.hashes_per_block.value_or(0));
+    add_difficulty("group_best_share_difficulty", "The best accepted share, in the algorithm's unit.",
+                   group.shares.best_share_hashes);
+    for (const auto& [result, count] : counts_by_result(group.shares)) {
+        out.add("group_shares_total", "Shares of the group, by what became of them.",
+                own + label("result", result), count);
+    }
+    out.add("group_blocks_total", "Accepted shares that met the network's target.", own, group.shares.blocks);
+    if (group.effective) {
+        out.add("group_effective_hashes_per_second",
+                "Hashrate implied by accepted shares, over up to 6 hours.", own, group.effective->hashrate);
+        out.add("group_effective_margin_hashes_per_second", "The 95% margin of the effective hashrate.", own,
+                group.effective->margin);
+    }
 }
 
 void add_group(MetricsWriter& out, const mining::GroupStatus& group, std::size_t index) {
@@ -127,6 +160,7 @@ void add_group(MetricsWriter& out, const mining::GroupStatus& group, std::size_t
     out.add("group_epoch_changes_total", "Changes of epoch.", own, group.epoch_changes);
     out.add("group_pool_switches_total", "Changes of pool.", own, group.pool_switches);
     out.add("group_hashes_per_share", "Share difficulty, in expected hashes.", own, group.hashes_per_share);
+    add_earnings(out, own, group);
     for (std::size_t place = 0; place < group.pools.size(); ++place) {
         const mining::PoolStatus& pool = group.pools[place];
         add_pool(out, own + label("place", std::to_string(place)) + label("pool", pool.name), pool,
@@ -140,6 +174,11 @@ std::string metrics_text(const mining::RigStatus& rig) {
     MetricsWriter out;
     out.add("build_info", "Adit's version. Always 1.", label("version", ADIT_VERSION), 1);
     out.add("uptime_seconds", "Time since mining began.", "", rig.uptime.count());
+    for (const auto& [result, count] : counts_by_result(rig.shares)) {
+        out.add("shares_total", "Shares of the whole rig, by what became of them.", label("result", result),
+                count);
+    }
+    out.add("blocks_total", "Blocks that the whole rig has found.", "", rig.shares.blocks);
     for (const mining::CardStatus& device : rig.devices) {
         add_device(out, device, rig.groups.at(device.group).algorithm);
     }

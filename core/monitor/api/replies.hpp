@@ -9,10 +9,11 @@
 namespace adit::monitor {
 
 /// Returns the body of /api/v1/status.
-std::string status_json(const mining::RigStatus& rig, const std::vector<console::Event>& events);
+std::string status_json(const mining::RigStatus& rig, const std::vector<console::Event>& events,
+                        bool takes_commands);
 
 /// Returns the body of /api/v1/history.
-std::string history_json(const History& history);
+std::string history_json(const History& history, std::chrono::seconds uptime);
 
 /// Returns the body of /metrics, in Prometheus's text format 0.0.4. An unknown value has no series.
 std::string metrics_text(const mining::RigStatus& rig);

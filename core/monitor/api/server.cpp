@@ -24,19 +24,23 @@ constexpr const char* content_security_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
+/// This command does nothing, so that a client can try its token.
+constexpr std::string_view token_check = "/api/v1/token";
+
 /// Returns what can be read at this path, if anything.
 std::optional<HttpReply> page_at(const std::string& path, const mining::RigControl& rig,
-                                 const History& history) {
+                                 const History& history, bool takes_commands) {
     for (const DashboardFile& file : dashboard_files) {
         if (file.path == path) {
             return HttpReply{200, std::string(file.text), std::string(file.content_type)};
         }
     }
     if (path == "/api/v1/status") {
-        return HttpReply{200, status_json(rig.snapshot(), console::recent_events()), "application/json"};
+        return HttpReply{200, status_json(rig.snapshot(), console::recent_events(), takes_commands),
+                         "application/json"};
     }
     if (path == "/api/v1/history") {
-        return HttpReply{200, history_json(history), "application/json"};
+        return HttpReply{200, history_json(history, rig.snapshot().uptime), "application/json"};
     }
     if (path == "/metrics") {
         return HttpReply{200, metrics_text(rig.snapshot()), "text/plain; version=0.0.4; charset=utf-8"};
@@ -64,10 +68,17 @@ Command command_at(const std::string& path, mining::RigControl& rig) {
             return wanted == "*" || part == wanted;
         });
     };
+    // Clients may escape the colons of a PCI address.
+    const auto card = [parts] { return boost::ireplace_all_copy(parts[4], "%3a", ":"); };
     if (is({"", "api", "v1", "devices", "*", "pause"}) || is({"", "api", "v1", "devices", "*", "resume"})) {
-        return [&rig, parts](const auto& done) {
-            // Clients may escape the colons of a PCI address.
-            rig.set_paused(boost::ireplace_all_copy(parts[4], "%3a", ":"), parts[5] == "pause");
+        return [&rig, card, paused = parts[5] == "pause"](const auto& done) {
+            rig.set_paused(card(), paused);
+            done("");
+        };
+    }
+    if (is({"", "api", "v1", "devices", "*", "retry"})) {
+        return [&rig, card](const auto& done) {
+            rig.retry(card());
             done("");
         };
     }
@@ -88,6 +99,9 @@ Command command_at(const std::string& path, mining::RigControl& rig) {
             done("");
         };
     }
+    if (path == token_check) {
+        return [](const auto& done) { done(""); };
+    }
     return nullptr;
 }
 
@@ -106,6 +120,7 @@ struct ApiServer::Impl {
     Impl(net::EventLoop& loop, const rig_file::Api& settings, mining::RigControl& watched)
         : rig(watched),
           access(access_for(settings)),
+          takes_commands(!settings.token.empty()),
           timer(loop),
           server(loop, settings.bind->host, settings.bind->port,
                  {[this](const auto& request, const auto& respond) { answer(request, respond); },
@@ -144,7 +159,7 @@ struct ApiServer::Impl {
         if (auto refusal = access.refuse_reading(request)) {
             return refusal;
         }
-        if (const auto page = page_at(request.path, rig, history)) {
+        if (const auto page = page_at(request.path, rig, history, takes_commands)) {
             return request.method == "GET" || request.method == "HEAD" ? *page : wrong_method("GET, HEAD");
         }
         const auto command = command_at(request.path, rig);
@@ -162,12 +177,15 @@ struct ApiServer::Impl {
                                     : HttpReply{502, "the pool does not work: " + printable(failure) +
                                                          ". It ranks first now, and Adit keeps trying it\n"});
         });
-        log::info("by request to the API: {}", request.path);
+        if (request.path != token_check) {
+            log::info("by request to the API: {}", request.path);
+        }
         return std::nullopt;
     }
 
     mining::RigControl& rig;
     AccessPolicy access;
+    bool takes_commands;
     History history;
     Timer timer;
     net::RequestServer server;
