@@ -90,6 +90,8 @@ Phrases changed_keys(rig_file::Settings before, const rig_file::Settings& after)
     look_at("schedule", &Settings::schedule);
     look_at("api", &Settings::api);
     look_at("healing", &Settings::healing);
+    look_at("notify", &Settings::notify);
+    look_at("exit_if_unpaid", &Settings::exit_if_unpaid);
     look_at("stagger_builds", &Settings::stagger_builds);
     look_at("light_cache_limit", &Settings::light_cache_limit_bytes);
     // These show in what they do to the cards.
