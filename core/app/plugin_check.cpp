@@ -28,13 +28,13 @@ std::vector<check::Case> chosen_cases(const Flags& flags) {
         for (const std::string& pattern : *patterns) {
             if (std::ranges::none_of(cases, std::bind_front(matches, pattern))) {
                 throw rig_file::Error(
-                    fmt::format("no case matches \"{}\"; a run without --case names them all", pattern));
+                    fmt::format("no case matches \"{}\"; --case '*' runs them all", pattern));
             }
         }
     }
     std::erase_if(cases, [&](const check::Case& tested) {
         const auto names_it = [&](const std::string& pattern) { return matches(pattern, tested); };
-        return (!flags.cases.empty() && std::ranges::none_of(flags.cases, names_it)) ||
+        return (flags.cases.empty() ? tested.is_on_request : std::ranges::none_of(flags.cases, names_it)) ||
                std::ranges::any_of(flags.skipped_cases, names_it);
     });
     if (cases.empty()) {

@@ -15,11 +15,16 @@ struct Case {
     const char* name;  ///< The name that users pass to --case.
     const char* rule;  ///< The rule of the ABI that a failure breaks, unless the failure names another.
     std::function<void(Session&)> run;  ///< It gets an open device, and throws Broken or Skipped.
+    bool is_on_request = false;         ///< It is slow or adds little, so it runs only if --case matches it.
 };
 
 using Cases = std::vector<Case>;
 
-/// Makes a case for one function. Its name goes in place of the {} in the pattern.
+/// Whether an earlier function of the table is of the same family, and differs only in its parameters.
+bool is_later_variant(const algorithms::HashFunction* function);
+
+/// Makes a case for one function. Its name goes in place of the {} in the pattern. A later variant's is on
+/// request, since each may cost a plugin several compilations.
 Case case_for(const algorithms::HashFunction* function, const std::string& pattern, const char* rule,
               void (*run)(const algorithms::HashFunction*, Session&));
 

@@ -6,7 +6,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <set>
+#include <typeinfo>
 
 namespace adit::check {
 namespace {
@@ -35,6 +37,11 @@ constexpr KnownAnswer tiny_answers[] = {
     {"ethash", "c9149cc0386e689d789a1c2f3d5d169a61a6218ed30e74414dc736e442ef3d1f", 0,
      "e4073cffaef931d37117cefd9afd27ea0f1cad6a981dd2605c4a1ac97c519800"}};
 
+const algorithms::Row& row_of(const HashFunction* function) {
+    return *std::ranges::find(algorithms::table(), function,
+                              [](const auto& one) { return one.hash_function.get(); });
+}
+
 void expect_answer(Session& session, const Dataset& dataset, const KnownAnswer& known,
                    const std::string& finding) {
     const Hash256 header = parse_hash(known.header).value();
@@ -52,8 +59,7 @@ void knows_the_tiny_answer(const HashFunction* function, Session& session) {
 }
 
 void knows_the_real_answer(const HashFunction* function, Session& session) {
-    const algorithms::Row& row = *std::ranges::find(algorithms::table(), function,
-                                                    [](const auto& one) { return one.hash_function.get(); });
+    const algorithms::Row& row = row_of(function);
     const Dataset& dataset =
         session.prepare_large(shape_of(algorithms::epoch_of_block(row.epochs, 0).value(), function), 5s);
     const auto* const known = std::ranges::find(real_answers, function->name(), &KnownAnswer::function);
@@ -67,8 +73,38 @@ void knows_the_real_answer(const HashFunction* function, Session& session) {
 
 // A plugin may compile code for each period, so these cases keep to few periods, and most to height 0.
 
+template <int Count>
 void hashes_random_periods(const HashFunction* function, Session& session) {
-    session.expect_random_periods(function, 2, 1);
+    session.expect_random_periods(function, Count, 1);
+}
+
+/// Searches real datasets at today's height, and on both sides of the next change of program and of epoch.
+void follows_its_chain(const HashFunction* function, Session& session) {
+    const algorithms::Row& row = row_of(function);
+    if (row.chains.empty()) {
+        throw Skipped{"Adit knows no height of its chain"};
+    }
+    const algorithms::Blockchain& chain = row.chains.front();
+    const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+    const std::uint64_t height = chain.block_on(std::max(today, chain.known_date));
+    const auto epoch_at = [&](std::uint64_t block) {
+        return algorithms::epoch_of_block(row.epochs, block).value();
+    };
+    std::set heights{height, (function->program_of(height) + 1) * function->blocks_per_program()};
+    if (const auto change =
+            algorithms::first_block_beyond(row.epochs, height, algorithms::dataset_bytes(epoch_at(height)))) {
+        heights.insert({*change - 1, *change});
+    }
+    for (auto block = heights.begin(); block != heights.end();) {
+        const algorithms::Epoch epoch = epoch_at(*block);
+        const Dataset& dataset = session.prepare_large(shape_of(epoch, function), 30s);
+        for (; block != heights.end() && epoch_at(*block) == epoch; ++block) {
+            adit_batch batch = batch_of(dataset, *block << 20, 40);
+            batch.height = *block;
+            session.expect_search(dataset, batch);
+        }
+        session.release(dataset);
+    }
 }
 
 void follows_the_height(const HashFunction* function, Session& session) {
@@ -106,11 +142,18 @@ void runs_beside_the_first(const HashFunction* function, Session& session) {
 
 }  // namespace
 
+bool is_later_variant(const HashFunction* function) {
+    const std::vector<const HashFunction*> functions = algorithms::hash_functions();
+    return *std::ranges::find_if(functions, [&](const HashFunction* other) {
+        return typeid(*other) == typeid(*function);
+    }) != function;
+}
+
 Case case_for(const HashFunction* function, const std::string& pattern, const char* rule,
               void (*run)(const HashFunction*, Session&)) {
     static std::set<std::string> names;
     return {names.insert(fmt::format(fmt::runtime(pattern), function->name())).first->c_str(), rule,
-            std::bind_front(run, function)};
+            std::bind_front(run, function), is_later_variant(function)};
 }
 
 Cases known_answer_cases() {
@@ -130,9 +173,19 @@ Cases hash_function_cases() {
     const HashFunction* const first = algorithms::hash_functions().front();
     Cases cases;
     for (const HashFunction* function : algorithms::hash_functions()) {
-        const auto add = [&](auto... arguments) { cases.push_back(case_for(function, arguments...)); };
+        const auto add = [&](auto... arguments) -> Case& {
+            return cases.emplace_back(case_for(function, arguments...));
+        };
         if (function->depends_on_height()) {
-            add("{}.periods", "The program is that of the batch's height.", hashes_random_periods);
+            constexpr const char* rule = "The program is that of the batch's height.";
+            if (is_later_variant(function)) {
+                add("{}.one_period", rule, hashes_random_periods<1>).is_on_request = false;
+            }
+            add("{}.periods", rule, hashes_random_periods<2>);
+            add("{}.twenty_periods", rule, hashes_random_periods<20>).is_on_request = true;
+            add("{}.today", "Real datasets are hashed right across a change of program and of epoch.",
+                follows_its_chain)
+                .is_on_request = true;
             add("{}.heights", "Each pending batch has its own height, which may go back or jump.",
                 follows_the_height);
         }

@@ -54,6 +54,10 @@ add_dependencies(amd_emulator amd_emulator_rtc)
 function(check_emulated architecture label)
     string(JOIN "/" test Emulated ${architecture} ${ARGN})
     list(TRANSFORM ARGN PREPEND --device-option= OUTPUT_VARIABLE options)
+    # Each of these cases compiles a ProgPoW variant, so the quick tests leave them to one card.
+    if(label STREQUAL conformance AND NOT architecture STREQUAL gfx1030)
+        list(APPEND options --skip=*.one_period)
+    endif()
     add_test(NAME ${test} COMMAND adit plugin check $<TARGET_FILE:adit-hip> --deadline 300
         --device-option=longest_batch_ms=250 ${options})
     set(environment LD_LIBRARY_PATH=${libraries} ADIT_EMULATOR_ARCHITECTURE=${architecture}

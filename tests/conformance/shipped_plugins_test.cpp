@@ -71,6 +71,20 @@ TEST(Cases, ThatTheTableGivesKeepTheirNames) {
     }
 }
 
+TEST(Cases, OfALaterVariantRunOnRequestApartFromOne) {
+    std::vector<std::string> by_default;
+    std::vector<std::string> on_request;
+    for (const Case& tested : all_cases()) {
+        if (std::string_view(tested.name).find("meraki") != std::string_view::npos) {
+            (tested.is_on_request ? on_request : by_default).emplace_back(tested.name);
+        }
+    }
+    EXPECT_EQ(by_default, std::vector<std::string>{"meraki.one_period"});
+    for (const char* name : {"known.meraki", "meraki.twenty_periods", "meraki.today", "partial.meraki"}) {
+        EXPECT_EQ(std::ranges::count(on_request, name), 1) << name;
+    }
+}
+
 TEST_P(Shipped, ClaimsEveryHashFunctionOfTheTable) {
     run([](Session& session) { EXPECT_EQ(session.claimed_functions(), algorithms::hash_functions()); });
 }
@@ -141,7 +155,9 @@ TEST_P(Shipped, EndsALongBatchAtItsFirstShare) {
         session.open({{option_of(session, "longest_batch_ms").name, "100"}});
         EXPECT_EQ(session.limits.longest_batch_microseconds, 100'000U);
         for (const HashFunction* function : algorithms::hash_functions()) {
-            session.expect_share_ends_batch(session.build({.function = function}));
+            if (!is_later_variant(function)) {
+                session.expect_share_ends_batch(session.build({.function = function}));
+            }
         }
     });
 }

@@ -8,7 +8,7 @@
 namespace adit::gpu::progpow {
 namespace {
 
-// How many periods' programs stay loaded. The next period is not counted.
+// How many periods' programs stay loaded. Those that are compiled ahead are not counted.
 constexpr std::size_t kept_periods = 3;
 
 // A height that gets only a few batches, as in a check, is not worth compiling the next program for.
@@ -29,7 +29,7 @@ public:
     u32 prepare(const adit_dataset_spec& spec, bool /*may_be_partial*/) override {
         if (!kernels_) {
             const Compiler compiler = find_compiler_();
-            shapes_ = shapes_for(compiler.limits, options_);
+            shapes_ = shapes_for(limits_for(parameters_.registers, compiler.limits), options_);
             std::vector<std::string> names;
             std::ranges::transform(shapes_, std::back_inserter(names), &Shape::name);
             variants_ = launch_variants(names, options_);
@@ -97,6 +97,10 @@ std::shared_ptr<void> PeriodKernels::at(std::uint64_t height, const KernelForm& 
         }
         if (++entry.batches >= batches_before_next) {
             request(period + 1, form);
+            // A pool may skip a block that came just before the next, and with it a whole period.
+            if (parameters_.blocks_per_period == 1) {
+                request(period + 2, form);
+            }
         }
         return entry.loaded;
     } catch (...) {
@@ -108,15 +112,16 @@ std::shared_ptr<void> PeriodKernels::at(std::uint64_t height, const KernelForm& 
 }
 
 bool PeriodKernels::is_compiling() const {
-    if (entries_.empty()) {
-        return false;
+    if (!entries_.empty()) {
+        const Entry& latest = entries_.front();
+        if (latest.loaded && latest.batches < batches_before_next &&
+            latest.batches + batches_of_notice >= batches_before_next) {
+            return true;
+        }
     }
-    const Entry& latest = entries_.front();
-    if (latest.loaded) {
-        return latest.batches < batches_before_next &&
-               latest.batches + batches_of_notice >= batches_before_next;
-    }
-    return latest.compiled.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+    return std::ranges::any_of(entries_, [](const Entry& entry) {
+        return !entry.loaded && entry.compiled.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+    });
 }
 
 PeriodKernels::Entry& PeriodKernels::request(std::uint64_t period, const KernelForm& form) {

@@ -13,8 +13,8 @@ namespace adit::gpu::progpow {
 /// The factory is empty unless the function is a ProgPoW variant.
 SearchFactory search_factory(const algorithms::HashFunction& function);
 
-/// The compiled programs of one variant on one card. The next period's is compiled in the background, and the
-/// last few are kept in case the chain steps back.
+/// The compiled programs of one variant on one card. The next period's is compiled in the background, or the
+/// next two if a period is one block. The last few are kept in case the chain steps back.
 class PeriodKernels {
 public:
     using Compile = decltype(Compiler::compile);
@@ -26,7 +26,7 @@ public:
     /// loading threw.
     std::shared_ptr<void> at(std::uint64_t height, const KernelForm& form);
 
-    /// Whether the next period's program is being compiled, or will be in a few batches.
+    /// Whether a later period's program is being compiled, or will be in a few batches.
     bool is_compiling() const;
 
 private:

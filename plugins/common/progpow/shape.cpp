@@ -87,6 +87,13 @@ ShapeLimits nvidia_limits(int capability) {
     }
 }
 
+// Two lanes of 16 registers need about as many as one of 32, so more threads and their reads fit a unit.
+ShapeLimits limits_for(u32 lane_registers, const ShapeLimits& limits) {
+    ShapeLimits roomier = limits;
+    roomier.unit_threads = one_lane_unit_threads;
+    return lane_registers <= 16 && fills_a_unit(candidates(roomier).front(), roomier) ? roomier : limits;
+}
+
 u32 Shape::local_bytes() const {
     const u32 parked_words = (parks_seeds ? 16 : 8) * (block_threads + 1);
     return ADIT_PROGPOW_OTHER_BYTES + sizeof(u32) * (ADIT_PROGPOW_TABLE_WORDS * table_copies + parked_words);

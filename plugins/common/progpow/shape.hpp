@@ -26,6 +26,9 @@ ShapeLimits nvidia_limits(int capability);
 inline constexpr ShapeLimits amd_limits{
     .block_threads = 1024, .block_bytes = 64 << 10, .unit_bytes = 64 << 10, .unit_threads = 512};
 
+/// The limits above are for lanes of 32 registers. This adapts them to a variant's number.
+ShapeLimits limits_for(u32 lane_registers, const ShapeLimits& limits);
+
 struct Shape {
     u32 block_threads = 0;
     u32 table_copies = 1;

@@ -6,6 +6,7 @@
 #include <adit/plugin.hpp>
 #include <atomic>
 #include <semaphore>
+#include <thread>
 
 #include "common/progpow/search.hpp"
 #include "plugins/common/progpow_variants.hpp"
@@ -32,7 +33,8 @@ TEST(KawPowProgram, HasTheRegistersOfHeight30000) {
 }
 
 TEST(ProgPowProgram, HasTheVerifiersStepsInEveryVariant) {
-    for (Parameters parameters : {kawpow_parameters(), test::made_up_parameters}) {
+    for (Parameters parameters :
+         {kawpow_parameters(), test::parameters_of("progpowz"), test::parameters_of("meraki")}) {
         for (const unsigned registers : {2, 11, 32}) {
             parameters.registers = registers;
             const Program ours = program_of(parameters, 1234);
@@ -40,6 +42,7 @@ TEST(ProgPowProgram, HasTheVerifiersStepsInEveryVariant) {
             ASSERT_EQ(ours.steps.size(), parameters.table_steps + parameters.math_steps);
             for (std::size_t i = 0; i < ours.steps.size(); ++i) {
                 const auto& step = theirs.steps.at(i);
+                EXPECT_EQ(static_cast<int>(ours.steps[i].source), static_cast<int>(step.operation));
                 EXPECT_EQ(std::tuple(ours.steps[i].a, ours.steps[i].b, ours.steps[i].target),
                           std::tuple(step.a, step.b, step.merge.destination));
             }
@@ -74,6 +77,14 @@ TEST(ProgPowShapes, GiveGcnTwoWavesOfTwoLanesOrFourOfOne) {
     EXPECT_EQ(shape_names(amd_limits), (std::vector<std::string>{"2 of block_size=256 tables=1 lanes=2",
                                                                  "1 of block_size=512 tables=2 lanes=2",
                                                                  "1 of block_size=1024 tables=1 lanes=1"}));
+}
+
+TEST(ProgPowShapes, HaveMoreThreadsForSixteenRegistersWhereLocalMemoryAllows) {
+    EXPECT_EQ(shape_names(limits_for(16, nvidia_limits(86))).front(), "2 of block_size=512 tables=1 lanes=2");
+    EXPECT_EQ(shape_names(limits_for(32, nvidia_limits(86))), shape_names(nvidia_limits(86)));
+    for (const ShapeLimits& small : {nvidia_limits(75), amd_limits}) {
+        EXPECT_EQ(shape_names(limits_for(16, small)), shape_names(small));
+    }
 }
 
 TEST(ProgPowShapes, FollowTheOptionsOrSayWhyNot) {
@@ -184,6 +195,31 @@ TEST_F(KawPowKernels, RecoversFromAJumpAndFromAFailure) {
     while_compiling = [] {};
     mine(4'700'001);
     mine(UINT64_MAX, 100);
+}
+
+TEST(FiroPowKernels, AreCompiledAheadEvenIfBlocksAreSkipped) {
+    const Parameters& firopow = test::parameters_of("firopow");
+    std::atomic<int> compiled = 0;
+    PeriodKernels kernels(firopow, [&](const Program& program, const KernelForm&) -> Loader {
+        ++compiled;
+        return [print = fingerprint(program)] { return std::make_shared<std::uint32_t>(print); };
+    });
+    std::uint64_t height = 1'442'000;
+    kernels.at(height, {});
+    for (const int step : {1, 2, 2, 1, 1, 2}) {
+        for (int batch = 0; batch < 10; ++batch) {
+            kernels.at(height, {});
+        }
+        while (kernels.is_compiling()) {
+            std::this_thread::yield();
+        }
+        const int before = compiled;
+        height += step;
+        EXPECT_EQ(*static_cast<std::uint32_t*>(kernels.at(height, {}).get()),
+                  fingerprint(program_of(firopow, height)));
+        EXPECT_EQ(compiled, before) << "block " << height << " waited for its program";
+    }
+    EXPECT_EQ(compiled, 10);
 }
 
 TEST_F(KawPowKernels, AnnouncesACompilationBeforeItStartsAndUntilItEnds) {

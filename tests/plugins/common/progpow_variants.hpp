@@ -6,17 +6,13 @@
 
 namespace adit::test {
 
-inline const algorithms::ProgPowParameters& kawpow_parameters() {
-    return dynamic_cast<const algorithms::ProgPow&>(algorithms::Algorithm("kawpow").hash_function())
+inline const algorithms::ProgPowParameters& parameters_of(std::string_view algorithm) {
+    return dynamic_cast<const algorithms::ProgPow&>(algorithms::Algorithm(algorithm).hash_function())
         .parameters();
 }
 
-/// It differs from KawPow in every parameter, and its steps use each register more than once.
-inline constexpr algorithms::ProgPowParameters made_up_parameters{.name = "made-up",
-                                                                  .blocks_per_period = 7,
-                                                                  .registers = 11,
-                                                                  .table_steps = 14,
-                                                                  .math_steps = 5,
-                                                                  .tag = "aDIT-TEST-9-POW"};
+inline const algorithms::ProgPowParameters& kawpow_parameters() {
+    return parameters_of("kawpow");
+}
 
 }  // namespace adit::test

@@ -78,18 +78,21 @@ TEST_F(CudaKawPow, CallsNoShuffleFunctionAndSpillsNothingWhenLinkedForAmpere) {
     EXPECT_FALSE(contains(test::read_file(cubin), "shflsync"));
 }
 
-TEST_F(CudaKawPow, FillsInTheParametersOfAnotherVariant) {
+TEST_F(CudaKawPow, FillsInTheParametersOfOtherVariants) {
     const std::string skeleton = ADIT_SKELETON_FOLDER "/progpow_2_sm_35.ptx";
     if (!std::filesystem::exists(skeleton) || !std::filesystem::exists(ADIT_PTXAS)) {
         GTEST_SKIP() << "it needs clang-19 and ptxas";
     }
     const std::string open = test::read_file(skeleton);
     EXPECT_TRUE(contains(open, "ADIT_PROGPOW_REGISTERS;") && contains(open, "ADIT_PROGPOW_OPENING_14;"));
-    const std::string ptx =
-        gpu::progpow::complete_ptx(open, gpu::progpow::program_of(test::made_up_parameters, 1),
-                                   {{.block_threads = 256}, true, ADIT_SKIP_MISSING});
-    EXPECT_FALSE(contains(ptx, "ADIT_"));
-    expect_assembles(ptx);
+    // These three have the other forms of Keccak, and fewer registers.
+    for (const char* variant : {"progpowz", "firopow", "meowpow"}) {
+        const std::string ptx =
+            gpu::progpow::complete_ptx(open, gpu::progpow::program_of(test::parameters_of(variant), 1),
+                                       {{.block_threads = 256}, true, ADIT_SKIP_MISSING});
+        EXPECT_FALSE(contains(ptx, "ADIT_")) << variant;
+        expect_assembles(ptx);
+    }
 }
 
 TEST_F(CudaKawPow, LaunchesALargeBlockAsItWasCompiledAndDoesWithoutOneThatTheDriverRefuses) {
