@@ -1,8 +1,10 @@
 import js from "@eslint/js";
 
 const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+const message = "Text from pools must stay text.";
 
 export default [
+  { ignores: ["vendor"] },
   js.configs.recommended,
   {
     rules: {
@@ -11,10 +13,8 @@ export default [
       "no-shadow": "error",
       "prefer-const": "error",
       "max-len": ["error", 120],
-      "no-restricted-properties": [
-        "error",
-        ...markupSinks.map((property) => ({ property, message: "Text from pools must stay text." })),
-      ],
+      "no-restricted-syntax": ["error", { selector: "Identifier[name=dangerouslySetInnerHTML]", message }],
+      "no-restricted-properties": ["error", ...markupSinks.map((property) => ({ property, message }))],
     },
   },
 ];
