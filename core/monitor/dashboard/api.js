@@ -43,8 +43,8 @@ export const readHistory = () => /** @type {Promise<RigHistory>} */ (read("histo
 
 /** @type {(path: string, token: string) => Promise<Answer>} */
 export async function sendCommand(path, token) {
-  // fetch() refuses such a header, which would look like a rig that does not answer.
-  if (/[^ -\xff]/.test(token)) return { isDone: false, isTokenWrong: true, text: "the token is wrong" };
+  // A token is plain ASCII. fetch() refuses some other text, which would look like a rig that does not answer.
+  if (/[^!-~]/.test(token)) return { isDone: false, isTokenWrong: true, text: "the token is wrong" };
   try {
     const response = await fetch(`api/v1/${path}`, {
       method: "POST",
