@@ -31,6 +31,6 @@ endfunction()
 
 foreach(folder support fixtures unit/base unit/os unit/algorithms unit/net unit/pools unit/rig_file unit/worker
         unit/devices unit/mining simulation conformance small_dags sdk plugins e2e control pools monitor output packaging fuzz
-        benchmarks amd_emulator)
+        dashboard benchmarks amd_emulator)
     add_subdirectory(${folder})
 endforeach()

@@ -1,4 +1,4 @@
-adit_add_folder(USES base os net rig_file mining console)
+adit_add_folder(USES base os net pools rig_file mining console)
 target_link_libraries(adit_monitor PRIVATE adit_json OpenSSL::Crypto)
 
 # The dashboard is part of the program, so it needs no files at run time.

@@ -31,8 +31,13 @@ install_test_packages() {
 
 install_lint_packages() {
     install_test_packages git clang-format-19 clang-tidy-22 shellcheck
+}
+
+# install_node_modules FOLDER
+install_node_modules() {
     # Debian's npm conflicts with a Node.js from elsewhere, which has its own.
     command -v npm >/dev/null || install_packages npm
+    (cd "$1" && npm ci --loglevel error --ignore-scripts --no-audit --no-fund)
 }
 
 # CUDA 13 assembles nothing older than sm_75. Without this, the driver compiles those cards' kernels from PTX.
