@@ -15,7 +15,16 @@
 namespace adit::algorithms {
 
 /// The protocols that pools and nodes speak. core/pools/dialects implements them.
-enum class DialectKind { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2, kawpow };
+enum class DialectKind {
+    getwork,
+    classic,
+    eth_proxy,
+    ethereum_stratum_1,
+    ethereum_stratum_2,
+    kawpow,
+    iron_fish,
+    ergo
+};
 
 /// All that Adit knows about one algorithm.
 struct Row {

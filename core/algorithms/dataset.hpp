@@ -18,6 +18,9 @@ struct LightDataset {
     std::uint32_t pages = 0;                 ///< The dataset's size. A page is two items.
     std::uint32_t parents = 0;               ///< The light cache items that go into each dataset item.
     std::span<const Hash512> first_items{};  ///< Items that are already known, and so are not computed again.
+    /// A table of one block has no light cache. It has so many elements, four to a page, and a height.
+    std::uint32_t elements = 0;
+    std::uint32_t height = 0;
 };
 
 Hash512 dataset_item(const LightDataset& dataset, std::uint32_t index) noexcept;

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "algorithms/dataset.hpp"
+#include "algorithms/target.hpp"
 #include "base/hash.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <string_view>
 #include <vector>
@@ -16,6 +18,8 @@ struct Attempt {
     Hash256 header{};
     std::uint64_t height = 0;
     std::uint64_t nonce = 0;
+    std::span<const std::uint8_t>
+        long_header{};  ///< If the family's header has more than 32 bytes, this is it.
 };
 
 struct HashResult {
@@ -57,10 +61,13 @@ public:
     /// Computes one hash, faster if the hint has its reads right. A wrong hint is corrected, and does no
     /// harm.
     virtual HashResult hash_with_hint(const LightDataset& dataset, const Attempt& attempt,
-                                      Reads& hint) const = 0;
+                                      Reads& /*hint*/) const {
+        return hash(dataset, attempt);
+    }
 
     /// Computes one hash, and how much of the dataset a device must hold to finish it.
-    TracedHash trace(const LightDataset& dataset, const Attempt& attempt) const {
+    /// A family that takes no hints must override this.
+    virtual TracedHash trace(const LightDataset& dataset, const Attempt& attempt) const {
         Reads reads{};
         const HashResult result = hash_with_hint(dataset, attempt, reads);
         const std::uint32_t pages_per_read = read_bytes() / (2 * std::uint32_t{sizeof(Hash512)});
@@ -68,7 +75,26 @@ public:
     }
 
     /// The cheap check of a hit: the final hash that its claimed mix hash would give. It takes a microsecond.
-    virtual Hash256 final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const = 0;
+    virtual Hash256 final_hash(const Attempt& attempt, const Hash256& mix_hash) const = 0;
+    /// The same, for a family whose header has 32 bytes.
+    Hash256 final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const {
+        return final_hash({.header = header, .nonce = nonce}, mix_hash);
+    }
+
+    /// Whether a final hash is a share at this target.
+    virtual bool meets(const Hash256& final_hash, const Hash256& target) const {
+        return algorithms::meets(final_hash, target);
+    }
+
+    virtual std::size_t header_bytes() const { return sizeof(Hash256); }
+
+    /// If it does not, its dataset is the table of one block.
+    virtual bool uses_light_cache() const { return true; }
+
+    /// Computes one item of the dataset.
+    virtual Hash512 item(const LightDataset& dataset, std::uint32_t index) const {
+        return dataset_item(dataset, index);
+    }
 
     /// Every hash reads this many items from the start of the dataset, as a table.
     virtual std::uint32_t table_items() const { return 0; }
@@ -88,7 +114,7 @@ public:
     /// The program changes after this many blocks. Zero means that the height does not enter the hash.
     virtual std::uint64_t blocks_per_program() const { return 0; }
     /// Whether a job needs its block's height to be hashed.
-    bool depends_on_height() const { return blocks_per_program() != 0; }
+    virtual bool depends_on_height() const { return blocks_per_program() != 0; }
     /// Heights with the same program hash alike.
     std::uint64_t program_of(std::uint64_t height) const {
         const std::uint64_t blocks = blocks_per_program();
@@ -98,6 +124,20 @@ public:
     /// A hash reads the dataset reads_per_hash() times, read_bytes() at a time.
     virtual std::uint32_t read_bytes() const = 0;
     virtual std::uint32_t reads_per_hash() const { return std::tuple_size_v<Reads>; }
+
+    /// About what fraction of its hashrate a card keeps if it gives up the hashes that need a missing page.
+    virtual double rate_by_skipping(double missing_fraction) const {
+        // Such a hash saves the reads that it had left. About a third of a hash's time is arithmetic, which
+        // it does not save.
+        const double survivors = survival(missing_fraction);
+        const double reads_made =
+            missing_fraction > 0 ? (1 - survivors) / (missing_fraction * reads_per_hash()) : 1;
+        return survivors / ((1 + 2 * reads_made) / 3);
+    }
+    /// The chance that a hash needs none of the missing pages.
+    double survival(double missing_fraction) const {
+        return std::pow(1 - missing_fraction, reads_per_hash());
+    }
 };
 
 }  // namespace adit::algorithms

@@ -23,7 +23,7 @@ std::chrono::sys_days Blockchain::date_of(std::uint64_t block) const noexcept {
 
 std::optional<std::uint64_t> first_block_beyond(const EpochRules& rules, std::uint64_t block,
                                                 std::uint64_t bytes) noexcept {
-    for (auto epoch = epoch_of_block(rules, block); epoch; epoch = next_epoch(rules, *epoch)) {
+    for (auto epoch = epoch_of_block(rules, block); epoch; epoch = next_size(rules, *epoch)) {
         if (dataset_exceeds(*epoch, bytes)) {
             return std::max(block, first_block_of(rules, *epoch));
         }

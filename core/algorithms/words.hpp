@@ -3,6 +3,7 @@
 
 #include "base/hash.hpp"
 
+#include <bit>
 #include <cstring>
 
 namespace adit::algorithms {
@@ -19,6 +20,15 @@ constexpr std::uint32_t fnv(std::uint32_t state, std::uint32_t input) noexcept {
 
 constexpr std::uint32_t fnv1a(std::uint32_t state, std::uint32_t input) noexcept {
     return (state ^ input) * fnv_prime;
+}
+
+/// Reduces each run of four words to one, which gives the mix hash of Ethash and of FishHash.
+inline Hash256 folded(const std::array<std::uint32_t, 32>& mix) noexcept {
+    std::array<std::uint32_t, 8> words{};
+    for (std::size_t k = 0; k < words.size(); ++k) {
+        words[k] = fnv(fnv(fnv(mix[4 * k], mix[4 * k + 1]), mix[4 * k + 2]), mix[4 * k + 3]);
+    }
+    return std::bit_cast<Hash256>(words);
 }
 
 /// Reads one element of memory that is taken as an array of Number, however it is aligned.

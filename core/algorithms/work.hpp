@@ -2,7 +2,11 @@
 #pragma once
 
 #include "algorithms/epoch.hpp"
+#include "algorithms/hash_function.hpp"
 #include "base/hash.hpp"
+
+#include <span>
+#include <vector>
 
 namespace adit::algorithms {
 
@@ -18,13 +22,25 @@ struct Extranonce {
 
 /// What a pool asks to have searched.
 struct Work {
-    Hash256 header{};
+    Hash256 header{};  ///< It identifies the work. Where there is a long header, it is only a digest of that.
     Epoch epoch;
     std::uint64_t height = 0;  ///< It is zero if the pool sends no height.
     Hash256 target{};
     Extranonce extranonce;
+    std::vector<std::uint8_t> long_header{};  ///< It is empty unless the hash takes more than 32 bytes.
+
+    /// Sets both headers. The last 8 bytes are the place of the nonce, and are cleared.
+    void set_long_header(std::span<const std::uint8_t> bytes);
+    /// Takes a header of either length.
+    void set_header(std::span<const std::uint8_t> bytes);
+
+    /// The result points into this.
+    Attempt attempt(std::uint64_t nonce) const { return {header, height, nonce, long_header}; }
 
     bool operator==(const Work&) const = default;
 };
+
+/// Returns work that no pool knows, with a random header of the function's length.
+Work random_work(const HashFunction& function, const Epoch& epoch, std::uint64_t height);
 
 }  // namespace adit::algorithms

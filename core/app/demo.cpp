@@ -25,6 +25,18 @@ double hashes_per_share(const std::vector<devices::Card>& cards) {
     return std::ranges::all_of(cards, [](const auto& card) { return card.device.is_cpu; }) ? 0x1p7 : 0x1p23;
 }
 
+/// Some algorithms start at gigabytes, which few devices would hold or build in the time of a demo. Those get
+/// a small dataset, unless the user names a block.
+algorithms::Row row_for_demo(algorithms::Algorithm algorithm, std::uint64_t block) {
+    constexpr std::uint64_t too_large = 2ULL << 30;
+    algorithms::Row row = algorithm.row();
+    if (block == 0 && algorithms::dataset_bytes(epoch_of(algorithm, block)) >= too_large) {
+        log::info("the demo uses a DAG of 2 MiB, so its hashrate means nothing; --block gives a real one");
+        row.epochs.growth = algorithms::small_growth;
+    }
+    return row;
+}
+
 /// Ends the demo when it has its shares, or has stopped getting anywhere.
 class DemoWatcher {
 public:
@@ -61,8 +73,10 @@ private:
 
 int demo(const Flags& flags) {
     console::start_background_output();
-    const rig_file::Settings settings = load_offline_settings(flags);
+    rig_file::Settings settings = load_offline_settings(flags);
     const std::uint64_t block = block_of(flags);
+    const algorithms::Row row = row_for_demo(*settings.algorithm, block);
+    settings.algorithm = algorithms::Algorithm(row);
     auto cards = choose_cards(find_hardware(settings, flags), SpareCpu::without_gpus);
 
     log::info("starting a pool on loopback that pays nobody");
@@ -72,6 +86,7 @@ int demo(const Flags& flags) {
     dataset->save_light_cache(disk, {});
     DemoPool pool(*settings.algorithm, dataset, block, hashes_per_share(cards));
     for (devices::Card& card : cards) {
+        card.algorithm = settings.algorithm;
         card.pools = {{.url = pool.url()}};
     }
     net::EventLoop loop;

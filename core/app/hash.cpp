@@ -1,5 +1,6 @@
 #include "base/hash.hpp"
 #include "algorithms/algorithm.hpp"
+#include "algorithms/work.hpp"
 #include "app/commands.hpp"
 #include "app/json.hpp"
 #include "app/settings.hpp"
@@ -10,9 +11,10 @@ int hash(const Flags& flags) {
     const algorithms::Algorithm algorithm = *load_offline_settings(flags).algorithm;
     const std::uint64_t block = block_of(flags);
     const algorithms::Epoch epoch = epoch_of(algorithm, block);
-    const auto header = parse_hash(flags.header);
-    if (!header) {
-        throw rig_file::Error("--header takes 64 hex digits");
+    const algorithms::HashFunction& function = algorithm.hash_function();
+    const auto header = parse_hex_bytes(flags.header);
+    if (!header || header->size() != function.header_bytes()) {
+        throw rig_file::Error(fmt::format("--header takes {} hex digits", 2 * function.header_bytes()));
     }
     const auto nonce = parse_hex_number(flags.nonce);
     if (!nonce) {
@@ -20,9 +22,14 @@ int hash(const Flags& flags) {
     }
 
     std::vector<Hash512> light_cache(algorithms::light_cache_items(epoch));
-    algorithms::build_light_cache(light_cache, algorithms::seed_of(epoch));
-    const algorithms::HashResult result = algorithm.hash_function().hash(
-        {light_cache, algorithms::dataset_pages(epoch), epoch.parents}, {*header, block, *nonce});
+    if (!light_cache.empty()) {
+        algorithms::build_light_cache(light_cache, algorithms::seed_of(epoch));
+    }
+    algorithms::Work work;
+    work.height = block;
+    work.set_header(*header);
+    const algorithms::HashResult result =
+        function.hash(algorithms::light_dataset(epoch, light_cache), work.attempt(*nonce));
 
     const std::string mix_hash = to_hex(result.mix_hash);
     const std::string final_hash = to_hex(result.final_hash);

@@ -6,7 +6,6 @@
 #include "app/settings.hpp"
 #include "base/format.hpp"
 #include "base/log.hpp"
-#include "base/random.hpp"
 #include "base/text.hpp"
 #include "console/screen.hpp"
 #include "mining/card_finder.hpp"
@@ -149,9 +148,10 @@ public:
         }
         if (std::ranges::all_of(cards, [](const devices::Card& card) { return card.pools.empty(); })) {
             const std::uint64_t block = block_of(flags);
-            const auto epoch = epoch_of(settings.algorithm.value_or(cards.front().algorithm.value()), block);
+            const auto algorithm = settings.algorithm.value_or(cards.front().algorithm.value());
+            const auto epoch = epoch_of(algorithm, block);
             log::info("no pool is named, so the cards hash a local job at block {}", block);
-            rig_.use_local_work({.header = random_header(), .epoch = epoch, .height = block});
+            rig_.use_local_work(algorithms::random_work(algorithm.hash_function(), epoch, block));
         } else {
             for (const devices::Card& card : cards) {
                 mining::require_work(!card.pools.empty(), card.algorithm.has_value(), " for " + card.label);

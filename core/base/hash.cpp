@@ -25,19 +25,29 @@ std::string_view without_hex_prefix(std::string_view hex) noexcept {
     return hex.starts_with("0x") || hex.starts_with("0X") ? hex.substr(2) : hex;
 }
 
-std::optional<Hash256> parse_hash(std::string_view hex) {
+std::optional<std::vector<std::uint8_t>> parse_hex_bytes(std::string_view hex) {
     const std::string_view digits = without_hex_prefix(hex);
-    Hash256 hash{};
-    if (digits.size() != 2 * hash.size()) {
+    if (digits.size() % 2 != 0) {
         return std::nullopt;
     }
-    for (std::size_t i = 0; i < hash.size(); ++i) {
+    std::vector<std::uint8_t> bytes(digits.size() / 2);
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
         const auto byte = parse_number<std::uint8_t>(digits.substr(2 * i, 2), 16);
         if (!byte) {
             return std::nullopt;
         }
-        hash[i] = *byte;
+        bytes[i] = *byte;
     }
+    return bytes;
+}
+
+std::optional<Hash256> parse_hash(std::string_view hex) {
+    const auto bytes = parse_hex_bytes(hex);
+    Hash256 hash{};
+    if (!bytes || bytes->size() != hash.size()) {
+        return std::nullopt;
+    }
+    std::ranges::copy(*bytes, hash.begin());
     return hash;
 }
 

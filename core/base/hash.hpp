@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace adit {
 
@@ -20,6 +21,9 @@ std::string to_hex(std::span<const std::uint8_t> bytes);
 std::string nonce_to_hex(std::uint64_t nonce);
 
 std::string_view without_hex_prefix(std::string_view hex) noexcept;
+
+/// Takes any even number of digits.
+std::optional<std::vector<std::uint8_t>> parse_hex_bytes(std::string_view hex);
 
 /// Takes exactly 64 digits.
 std::optional<Hash256> parse_hash(std::string_view hex);

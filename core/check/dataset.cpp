@@ -1,5 +1,6 @@
 #include "check/dataset.hpp"
 
+#include "algorithms/autolykos/table_size.hpp"
 #include "algorithms/keccak.hpp"
 #include "algorithms/target.hpp"
 #include "base/hash.hpp"
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <random>
 
 namespace adit::check {
 namespace {
@@ -15,19 +17,43 @@ namespace {
 constexpr std::uint32_t most_pages_kept = 1U << 15;
 
 algorithms::Attempt attempt_of(const adit_batch& batch, std::uint64_t nonce) {
-    return {std::bit_cast<Hash256>(batch.header), batch.height, nonce};
+    return {std::bit_cast<Hash256>(batch.header), batch.height, nonce,
+            std::span(batch.long_header, batch.long_header_bytes)};
+}
+
+Shape as_its_function_needs(Shape shape) {
+    using algorithms::elements_per_page;
+    if (!shape.function->uses_light_cache()) {
+        shape.light_cache_items = shape.parents = 0;
+        if (shape.elements == 0) {
+            shape.elements = shape.pages * elements_per_page - shape.pages % elements_per_page;
+        }
+    } else {
+        shape.height = 0;
+    }
+    return shape;
 }
 
 }  // namespace
 
 Shape shape_of(const algorithms::Epoch& epoch, const algorithms::HashFunction* function) {
-    return {algorithms::light_cache_items(epoch), algorithms::dataset_pages(epoch), epoch.parents,
-            algorithms::seed_of(epoch), function};
+    const algorithms::LightDataset sizes = algorithms::light_dataset(epoch, {});
+    return {algorithms::light_cache_items(epoch),
+            sizes.pages,
+            sizes.parents,
+            algorithms::seed_of(epoch),
+            function,
+            sizes.elements,
+            sizes.height};
 }
 
 Reference::Reference(const Shape& shape)
-    : shape_(shape), algorithm_(shape.function->name()), light_cache_(shape.light_cache_items) {
-    algorithms::build_light_cache({&light_cache_.front().bytes, light_cache_.size()}, shape.seed);
+    : shape_(as_its_function_needs(shape)),
+      algorithm_(shape.function->name()),
+      light_cache_(shape_.light_cache_items) {
+    if (!light_cache_.empty()) {
+        algorithms::build_light_cache({&light_cache_.front().bytes, light_cache_.size()}, shape.seed);
+    }
     if (shape.pages <= most_pages_kept) {
         for (std::uint32_t index = 0; index < item_count(); ++index) {
             items_.push_back(item(index));
@@ -41,9 +67,11 @@ adit_dataset_spec Reference::spec() const {
     return {.struct_size = sizeof(adit_dataset_spec),
             .parents = shape_.parents,
             .algorithm = algorithm_.c_str(),
-            .light_cache = light_cache_.front().bytes.data(),
+            .light_cache = light_cache_.empty() ? nullptr : light_cache_.front().bytes.data(),
             .light_cache_items = shape_.light_cache_items,
-            .pages = shape_.pages};
+            .pages = shape_.pages,
+            .elements = shape_.elements,
+            .height = shape_.height};
 }
 
 algorithms::HashResult Reference::hash(const adit_batch& batch, std::uint64_t nonce) const {
@@ -76,13 +104,19 @@ algorithms::Reads Reference::reads(const adit_batch& batch, std::uint64_t nonce)
 }
 
 algorithms::LightDataset Reference::light() const {
-    return {{&light_cache_.front().bytes, light_cache_.size()}, shape_.pages, shape_.parents, items_};
+    return {{light_cache_.empty() ? nullptr : &light_cache_.front().bytes, light_cache_.size()},
+            shape_.pages,
+            shape_.parents,
+            items_,
+            shape_.elements,
+            shape_.height};
 }
 
 adit_dataset_spec Dataset::spec() {
     adit_dataset_spec spec = reference.spec();
     spec.progress = on_progress;
     spec.progress_context = this;
+    spec.donor = donor_;
     return spec;
 }
 
@@ -115,6 +149,13 @@ adit_batch batch_of(const Dataset& dataset, std::uint64_t first_nonce, std::uint
                      .dataset = dataset.handle};
     const std::array<std::uint64_t, 4> fields{first_nonce, count, boundary, dataset.reference.item_count()};
     std::ranges::copy(algorithms::keccak256(std::bit_cast<Hash256>(fields)), batch.header);
+    if (const std::size_t bytes = dataset.reference.function().header_bytes(); bytes > sizeof batch.header) {
+        batch.long_header_bytes = static_cast<std::uint32_t>(bytes);
+        std::seed_seq seed(std::begin(batch.header), std::end(batch.header));
+        std::mt19937 random(seed);
+        std::generate_n(batch.long_header, bytes - sizeof first_nonce,
+                        [&] { return static_cast<std::uint8_t>(random()); });
+    }
     return batch;
 }
 

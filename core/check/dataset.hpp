@@ -15,6 +15,8 @@
 
 namespace adit::check {
 
+class Dataset;
+
 /// Mix hashes in hex, by nonce.
 using Hits = std::map<std::uint64_t, std::string>;
 
@@ -26,6 +28,10 @@ struct Shape {
     Hash256 seed{};
     /// If this is null, the device takes the first function of the table that its plugin claims.
     const algorithms::HashFunction* function = nullptr;
+    /// These two are for a function without a light cache. If no elements are given, the pages decide.
+    std::uint32_t elements = 0;
+    std::uint32_t height = 0;
+    const Dataset* donor = nullptr;
 };
 
 Shape shape_of(const algorithms::Epoch& epoch, const algorithms::HashFunction* function = nullptr);
@@ -39,7 +45,8 @@ public:
     /// Returns the dataset's spec, without a progress callback.
     adit_dataset_spec spec() const;
     std::uint32_t item_count() const { return 2 * shape_.pages; }
-    Hash512 item(std::uint32_t index) const { return algorithms::dataset_item(light(), index); }
+    Hash512 item(std::uint32_t index) const { return shape_.function->item(light(), index); }
+    const algorithms::HashFunction& function() const { return *shape_.function; }
     algorithms::HashResult hash(const adit_batch& batch, std::uint64_t nonce) const;
     algorithms::TracedHash trace(const adit_batch& batch, std::uint64_t nonce) const;
     Hits hits(const adit_batch& batch) const;
@@ -65,7 +72,10 @@ using BuildRule = std::function<bool(std::uint64_t done, std::uint64_t total)>;
 /// One call of prepare(): what was asked for, what the plugin answered, and how its build is going.
 class Dataset {
 public:
-    Dataset(const Shape& shape, BuildRule rule) : reference(shape), rule_(std::move(rule)) {}
+    Dataset(const Shape& shape, BuildRule rule)
+        : reference(shape),
+          donor_(shape.donor != nullptr ? shape.donor->handle : nullptr),
+          rule_(std::move(rule)) {}
 
     /// Returns the spec, with a progress callback that reports to this object.
     adit_dataset_spec spec();
@@ -82,6 +92,7 @@ private:
 
     static std::int32_t on_progress(void* context, std::uint64_t done, std::uint64_t total);
 
+    adit_dataset* donor_;
     BuildRule rule_;
     std::mutex mutex_;
     std::condition_variable changed_;

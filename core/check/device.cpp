@@ -151,6 +151,19 @@ Dataset& Device::prepare_part(const Shape& shape, double least_rate) {
     return dataset;
 }
 
+Dataset& Device::replace(const Dataset& donor, Shape shape,
+                         const std::function<Dataset&(const Shape&)>& start_build) {
+    shape.donor = &donor;
+    Dataset& dataset = start_build(shape);
+    release(donor);
+    if (dataset.status != ADIT_OUT_OF_MEMORY) {
+        return dataset;
+    }
+    release(dataset);
+    shape.donor = nullptr;
+    return start_build(shape);
+}
+
 bool Device::wait_until_built(Dataset& dataset) {
     std::unique_lock lock(dataset.mutex_);
     if (dataset.status == ADIT_CANCELLED && dataset.refused_) {

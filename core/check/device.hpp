@@ -31,6 +31,9 @@ inline void expect(bool holds, const std::string& finding, const char* rule = ""
 inline constexpr const char* hints_rule =
     "A result holds at most ADIT_MAX_HINTS hints, each with its hit's reads.";
 
+inline constexpr const char* donor_rule =
+    "A table is that of its own height, whatever its donor held, and the donor can then be released.";
+
 using Options = std::map<std::string, std::string>;
 
 /// Records where the plugin is, such as "in collect()", so that a crash or a hang can be placed.
@@ -108,6 +111,10 @@ public:
     Dataset& begin(const Shape& shape, adit_status wanted = ADIT_OK);
     /// Calls prepare() of the extension for partial datasets, and returns whatever its status is.
     Dataset& prepare_part(const Shape& shape, double least_rate);
+    /// Starts a build with a donor, as a worker does: it releases the donor, and if memory was short it tries
+    /// again without.
+    Dataset& replace(const Dataset& donor, Shape shape,
+                     const std::function<Dataset&(const Shape&)>& start_build);
     /// Waits for the build to end. Returns false if its rule refused it first.
     bool wait_until_built(Dataset& dataset);
     /// Prepares a dataset and waits until it is whole.

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <set>
 
 namespace adit::check {
 namespace {
@@ -165,7 +166,11 @@ void probes(Session& session) {
         expect(std::isfinite(value) && value > 0, fmt::format("{}() measured {}", name, value));
         value = 0;
     };
-    for (const std::uint32_t read_bytes : {128, 256}) {
+    std::set<std::uint32_t> read_sizes{128, 256};
+    for (const algorithms::HashFunction* function : session.claimed_functions()) {
+        read_sizes.insert(function->read_bytes());
+    }
+    for (const std::uint32_t read_bytes : read_sizes) {
         session.expect_status(ADIT_OK, "random_reads", probe.random_reads, session.device, span, read_bytes,
                               &figure);
         expect_measured("random_reads", figure);

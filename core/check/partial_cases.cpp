@@ -15,6 +15,8 @@ using algorithms::HashFunction;
 constexpr const char* limit_option = "memory_limit_mib";
 constexpr std::uint32_t page_bytes = 2 * ADIT_ITEM_BYTES;
 constexpr std::uint32_t pages_per_mib = (1U << 20) / page_bytes;
+// How much of its rate a device keeps is not what most of these cases are about.
+constexpr double any_rate = 1e-6;
 
 std::uint64_t room_in_pages(Session& session) {
     std::uint64_t bytes = 0;
@@ -43,8 +45,6 @@ std::uint32_t open_small(Session& session) {
 }
 
 Dataset& build_part(Session& session, const Shape& shape) {
-    // How much of its rate a device keeps is not what these cases are about.
-    constexpr double any_rate = 1e-6;
     Dataset& dataset = session.prepare_part(shape, any_rate);
     session.wait_until_built(dataset);
     return dataset;
@@ -60,8 +60,10 @@ void finds_the_hits_that_it_can(const HashFunction* function, Session& session) 
     const std::uint32_t room = open_small(session);
     // As at a change of epoch, the second has other items and lacks more of them.
     for (const std::uint8_t epoch : {0, 1}) {
-        const Dataset& dataset = build_part(
-            session, {.pages = room + room / 100 + 41U * epoch, .seed = {epoch}, .function = function});
+        const Dataset& dataset = build_part(session, {.pages = room + room / 100 + 41U * epoch,
+                                                      .seed = {epoch},
+                                                      .function = function,
+                                                      .height = epoch});
         const std::uint32_t held_items = 2 * dataset.part.held_pages;
         expect(held_items < dataset.reference.item_count(),
                "it holds a dataset that is larger than its room()");
@@ -76,6 +78,17 @@ void finds_the_hits_that_it_can(const HashFunction* function, Session& session) 
         }
         session.release(dataset);
     }
+}
+
+void replaces_a_partial_table(const HashFunction* function, Session& session) {
+    const std::uint32_t room = open_small(session);
+    Shape shape{.pages = room + room / 50, .function = function};
+    const Dataset& older = build_part(session, shape);
+    ++shape.height;
+    Dataset& newer = session.replace(
+        older, shape, [&](const Shape& next) -> Dataset& { return session.prepare_part(next, any_rate); });
+    session.wait_until_built(newer);
+    expect_partial_search(session, newer);
 }
 
 void knows_its_room(Session& session) {
@@ -119,6 +132,9 @@ Cases partial_cases() {
                      "Each hash that reads only held pages is finished, and any other is right or "
                      "abandoned.",
                      finds_the_hits_that_it_can));
+        if (!function->uses_light_cache()) {
+            cases.push_back(case_for(function, "partial.{}_donor", donor_rule, replaces_a_partial_table));
+        }
     }
     return cases;
 }

@@ -1,6 +1,7 @@
 #include "check/runner.hpp"
 
 #include "base/log.hpp"
+#include "check/table_cases.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
 #include "worker/plugin_library.hpp"
@@ -142,7 +143,7 @@ std::vector<Case> all_cases() {
     std::vector<Case> cases;
     for (const Cases& group :
          {basic_cases(), dataset_cases(), search_cases(), known_answer_cases(), cancel_cases(),
-          hash_function_cases(), variant_cases(), partial_cases(), device_cases()}) {
+          hash_function_cases(), table_cases(), variant_cases(), partial_cases(), device_cases()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;

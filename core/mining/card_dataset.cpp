@@ -19,7 +19,9 @@ bool CardDataset::should_request(const Data& wanted, Time now) {
     if (wanted == data_) {
         return retry_at_ && now >= *retry_at_;
     }
-    if (now - wanted_since_ >= steady_time || is_out_of_memory_) {
+    // However fast blocks come, the table of an earlier one is worthless.
+    const bool is_later_block = is_routine(wanted) && wanted->epoch.number > data_->epoch.number;
+    if (is_later_block || now - wanted_since_ >= steady_time || is_out_of_memory_) {
         return true;
     }
     return is_building_ ? !must_finish_ : has_spare(wanted) || now >= builds_.next_allowed();

@@ -15,6 +15,10 @@ public:
     bool is_usable(const Data& wanted) const { return wanted == data_ && !retry_at_; }
     /// Whether the worker has it as a spare, so that a change to it is no build.
     bool has_spare(const Data& wanted) const { return spare_ == wanted->prepare.dataset; }
+    /// Whether this one only takes the place of another block's table, as happens every few minutes.
+    bool is_routine(const Data& wanted) const {
+        return data_ && data_->epoch.lasts_one_block && wanted->epoch.lasts_one_block && !is_out_of_memory_;
+    }
     /// Whether a request for this one would cost the worker another, which it has or is building.
     bool has_other_than(const Data& wanted) const { return data_ && wanted != data_ && !is_out_of_memory_; }
     /// Call it whenever the job needs this dataset. Returns whether to ask the worker for it now.

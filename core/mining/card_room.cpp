@@ -1,5 +1,7 @@
 #include "mining/card_room.hpp"
 
+#include "algorithms/partial.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -8,10 +10,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Even the widest slot is too slow for more than a fifth of the reads, so no card is expected to do with
-// less.
-constexpr double least_held_fraction = 0.8;
-// A card that has done so all the same may try the next epochs too.
+constexpr double least_held_fraction = 1 - algorithms::most_fetched_fraction;
+// A card that has done with less all the same may try the next epochs too.
 constexpr double growth_worth_trying = 1.02;
 
 /// This much more of a dataset gives about a tenth more hashrate, which soon pays for a build.

@@ -14,19 +14,23 @@ namespace {
 
 constexpr std::uint32_t items_at_each_end = 4;
 constexpr std::uint32_t random_items = 248;
+// The search waits while each item is read back, and a table is checked with every block.
+constexpr std::uint32_t random_items_of_a_table = 32;
 constexpr std::uint64_t known_hashes = 4;
 
-std::vector<worker::KnownItem> known_items(const algorithms::LightDataset& dataset, std::mt19937& random) {
+std::vector<worker::KnownItem> known_items(const DatasetOrder& order, const algorithms::LightDataset& dataset,
+                                           std::mt19937& random) {
     std::vector<worker::KnownItem> items;
     const auto add = [&](std::uint32_t index) {
-        items.push_back({index, algorithms::dataset_item(dataset, index)});
+        items.push_back({index, order.algorithm.hash_function().item(dataset, index)});
     };
     const std::uint32_t last = dataset.pages * 2 - 1;
     for (std::uint32_t i = 0; i < items_at_each_end; ++i) {
         add(i);
         add(last - i);
     }
-    for (std::uint32_t i = 0; i < random_items; ++i) {
+    for (std::uint32_t i = 0; i < (order.epoch.lasts_one_block ? random_items_of_a_table : random_items);
+         ++i) {
         add(std::uniform_int_distribution<std::uint32_t>(0, last)(random));
     }
     return items;
@@ -35,14 +39,18 @@ std::vector<worker::KnownItem> known_items(const algorithms::LightDataset& datas
 /// Hashes a few nonces across a 32-bit carry, under a boundary that all but one of them meet.
 worker::KnownAnswers known_answers(const DatasetOrder& order, const algorithms::LightDataset& dataset) {
     std::mt19937 random(random_seed());
-    worker::KnownAnswers known{
-        .items = known_items(dataset, random), .header = random_header(), .height = order.height};
+    const algorithms::Work work =
+        algorithms::random_work(order.algorithm.hash_function(), order.epoch, order.height);
+    worker::KnownAnswers known{.items = known_items(order, dataset, random),
+                               .header = work.header,
+                               .height = work.height,
+                               .long_header = work.long_header};
     known.nonces = {(std::uint64_t{random() | 1} << 32) - known_hashes / 2, known_hashes};
 
     std::vector<algorithms::Attempt> attempts;
     attempts.reserve(known_hashes);
     for (std::uint64_t i = 0; i < known_hashes; ++i) {
-        attempts.push_back({known.header, known.height, known.nonces.first + i});
+        attempts.push_back(work.attempt(known.nonces.first + i));
     }
     std::vector<std::uint64_t> tops;
     for (const algorithms::HashResult& result :
@@ -75,8 +83,9 @@ bool load_light_cache(const os::DiskCache& disk, const algorithms::Epoch& epoch,
 
 /// Workers know a dataset by this number. A plugin builds it for one hash function, so that is part of it.
 std::uint64_t id_of(const HostDataset& data) {
-    return std::hash<std::string>()(fmt::format("{}{} pages of {} parents for {}",
-                                                light_cache_key(data.epoch), data.dataset.pages,
+    const std::string source =
+        data.epoch.lasts_one_block ? epoch_text(data.epoch) + '\n' : light_cache_key(data.epoch);
+    return std::hash<std::string>()(fmt::format("{}{} pages of {} parents for {}", source, data.dataset.pages,
                                                 data.epoch.parents, data.hash_function.name()));
 }
 
@@ -87,7 +96,7 @@ os::DiskCache light_cache_store(std::uint64_t max_bytes) {
 }
 
 Hash256 HostDataset::final_hash(const algorithms::Work& work, const adit_hit& hit) const {
-    return hash_function.final_hash(work.header, hit.nonce, std::to_array(hit.mix_hash));
+    return hash_function.final_hash(work.attempt(hit.nonce), std::to_array(hit.mix_hash));
 }
 
 std::vector<bool> HostDataset::are_right(std::span<const Hit> hits) const {
@@ -100,7 +109,7 @@ std::vector<bool> HostDataset::are_right(std::span<const Hit> hits) const {
     std::vector<algorithms::Attempt> attempts;
     for (std::size_t index = 0; index < hits.size(); ++index) {
         const Hit& one = hits[index];
-        const algorithms::Attempt attempt{one.work->header, one.work->height, one.hit.nonce};
+        const algorithms::Attempt attempt = one.work->attempt(one.hit.nonce);
         if (one.hint != nullptr) {
             algorithms::Reads hint = *one.hint;
             compare(index, hash_function.hash_with_hint(dataset, attempt, hint));
@@ -140,14 +149,14 @@ std::shared_ptr<const HostDataset> make_host_dataset(const DatasetOrder& order, 
             algorithms::build_light_cache({reinterpret_cast<Hash512*>(bytes.data()), items},
                                           algorithms::seed_of(epoch), stop);
     };
-    auto memory = order.light_cache ? order.light_cache
-                                    : os::SharedMemory::create(items * sizeof(Hash512), load_or_build);
+    auto memory = order.light_cache || items == 0
+                      ? order.light_cache
+                      : os::SharedMemory::create(items * sizeof(Hash512), load_or_build);
     if (stop.stop_requested()) {
         return nullptr;
     }
-    data->dataset = {{reinterpret_cast<const Hash512*>(memory->bytes().data()), items},
-                     algorithms::dataset_pages(epoch),
-                     epoch.parents};
+    data->dataset = algorithms::light_dataset(
+        epoch, {memory ? reinterpret_cast<const Hash512*>(memory->bytes().data()) : nullptr, items});
     data->table = order.algorithm.hash_function().table_of(data->dataset);
     data->dataset.first_items = data->table;
     data->prepare = {.dataset = id_of(*data),
@@ -155,7 +164,9 @@ std::shared_ptr<const HostDataset> make_host_dataset(const DatasetOrder& order, 
                      .light_cache = std::move(memory),
                      .pages = data->dataset.pages,
                      .parents = epoch.parents,
-                     .known = known_answers(order, data->dataset)};
+                     .known = known_answers(order, data->dataset),
+                     .elements = data->dataset.elements,
+                     .height = data->dataset.height};
     return data;
 }
 

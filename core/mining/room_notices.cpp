@@ -19,16 +19,18 @@ constexpr Days warning_time{31};
 }  // namespace
 
 void RoomNotices::on_built(const devices::Card& card, const HostDataset& data, const worker::Built& built) {
+    // All tables of one size are the same news.
+    const std::uint64_t subject = data.epoch.lasts_one_block ? data.dataset_bytes() : built.dataset;
     if (built.held_fraction == 1) {
-        if (told_fractions_.erase(built.dataset) > 0) {
-            log::info("{} now holds the whole DAG for epoch {}", card.label, data.epoch.number);
+        if (told_fractions_.erase(subject) > 0) {
+            log::info("{} now holds the whole DAG for {}", card.label, epoch_text(data.epoch));
         }
-    } else if (std::exchange(told_fractions_[built.dataset], built.held_fraction) != built.held_fraction) {
+    } else if (std::exchange(told_fractions_[subject], built.held_fraction) != built.held_fraction) {
         const double held_bytes = built.held_fraction * static_cast<double>(data.dataset_bytes());
         log::warning(
-            "{} ({}): the DAG for epoch {} takes {} and the card has room for {}. With {} of it missing, the "
+            "{} ({}): the DAG for {} takes {} and the card has room for {}. With {} of it missing, the "
             "card keeps about {:.0f}% of its hashrate",
-            card.label, card.device.name, data.epoch.number, mib_text(data.dataset_bytes()),
+            card.label, card.device.name, epoch_text(data.epoch), mib_text(data.dataset_bytes()),
             mib_text(static_cast<std::uint64_t>(std::llround(held_bytes))),
             percent_text(1 - built.held_fraction), 100 * built.kept_rate);
     }
@@ -54,12 +56,12 @@ void RoomNotices::on_room(const devices::Card& card, const algorithms::Work& wor
         next_look_ = now + 24h;
         const algorithms::Epoch epoch = algorithms::epoch_of_block(row.epochs, *beyond).value();
         log::warning(
-            "{} ({}): the DAG outgrows the card in {}. At epoch {} it takes {}, and the card has room for "
+            "{} ({}): the DAG outgrows the card in {}. At {} it takes {}, and the card has room for "
             "{}. "
             "From then on the card's hashrate falls with each epoch",
             card.label, card.device.name,
-            left < Days(1.5) ? "a day or less" : fmt::format("about {:.0f} days", left.count()), epoch.number,
-            mib_text(algorithms::dataset_bytes(epoch)), mib_text(room));
+            left < Days(1.5) ? "a day or less" : fmt::format("about {:.0f} days", left.count()),
+            epoch_text(epoch), mib_text(algorithms::dataset_bytes(epoch)), mib_text(room));
     }
 }
 

@@ -20,8 +20,8 @@ void Verifier::check(const Task& task, const worker::Results& results) {
     for (const adit_hit& hit : results.hits) {
         const Hash256 final_hash = task.data->final_hash(work, hit);
         if (algorithms::boundary_of(final_hash) <= results.boundary) {
-            sound.push_back({task, hit, hint_for(hit, results), algorithms::meets(final_hash, work.target),
-                             worker_number_});
+            sound.push_back({task, hit, hint_for(hit, results),
+                             task.data->hash_function.meets(final_hash, work.target), worker_number_});
         }
     }
     // The sample is the hit that costs least to recompute, and a share costs nothing more.

@@ -25,6 +25,7 @@ void write(Packet& packet, const Value& value) {
     if constexpr (std::is_trivially_copyable_v<Value>) {
         packet.bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
     } else if constexpr (std::is_same_v<Value, Memory>) {
+        write(packet, value != nullptr);
         packet.memory = value;
     } else if constexpr (Sequence<Value>) {
         write(packet, value.size());
@@ -50,7 +51,9 @@ public:
             rest_.copy(reinterpret_cast<char*>(&value), sizeof value);
             rest_.remove_prefix(sizeof value);
         } else if constexpr (std::is_same_v<Value, Memory>) {
-            require(memory_ != nullptr);
+            bool is_present = false;
+            read(is_present);
+            require(is_present == (memory_ != nullptr));
             value = memory_;
         } else if constexpr (Sequence<Value>) {
             value.resize(number_below(rest_.size()));

@@ -1,5 +1,6 @@
 #include "worker/dataset.hpp"
 
+#include "algorithms/partial.hpp"
 #include "base/format.hpp"
 
 #include <algorithm>
@@ -10,28 +11,31 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A card that would keep less of its hashrate than this is not worth its power.
-constexpr double least_kept_rate = 0.25;
+// Each try at a second table may stall the search, so it is not made for every block.
+constexpr auto wait_for_room_ahead = 10min;
 
 }  // namespace
 
 Dataset::Dataset(Device& device, Prepare request, Build build, SharedCommandQueue& commands,
-                 const Channel& channel)
+                 const Channel& channel, const Dataset* donor)
     : device_(device), request_(std::move(request)), build_(build), commands_(commands), channel_(channel) {
-    const auto light_cache = request_.light_cache->bytes();
+    const auto light_cache = request_.light_dataset().light_cache;
     const adit_dataset_spec spec{
         .struct_size = sizeof(adit_dataset_spec),
         .parents = request_.parents,
         .algorithm = request_.algorithm.c_str(),
-        .light_cache = light_cache.data(),
-        .light_cache_items = static_cast<std::uint32_t>(light_cache.size() / ADIT_ITEM_BYTES),
+        .light_cache = reinterpret_cast<const std::uint8_t*>(light_cache.data()),
+        .light_cache_items = static_cast<std::uint32_t>(light_cache.size()),
         .pages = request_.pages,
         .progress = [](void* self, std::uint64_t done, std::uint64_t total) -> std::int32_t {
             return static_cast<Dataset*>(self)->on_progress(done, total) ? 1 : 0;
         },
         .progress_context = this,
+        .elements = request_.elements,
+        .height = request_.height,
+        .donor = donor != nullptr ? donor->handle() : nullptr,
     };
-    handle_ = build == Build::part ? device.build_part(spec, least_kept_rate, part_)
+    handle_ = build == Build::part ? device.build_part(spec, algorithms::least_kept_rate, part_)
                                    : device.build(spec, build == Build::ahead);
     if (is_partial()) {
         partial_check_.emplace(request_, part_.held_pages);
@@ -106,8 +110,11 @@ bool Dataset::reproduces(const BatchResult& first_sample) {
 
 BatchResult Dataset::search(NonceRange nonces, std::uint64_t boundary) {
     const KnownAnswers& known = request_.known;
-    const Search never_cancelled{
-        .generation = UINT64_MAX, .header = known.header, .boundary = boundary, .height = known.height};
+    const Search never_cancelled{.generation = UINT64_MAX,
+                                 .header = known.header,
+                                 .boundary = boundary,
+                                 .height = known.height,
+                                 .long_header = known.long_header};
     const adit_batch batch = make_batch(handle_, never_cancelled, nonces);
     device_.submit(batch);
     const adit_batch_result& result = device_.collect(batch);
@@ -115,6 +122,11 @@ BatchResult Dataset::search(NonceRange nonces, std::uint64_t boundary) {
 }
 
 adit_dataset* DeviceDatasets::change_to(const Prepare& request) {
+    request.is_table() ? change_table(request) : change_dag(request);
+    return in_use_ && !in_use_->needs_advance() ? in_use_->handle() : nullptr;
+}
+
+void DeviceDatasets::change_dag(const Prepare& request) {
     // An unfinished dataset is kept only if it is the one that is asked for and its build goes on.
     if (in_use_ && !in_use_->is_ready() && (in_use_->id() != request.dataset || in_use_->was_cancelled())) {
         release(in_use_);
@@ -127,20 +139,49 @@ adit_dataset* DeviceDatasets::change_to(const Prepare& request) {
         std::swap(in_use_, spare_);
     }
     if (!in_use_ || in_use_->id() != request.dataset) {
+        // The dataset in use becomes the spare. An unfinished spare is never kept.
+        if (in_use_ || (spare_ && !spare_->is_ready())) {
+            release(spare_);
+            spare_ = std::move(in_use_);
+        }
         build(request);
     } else if (in_use_->is_ready()) {
         channel_.send(in_use_->report());
     }
-    return in_use_ ? in_use_->handle() : nullptr;
 }
 
-void DeviceDatasets::build(const Prepare& request) {
-    // The dataset in use becomes the spare. An unfinished spare is never kept.
-    if (in_use_ || (spare_ && !spare_->is_ready())) {
-        release(spare_);
-        spare_ = std::move(in_use_);
+void DeviceDatasets::change_table(const Prepare& request) {
+    if (spare_ && spare_->id() == request.dataset) {
+        std::swap(in_use_, spare_);
     }
-    auto shortage = try_build(in_use_, request, Dataset::Build::now);
+    if (!in_use_ || in_use_->id() != request.dataset || in_use_->was_cancelled()) {
+        replace_table(request);
+    } else if (in_use_->is_ready()) {
+        channel_.send(in_use_->report());
+    } else {
+        // The block has come early, and what has been built ahead is not lost.
+        while (in_use_->needs_advance()) {
+            if (commands_.closed() || commands_.holds_prepare_other_than(request.dataset)) {
+                return;
+            }
+            if (catch_out_of_memory([&] { device_.advance(in_use_->handle()); })) {
+                replace_table(request);
+                return;
+            }
+        }
+        check_in_use();
+    }
+}
+
+void DeviceDatasets::replace_table(const Prepare& request) {
+    // A partial table that could be larger by now is allocated anew.
+    const bool stays_partial = in_use_ && in_use_->is_partial() && in_use_->can_donate_to(request) &&
+                               device_.room() <= room_at_partial_build_;
+    build(request, stays_partial ? Dataset::Build::part : Dataset::Build::now);
+}
+
+void DeviceDatasets::build(const Prepare& request, Dataset::Build first_try) {
+    auto shortage = try_build(in_use_, request, first_try);
     if (shortage && spare_) {
         release(spare_);
         shortage = try_build(in_use_, request, Dataset::Build::now);
@@ -148,6 +189,7 @@ void DeviceDatasets::build(const Prepare& request) {
     if (shortage && device_.can_hold_part()) {
         channel_.send(Room{device_.room()});
         shortage = try_build(in_use_, request, Dataset::Build::part);
+        room_at_partial_build_ = device_.room();
     }
     if (shortage) {
         channel_.send(OutOfMemory{request.dataset, *shortage});
@@ -160,14 +202,25 @@ void DeviceDatasets::build_ahead(const Prepare& request) {
         (spare_ && spare_->id() == request.dataset)) {
         return;
     }
-    release(spare_);
-    if (device_.can_build_ahead() && try_build(spare_, request, Dataset::Build::ahead)) {
-        const std::string room =
-            device_.can_hold_part() ? "; the card has room for " + mib_text(device_.room()) : "";
-        channel_.send(Log{ADIT_LOG_INFO, "the next DAG will be built when it is due, since its " +
-                                             mib_text(request.dataset_bytes()) + " do not fit beside the " +
-                                             mib_text(in_use_->bytes()) + " of this one" + room});
+    const bool has_lacked_room = request.is_table() && request.pages == pages_without_room_ahead_;
+    if (!device_.can_build_ahead() || (has_lacked_room && Clock::now() < next_try_ahead_)) {
+        release(spare_);
+    } else if (try_build(spare_, request, Dataset::Build::ahead)) {
+        pages_without_room_ahead_ = request.pages;
+        next_try_ahead_ = Clock::now() + wait_for_room_ahead;
+        if (!has_lacked_room) {
+            report_no_room_ahead(request);
+        }
     }
+}
+
+void DeviceDatasets::report_no_room_ahead(const Prepare& request) {
+    const std::string room =
+        device_.can_hold_part() ? "; the card has room for " + mib_text(device_.room()) : "";
+    const std::string next = request.is_table() ? "each block's table" : "the next DAG";
+    channel_.send(Log{ADIT_LOG_INFO, next + " will be built when it is due, since its " +
+                                         mib_text(request.dataset_bytes()) + " do not fit beside the " +
+                                         mib_text(in_use_->bytes()) + " of this one" + room});
 }
 
 void DeviceDatasets::advance() {
@@ -177,7 +230,7 @@ void DeviceDatasets::advance() {
 }
 
 void DeviceDatasets::check_in_use() {
-    if (in_use_) {
+    if (in_use_ && !in_use_->needs_advance()) {
         in_use_->check();
     }
 }
@@ -201,8 +254,19 @@ void DeviceDatasets::release_all() {
 
 std::optional<std::string> DeviceDatasets::try_build(Slot& slot, const Prepare& request,
                                                      Dataset::Build when) {
-    return catch_out_of_memory(
-        [&] { slot = std::make_unique<Dataset>(device_, request, when, commands_, channel_); });
+    const auto attempt = [&] {
+        slot = std::make_unique<Dataset>(device_, request, when, commands_, channel_, donor_.get());
+    };
+    if (slot && slot->can_donate_to(request) && slot->is_partial() == (when == Dataset::Build::part)) {
+        donor_ = std::move(slot);
+        const bool lacks_room = catch_out_of_memory(attempt).has_value();
+        release(donor_);
+        if (!lacks_room) {
+            return std::nullopt;
+        }
+    }
+    release(slot);
+    return catch_out_of_memory(attempt);
 }
 
 void DeviceDatasets::release(Slot& slot) {

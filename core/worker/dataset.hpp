@@ -21,8 +21,9 @@ public:
         ahead,  ///< The build goes on in steps, between batches.
     };
 
+    /// The plugin may take over the memory of the donor, if there is one.
     Dataset(Device& device, Prepare request, Build build, SharedCommandQueue& commands,
-            const Channel& channel);
+            const Channel& channel, const Dataset* donor);
     Dataset(const Dataset&) = delete;
 
     bool needs_advance() const { return build_ == Build::ahead && !complete_; }
@@ -43,6 +44,12 @@ public:
     double held_fraction() const { return static_cast<double>(part_.held_pages) / request_.pages; }
     bool is_partial() const { return part_.held_pages < request_.pages; }
     std::uint64_t bytes() const { return request_.dataset_bytes(); }
+
+    /// Whether the plugin could build that table in this one's memory.
+    bool can_donate_to(const Prepare& request) const {
+        return request.is_table() && request.algorithm == request_.algorithm &&
+               request.pages == request_.pages;
+    }
 
     /// Whether the dataset is complete and has passed its check.
     bool is_ready() const { return ready_; }
@@ -106,8 +113,14 @@ public:
 private:
     using Slot = std::unique_ptr<Dataset>;
 
-    void build(const Prepare& request);
-    /// Returns the plugin's message if there is too little memory.
+    void change_dag(const Prepare& request);
+    void change_table(const Prepare& request);
+    /// Builds the table of another block, in the memory of the last one if that is possible.
+    void replace_table(const Prepare& request);
+    /// Builds the dataset in place of the one in use, and gives up the spare or some pages if it must.
+    void build(const Prepare& request, Dataset::Build first_try = Dataset::Build::now);
+    void report_no_room_ahead(const Prepare& request);
+    /// Releases what the slot held. Returns the plugin's message if there is too little memory.
     std::optional<std::string> try_build(Slot& slot, const Prepare& request, Dataset::Build when);
     void release(Slot& slot);
 
@@ -116,6 +129,11 @@ private:
     const Channel& channel_;
     Slot in_use_;
     Slot spare_;
+    Slot donor_;  ///< It is filled only during try_build().
+    std::uint64_t room_at_partial_build_ = 0;
+    /// A table of so many pages did not fit beside the one in use, and none is tried again before that time.
+    std::uint32_t pages_without_room_ahead_ = 0;
+    Clock::time_point next_try_ahead_;
 };
 
 }  // namespace adit::worker

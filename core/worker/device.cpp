@@ -126,6 +126,9 @@ adit_batch make_batch(adit_dataset* dataset, const Search& search, NonceRange no
                      .height = search.height,
                      .dataset = dataset};
     std::ranges::copy(search.header, batch.header);
+    const std::size_t bytes = std::min(search.long_header.size(), sizeof batch.long_header);
+    batch.long_header_bytes = static_cast<std::uint32_t>(bytes);
+    std::copy_n(search.long_header.begin(), bytes, batch.long_header);
     return batch;
 }
 

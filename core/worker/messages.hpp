@@ -2,6 +2,7 @@
 // same executable, so the messages need no versions.
 #pragma once
 
+#include "algorithms/dataset.hpp"
 #include "os/memory.hpp"
 
 #include <adit/plugin.h>
@@ -10,6 +11,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -18,6 +20,7 @@ namespace adit::worker {
 
 using Clock = std::chrono::steady_clock;  // All processes read the same time from it.
 using Header = std::array<std::uint8_t, 32>;
+using LongHeader = std::vector<std::uint8_t>;  // It is empty unless the hash takes more than a Header.
 using Item = std::array<std::uint8_t, ADIT_ITEM_BYTES>;
 
 struct NonceRange {
@@ -39,6 +42,7 @@ struct KnownAnswers {
     NonceRange nonces;
     std::uint64_t boundary = 0;
     std::vector<adit_hit> hits;  ///< Sorted by nonce.
+    LongHeader long_header{};
 };
 
 /// A device option that the user has set.
@@ -80,7 +84,20 @@ struct Prepare {
     std::uint32_t parents = 0;
     KnownAnswers known;
     bool enlarges = false;  ///< If the device holds only a part of this dataset, it builds it again.
+    /// These two are for the table of one block, which has no light cache.
+    std::uint32_t elements = 0;
+    std::uint32_t height = 0;
 
+    bool is_table() const { return elements > 0; }
+    algorithms::LightDataset light_dataset() const {
+        const auto bytes = light_cache ? light_cache->bytes() : std::span<const std::uint8_t>();
+        return {{reinterpret_cast<const Hash512*>(bytes.data()), bytes.size() / sizeof(Hash512)},
+                pages,
+                parents,
+                {},
+                elements,
+                height};
+    }
     std::uint64_t dataset_bytes() const { return std::uint64_t{pages} * 2 * ADIT_ITEM_BYTES; }
 };
 
@@ -106,6 +123,7 @@ struct Search {
     std::uint64_t height = 0;
     NonceRange nonces;
     double audit_hits_per_second = 0;  ///< The worker eases the boundary until it gets so many hits.
+    LongHeader long_header{};
 };
 
 /// Ends the search.

@@ -4,7 +4,6 @@
 #include "algorithms/target.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 
 namespace adit::worker {
@@ -39,11 +38,8 @@ bool BatchResult::operator==(const BatchResult& other) const {
 PartialCheck::PartialCheck(const Prepare& request, std::uint32_t held_pages)
     : known_(request.known),
       function_(*algorithms::find_hash_function(request.algorithm)),
-      held_pages_(held_pages) {
-    const auto light_cache = request.light_cache->bytes();
-    dataset_ = {{reinterpret_cast<const Hash512*>(light_cache.data()), light_cache.size() / sizeof(Hash512)},
-                request.pages,
-                request.parents};
+      held_pages_(held_pages),
+      dataset_(request.light_dataset()) {
     table_ = function_.table_of(dataset_);
     dataset_.first_items = table_;
 
@@ -52,7 +48,7 @@ PartialCheck::PartialCheck(const Prepare& request, std::uint32_t held_pages)
                          [&](const KnownItem& item) { return item.index < held_items; });
     for (std::uint32_t index = held_items - std::min(held_items, items_at_the_end); index < held_items;
          ++index) {
-        items_.push_back({index, algorithms::dataset_item(dataset_, index)});
+        items_.push_back({index, function_.item(dataset_, index)});
     }
     choose_batch();
 }
@@ -60,8 +56,7 @@ PartialCheck::PartialCheck(const Prepare& request, std::uint32_t held_pages)
 void PartialCheck::choose_batch() {
     // A kind of hash is not looked for if the longest batch would probably have none. With that few survivors
     // a device takes its missing pages from elsewhere, and so finishes every hash.
-    const double survival =
-        std::pow(static_cast<double>(held_pages_) / dataset_.pages, function_.reads_per_hash());
+    const double survival = function_.survival(1 - static_cast<double>(held_pages_) / dataset_.pages);
     const std::uint64_t wanted_survivors = survival * most_hashes >= 1 ? least_hashes : 0;
     const std::uint64_t wanted_others = (1 - survival) * most_hashes >= 1 ? 1 : 0;
 
@@ -80,7 +75,8 @@ void PartialCheck::choose_batch() {
 const PartialCheck::Hash& PartialCheck::reference(std::uint64_t nonce) {
     const auto [entry, is_new] = hashes_.try_emplace(nonce);
     if (is_new) {
-        const auto [result, pages] = function_.trace(dataset_, {known_.header, known_.height, nonce});
+        const auto [result, pages] =
+            function_.trace(dataset_, {known_.header, known_.height, nonce, known_.long_header});
         entry->second = {result.mix_hash, algorithms::boundary_of(result.final_hash), pages > held_pages_};
     }
     return entry->second;

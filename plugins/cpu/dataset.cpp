@@ -2,6 +2,9 @@
 
 #include "algorithms/algorithm.hpp"
 
+#include <algorithm>
+#include <cstring>
+
 namespace adit::cpu {
 namespace {
 
@@ -24,8 +27,7 @@ Dataset::Dataset(const adit_dataset_spec& spec, const Kernel& kernel, ThreadPool
                  std::atomic<std::uint64_t>& unfilled_bytes)
     : spec_(spec),
       function_(hash_function_of(spec)),
-      kernel_(kernel),
-      hash_group_(kernel.hash_group_for(function_)),
+      kernel_(kernel.for_family(function_)),
       pool_(pool),
       unfilled_bytes_(unfilled_bytes),
       memory_(spec.pages * sizeof(Page) + spec.light_cache_items * sizeof(Item), unfilled_bytes),
@@ -36,7 +38,8 @@ Dataset::Dataset(const adit_dataset_spec& spec, const Kernel& kernel, ThreadPool
     if (spec.progress(spec.progress_context, 0, spec.pages) == 0) {
         throw sdk::Error(ADIT_CANCELLED, "the dataset's build was given up");
     }
-    std::memcpy(light_cache_.data(), spec.light_cache, light_cache_.size_bytes());
+    std::copy_n(spec.light_cache, light_cache_.size_bytes(),
+                reinterpret_cast<std::uint8_t*>(light_cache_.data()));
     kernel_.compute_pages(view(), 0, table_);
     unfilled_bytes_ += pages_.size_bytes();
     pool_.add_build(*this);
@@ -48,8 +51,9 @@ Dataset::~Dataset() {
 }
 
 DatasetView Dataset::view() const noexcept {
-    return {&function_,    light_cache_,  pages_,
-            spec_.parents, table_.data(), filled_pages_ == spec_.pages ? nullptr : chunk_filled_.data()};
+    return {&function_,     light_cache_,  pages_,
+            spec_.parents,  table_.data(), filled_pages_ == spec_.pages ? nullptr : chunk_filled_.data(),
+            spec_.elements, spec_.height};
 }
 
 void Dataset::read_items(std::uint32_t first, std::span<std::uint8_t> items) {

@@ -18,8 +18,10 @@ public:
 
     /// Hashes up to group_size consecutive nonces. Any thread may call it.
     void hash_group(const algorithms::Attempt& first, std::span<HashOutput> results) const noexcept {
-        hash_group_(view(), first, results);
+        kernel_.hash_group(view(), first, results);
     }
+
+    const algorithms::HashFunction& function() const noexcept { return function_; }
 
     void read_items(std::uint32_t first, std::span<std::uint8_t> items) override;
 
@@ -31,8 +33,7 @@ private:
 
     const adit_dataset_spec spec_;
     const algorithms::HashFunction& function_;
-    const Kernel& kernel_;
-    const HashGroup hash_group_;
+    const FamilyKernel kernel_;
     ThreadPool& pool_;
     std::atomic<std::uint64_t>& unfilled_bytes_;
     HugePageMemory memory_;

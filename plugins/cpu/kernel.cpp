@@ -1,6 +1,8 @@
 #include "kernel.hpp"
 
+#include "autolykos/hash_group.hpp"
 #include "ethash/hash_group.hpp"
+#include "fishhash/hash_group.hpp"
 #include "progpow/hash_group.hpp"
 #include "vector_dataset.hpp"
 
@@ -18,6 +20,10 @@ namespace {
                                                   std::span<Page> pages) noexcept {                      \
             Vectors::compute_pages(dataset, first, pages);                                               \
         }                                                                                                \
+        [[__VA_ARGS__]] static void compute_table(const DatasetView& dataset, std::uint32_t first,       \
+                                                  std::span<Page> pages) noexcept {                      \
+            compute_table_pages<Lanes>(dataset, first, pages);                                           \
+        }                                                                                                \
         template <class Family>                                                                          \
         [[__VA_ARGS__]] static void hash(const DatasetView& dataset, const algorithms::Attempt& first,   \
                                          std::span<HashOutput> results) noexcept {                       \
@@ -31,24 +37,25 @@ namespace {
 
 /// Names the families that this plugin has. Each has a folder, with an overload of hash_group().
 template <class Compiled>
-HashGroup hash_group_for(const algorithms::HashFunction& function) noexcept {
+FamilyKernel for_family(const algorithms::HashFunction& function) noexcept {
     if (dynamic_cast<const algorithms::Ethash*>(&function) != nullptr) {
-        return Compiled::template hash<algorithms::Ethash>;
+        return {Compiled::compute_pages, Compiled::template hash<algorithms::Ethash>};
     }
     if (dynamic_cast<const algorithms::ProgPow*>(&function) != nullptr) {
-        return Compiled::template hash<algorithms::ProgPow>;
+        return {Compiled::compute_pages, Compiled::template hash<algorithms::ProgPow>};
     }
-    return nullptr;
+    if (dynamic_cast<const algorithms::FishHash*>(&function) != nullptr) {
+        return {Compiled::compute_pages, Compiled::template hash<algorithms::FishHash>};
+    }
+    if (dynamic_cast<const algorithms::Autolykos*>(&function) != nullptr) {
+        return {Compiled::compute_table, Compiled::template hash<algorithms::Autolykos>};
+    }
+    return {};
 }
 
 template <class Compiled>
 constexpr Kernel kernel_of(const char* option, const char* label, bool (*is_supported)() noexcept) {
-    return {option,
-            label,
-            is_supported,
-            Compiled::compute_pages,
-            hash_group_for<Compiled>,
-            Compiled::multiply_and_xor};
+    return {option, label, is_supported, for_family<Compiled>, Compiled::multiply_and_xor};
 }
 
 ADIT_DEFINE_KERNEL(Portable, 16, gnu::flatten);

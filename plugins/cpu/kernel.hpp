@@ -41,6 +41,9 @@ struct DatasetView {
     std::uint32_t parents = 0;
     const Page* table = nullptr;                      ///< A copy of the function's table, if it has one.
     const std::atomic<bool>* chunk_filled = nullptr;  ///< A flag for each chunk, or null if all are filled.
+    /// These two are for the table of one block.
+    std::uint32_t elements = 0;
+    std::uint32_t height = 0;
 
     bool is_whole() const noexcept { return chunk_filled == nullptr; }
     bool holds(std::uint32_t page) const noexcept {
@@ -57,15 +60,21 @@ struct HashOutput {
 using HashGroup = void (*)(const DatasetView& dataset, const algorithms::Attempt& first,
                            std::span<HashOutput> results) noexcept;
 
+/// The code for one family and one instruction set.
+struct FamilyKernel {
+    /// Computes consecutive pages.
+    void (*compute_pages)(const DatasetView& dataset, std::uint32_t first,
+                          std::span<Page> pages) noexcept = nullptr;
+    HashGroup hash_group = nullptr;
+};
+
 /// The code for one instruction set.
 struct Kernel {
     const char* option;  ///< The value of the option simd that selects it.
     const char* label;   ///< The name that users see.
     bool (*is_supported)() noexcept;
-    /// Computes consecutive pages from the light cache.
-    void (*compute_pages)(const DatasetView& dataset, std::uint32_t first, std::span<Page> pages) noexcept;
-    /// Returns the code for the function's family, or null if this plugin lacks that family.
-    HashGroup (*hash_group_for)(const algorithms::HashFunction& function) noexcept;
+    /// Returns the code for the function's family, which is null if this plugin lacks that family.
+    FamilyKernel (*for_family)(const algorithms::HashFunction& function) noexcept;
     /// Takes one multiply-and-xor step on each word in each round, for the probe to time.
     void (*multiply_and_xor)(std::span<Page, 2> state, std::uint64_t rounds) noexcept;
 };

@@ -30,7 +30,9 @@ public:
         const std::uint64_t first_nonce = batch_.first_nonce + offset;
         std::array<HashOutput, group_size> group;
         const auto results = std::span(group).first(std::min(group_size, batch_.count - offset));
-        dataset_.hash_group({std::bit_cast<Hash256>(batch_.header), batch_.height, first_nonce}, results);
+        dataset_.hash_group({std::bit_cast<Hash256>(batch_.header), batch_.height, first_nonce,
+                             std::span(batch_.long_header, batch_.long_header_bytes)},
+                            results);
 
         for (std::size_t i = 0; i < results.size(); ++i) {
             if (results[i].leading_bits > batch_.boundary) {
@@ -76,7 +78,13 @@ public:
     }
 
     void submit(const adit_batch& batch, sdk::Dataset& dataset) override {
-        pool_.add_search(pending_.emplace_back(batch, static_cast<Dataset&>(dataset), live_generation_));
+        const auto& own = static_cast<Dataset&>(dataset);
+        if (const std::size_t bytes = own.function().header_bytes();
+            bytes != sizeof batch.header && bytes != batch.long_header_bytes) {
+            throw sdk::Error(ADIT_INVALID_ARGUMENT,
+                             "the header must have " + std::to_string(bytes) + " bytes");
+        }
+        pool_.add_search(pending_.emplace_back(batch, own, live_generation_));
     }
 
     bool collect(adit_batch_result& result) override {
@@ -96,8 +104,9 @@ public:
     }
 
     double random_reads_per_second(std::uint64_t span_bytes, std::uint32_t read_bytes) override {
-        const HugePageMemory memory(span_bytes, unfilled_bytes_);
-        return measure_random_reads(pool_, memory.elements<Item>(0, span_bytes / sizeof(Item)), read_bytes);
+        const std::uint64_t items = std::max<std::uint64_t>(span_bytes / sizeof(Item), 1);
+        const HugePageMemory memory(items * sizeof(Item), unfilled_bytes_);
+        return measure_random_reads(pool_, memory.elements<Item>(0, items), read_bytes);
     }
 
     IntegerSpeed integer_speed() override {
@@ -147,7 +156,7 @@ const Kernel& choose_kernel(const std::string& simd) {
 std::vector<const char*> supported_algorithms() {
     std::vector<const char*> names;
     for (const algorithms::HashFunction* function : algorithms::hash_functions()) {
-        if (kernels().back().hash_group_for(*function) != nullptr) {
+        if (kernels().back().for_family(*function).hash_group != nullptr) {
             names.push_back(function->name().data());
         }
     }

@@ -86,7 +86,10 @@ double measure_random_reads(ThreadPool& pool, std::span<Item> memory, std::uint3
         std::ranges::fill(rest.first(std::min(items_per_block, rest.size())), Item{{1}});
     });
 
-    const auto read = read_bytes == sizeof(Page) ? read_at_random<2> : read_at_random<4>;
+    // A read of half an item costs a whole cache line.
+    const auto read = read_bytes < sizeof(Page)    ? read_at_random<1>
+                      : read_bytes == sizeof(Page) ? read_at_random<2>
+                                                   : read_at_random<4>;
     const std::uint64_t blocks = 128 * pool.size();
     const double seconds =
         least_seconds([&] { launch(pool, blocks, [&](std::uint64_t block) { read(memory, block); }); });

@@ -1,4 +1,4 @@
-// Computes and reads the dataset with the compiler's vector types, for both families that use it. A wrapper
+// Computes and reads the dataset with the compiler's vector types, for the families that use it. A wrapper
 // in kernel.cpp inlines all of this for one instruction set.
 #pragma once
 
@@ -13,6 +13,7 @@ namespace adit::cpu {
 /// Lanes and Words are one register's worth of 64-bit and of 32-bit integers.
 template <class Lanes, class Words>
 struct VectorDataset {
+    using LaneVector = Lanes;
     using Group = std::array<Page, group_size>;
 
     static void compute_pages(const DatasetView& dataset, std::uint32_t first,

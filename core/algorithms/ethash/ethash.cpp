@@ -38,11 +38,7 @@ public:
     }
 
     HashResult finish() const noexcept {
-        std::array<std::uint32_t, 8> folded{};
-        for (std::size_t k = 0; k < folded.size(); ++k) {
-            folded[k] = fnv(fnv(fnv(mix_[4 * k], mix_[4 * k + 1]), mix_[4 * k + 2]), mix_[4 * k + 3]);
-        }
-        const auto mix_hash = std::bit_cast<Hash256>(folded);
+        const Hash256 mix_hash = folded(mix_);
         return {mix_hash, closing_hash(opening_, mix_hash)};
     }
 
@@ -62,8 +58,8 @@ HashResult Ethash::hash_with_hint(const LightDataset& dataset, const Attempt& at
     return follow_hint<EthashChain>(dataset, attempt, hint, EthashChain::start);
 }
 
-Hash256 Ethash::final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const {
-    return closing_hash(opening_hash(header, nonce), mix_hash);
+Hash256 Ethash::final_hash(const Attempt& attempt, const Hash256& mix_hash) const {
+    return closing_hash(opening_hash(attempt.header, attempt.nonce), mix_hash);
 }
 
 }  // namespace adit::algorithms

@@ -12,7 +12,7 @@ public:
                                       std::span<const Attempt> attempts) const override;
     HashResult hash_with_hint(const LightDataset& dataset, const Attempt& attempt,
                               Reads& hint) const override;
-    Hash256 final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const override;
+    Hash256 final_hash(const Attempt& attempt, const Hash256& mix_hash) const override;
     std::uint32_t read_bytes() const override { return 2 * sizeof(Hash512); }
 };
 

@@ -96,8 +96,9 @@ HashResult ProgPow::hash_with_hint(const LightDataset& dataset, const Attempt& a
     return follow_hint<ProgPowChain>(dataset, attempt, hint, starter(*this, dataset), parameters_.rounds);
 }
 
-Hash256 ProgPow::final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const {
-    return progpow_closing(parameters_, header, progpow_opening(parameters_, header, nonce), mix_hash);
+Hash256 ProgPow::final_hash(const Attempt& attempt, const Hash256& mix_hash) const {
+    return progpow_closing(parameters_, attempt.header,
+                           progpow_opening(parameters_, attempt.header, attempt.nonce), mix_hash);
 }
 
 }  // namespace adit::algorithms
