@@ -1,6 +1,8 @@
 // The table of algorithms. An algorithm of an existing family needs a row here and nothing else.
 #include "algorithms/algorithm.hpp"
+#include "algorithms/autolykos/autolykos.hpp"
 #include "algorithms/ethash/ethash.hpp"
+#include "algorithms/fishhash/fishhash.hpp"
 #include "algorithms/progpow/progpow.hpp"
 
 namespace adit::algorithms {
@@ -129,6 +131,29 @@ const std::vector<Row>& table() {
          .dialects = {kawpow},
          .chains = {{"TLS", 60.46s, 1'023'848, surveyed}},
          .hashes_per_difficulty = 0x1p32},
+        // The heights of these two are projections from that survey.
+        {.name = "fishhash",
+         .coins = "Iron Fish (IRON)",
+         .hash_function = std::make_shared<FishHash>(),
+         .epochs =
+             {.parents = 512,
+              .growth = {.first_cache_items = 1'179'641, .first_pages = 37'748'717},
+              .fixed_block = 0,
+              .first_seed =
+                  parse_hash("eb0163aef2ab1c5a66310c1c14d60f4255a9b39b0edf26539844f117ad672119").value()},
+         .block_time = 60s,
+         .dialects = {iron_fish},
+         .chains = {{"IRON", 60s, 1'959'000, 2027y / January / 5}}},
+        {.name = "autolykos2",
+         .coins = "Ergo (ERG)",
+         .hash_function = std::make_shared<Autolykos>(),
+         .epochs = {.blocks_per_seed = 1,
+                    .parents = 0,
+                    .growth = {.first_pages = 2048 * pages_per_mib},
+                    .lasts_one_block = true},
+         .block_time = 120s,
+         .dialects = {ergo},
+         .chains = {{"ERG", 120s, 1'955'000, 2027y / January / 5}}},
     };
     return rows;
 }

@@ -47,7 +47,7 @@ void expect_answer(Session& session, const Dataset& dataset, const KnownAnswer& 
     const Hash256 header = parse_hash(known.header).value();
     const Hash256 mix_hash = parse_hash(known.mix_hash).value();
     const Hash256 final_hash =
-        algorithms::find_hash_function(known.function)->final_hash(header, known.nonce, mix_hash);
+        algorithms::find_hash_function(known.function)->final_hash({header, 0, known.nonce}, mix_hash);
     session.expect_hash(dataset, {header, 0, known.nonce}, {mix_hash, final_hash}, finding);
 }
 
@@ -119,7 +119,7 @@ void follows_the_height(const HashFunction* function, Session& session) {
 }
 
 void reads_any_size(const HashFunction* function, Session& session) {
-    for (const std::uint32_t extra_pages : {0, 1, 2, 3, 384, 3971}) {
+    for (const std::uint32_t extra_pages : {0, 1, 2, 3, 384, function->uses_light_cache() ? 3971 : 971}) {
         session.expect_device_works({.pages = function->min_pages() + extra_pages, .function = function});
     }
 }
@@ -176,7 +176,7 @@ Cases hash_function_cases() {
         const auto add = [&](auto... arguments) -> Case& {
             return cases.emplace_back(case_for(function, arguments...));
         };
-        if (function->depends_on_height()) {
+        if (function->blocks_per_program() > 0) {
             constexpr const char* rule = "The program is that of the batch's height.";
             if (is_later_variant(function)) {
                 add("{}.one_period", rule, hashes_random_periods<1>).is_on_request = false;

@@ -133,14 +133,17 @@ bool CardMiner::prepare(const std::shared_ptr<const HostDataset>& data) {
         return false;
     }
     const bool enlarges = rig_.benchmark == nullptr && dataset.is_usable(data) && !dataset.is_building() &&
-                          room_.should_enlarge(clock_.now());
-    if ((is_due || enlarges) && (dataset.has_spare(data) || rig_.may_build(*this))) {
-        worker_state_.awaits_build = !dataset.has_spare(data);
+                          !dataset.is_routine(data) && room_.should_enlarge(clock_.now());
+    // A block's table neither waits for its turn nor has the memory's overclock taken off, which would cost
+    // every card seconds of each block. A fault in it lasts only that block, and the verifier catches it.
+    const bool goes_at_once = dataset.has_spare(data) || dataset.is_routine(data);
+    if ((is_due || enlarges) && (goes_at_once || rig_.may_build(*this))) {
+        worker_state_.awaits_build = !goes_at_once;
         update_control();
         if (worker_state_.awaits_build && !control_.is_settled()) {
             return false;
         }
-        worker_state_.is_swapping = dataset.has_spare(data);
+        worker_state_.is_swapping = goes_at_once;
         if (rig_.benchmark != nullptr && !dataset.data()) {
             rig_.benchmark->before_build(worker_);
         }
@@ -180,7 +183,7 @@ bool CardMiner::refuses(const std::shared_ptr<const HostDataset>& data) {
 
 void CardMiner::report_shortage(const HostDataset& data, const std::string& cause, bool is_news,
                                 const char* remedy) {
-    shortage_text_ = fmt::format("the DAG for epoch {} does not fit: {}", data.epoch.number, cause);
+    shortage_text_ = fmt::format("the DAG for {} does not fit: {}", epoch_text(data.epoch), cause);
     if (is_news && shortage_errors_.allow(clock_.now())) {
         log::error("{} ({}) cannot mine: {}. {}", card().label, card().device.name, shortage_text_, remedy);
     }
@@ -195,7 +198,8 @@ void CardMiner::ask_for_room() {
 
 void CardMiner::prepare_ahead() {
     const auto next = source_->next_epoch();
-    if (next && state() == CardState::mining && !room_.is_partial() && !control_.has_memory_overclock() &&
+    if (next && state() == CardState::mining && !room_.is_partial() &&
+        (next->epoch.lasts_one_block || !control_.has_memory_overclock()) &&
         worker_state_.dataset.note_request_ahead(next)) {
         worker_.send(worker::PrepareAhead{next->prepare});
     }
@@ -283,8 +287,10 @@ void CardMiner::handle(const worker::Progress& progress) {
     if (worker_state_.dataset.note(progress)) {
         worker_.note_progress(false);
         // All hits on earlier datasets have arrived by now. Dropping their searches frees their light caches.
+        // A table has none, and its progress may date from before the request, when it was being built ahead.
         auto& searches = worker_state_.searches;
-        while (searches.size() > 1 && searches.front().task.data != worker_state_.dataset.data()) {
+        while (searches.size() > 1 && !searches.front().task.data->epoch.lasts_one_block &&
+               searches.front().task.data != worker_state_.dataset.data()) {
             searches.pop_front();
         }
         dispatch();
@@ -293,18 +299,24 @@ void CardMiner::handle(const worker::Progress& progress) {
 
 void CardMiner::handle(const worker::Built& built) {
     worker_.note_progress(false);
+    // A table is news only the first time, since there is one for every block.
+    const bool is_routine =
+        worker_state_.has_built_table && worker_state_.dataset.data()->epoch.lasts_one_block;
+    const log::Level level = is_routine ? log::Level::debug : log::Level::info;
     if (worker_state_.dataset.is_ahead(built.dataset)) {
-        log::info("{}: the next epoch's dataset is ready", card().label);
+        log::write(level, fmt::format("{}: the next epoch's dataset is ready", card().label));
     }
     if (!worker_state_.dataset.note(built, clock_.now())) {
         return;
     }
     const HostDataset& data = *worker_state_.dataset.data();
+    worker_state_.has_built_table = data.epoch.lasts_one_block;
     if (built.seconds > 0) {
-        log::info("{}: dataset for epoch {} built in {:.2f} s and checked", card().label, data.epoch.number,
-                  built.seconds);
+        log::write(level, fmt::format("{}: dataset for {} built in {:.2f} s and checked", card().label,
+                                      epoch_text(data.epoch), built.seconds));
     } else if (swap_notices_.allow(clock_.now())) {
-        log::info("{}: dataset for epoch {} was at hand", card().label, data.epoch.number);
+        log::write(level,
+                   fmt::format("{}: dataset for {} was at hand", card().label, epoch_text(data.epoch)));
     }
     shortage_text_.clear();
     room_.note_built(data.dataset_bytes(), built);

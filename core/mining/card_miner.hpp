@@ -111,7 +111,9 @@ private:
         WrongResultPolicy wrong_results;
         worker::Conditions conditions;
         bool awaits_build = false;  ///< Its build waits until the memory's overclock is off.
-        bool is_swapping = false;   ///< The last dataset that it was asked for needs no build.
+        bool is_swapping =
+            false;  ///< The last dataset that it was asked for needs no build, or only a routine one.
+        bool has_built_table = false;
         bool is_timing_variants = false;
     };
 

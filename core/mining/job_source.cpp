@@ -111,7 +111,7 @@ void JobSource::on_job(std::size_t pool, std::shared_ptr<const pools::Job> job) 
         status_.hashes_per_block = job_->network_target
                                        ? std::optional(algorithms::hashes_per_share(*job_->network_target))
                                        : std::nullopt;
-        log::debug("job {}: epoch {}, {} a share", job_->id, job_->work.epoch.number,
+        log::debug("job {}: {}, {} a share", job_->id, epoch_text(job_->work.epoch),
                    scaled(status_.hashes_per_share, "H"));
     }
 }
@@ -142,7 +142,11 @@ void JobSource::change_to(std::shared_ptr<const HostDataset> data) {
         failed_.reset();
         epoch_retry_wait_.reset();
     }
-    look_ahead_at_ = clock_.now() + (current_ ? settle_after_change : settle_after_start);
+    look_ahead_at_ = clock_.now();
+    // The next block may come at any moment, so its table does not wait.
+    if (!data->epoch.lasts_one_block) {
+        *look_ahead_at_ += current_ ? settle_after_change : settle_after_start;
+    }
     status_.epoch = data->epoch.number;
     totals_->epoch_changes += current_ ? 1 : 0;
     previous_ = std::exchange(current_, std::move(data));
@@ -166,7 +170,7 @@ void JobSource::await(const pools::Job& job) {
     if (has_failed && now < failed_->retry_at) {
         return;
     }
-    if (!has_failed) {
+    if (!has_failed && !epoch.lasts_one_block) {
         log::info("{} epoch {}: preparing the light cache for a dataset of {}", status_.algorithm,
                   epoch.number, bytes_text(algorithms::dataset_bytes(epoch)));
     }
@@ -178,7 +182,7 @@ void JobSource::await(const pools::Job& job) {
 
 void JobSource::note_failure(const AwaitedEpoch& awaited) {
     const std::string cause =
-        fmt::format("epoch {} cannot be set up: {}", awaited.epoch.number, awaited.request->failure);
+        fmt::format("{} cannot be set up: {}", epoch_text(awaited.epoch), awaited.request->failure);
     if (!failed_ || failed_->cause != cause) {
         log::error("{}; trying again until it can", cause);
     }
@@ -214,7 +218,7 @@ std::string JobSource::why_unusable(const algorithms::Work& work) const {
                                     ? task_->data->dataset_bytes()
                                     : algorithms::dataset_bytes(work.epoch);
     if (observer_.fits_no_card(*this, bytes)) {
-        return fmt::format("its DAG of {} for epoch {} fits no card", bytes_text(bytes), work.epoch.number);
+        return fmt::format("its DAG of {} for {} fits no card", bytes_text(bytes), epoch_text(work.epoch));
     }
     return {};
 }
