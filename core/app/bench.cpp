@@ -5,9 +5,9 @@
 #include "base/log.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "console/screen.hpp"
 #include "mining/rig.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -73,7 +73,45 @@ std::string text_of(const Figures& result) {
                                                 1e6 * *result.watts / result.hashrate())
                                   : "unknown"},
          {"  variant", result.variant.value_or("the only one")},
-         {"  dataset", fmt::format("built in {:.3f} s{}", result.dataset_seconds, missing)}});
+         {"  DAG", fmt::format("built in {:.3f} s{}", result.dataset_seconds, missing)}});
+}
+
+TableRow summary_row(TableRow start, double hashrate, std::optional<double> watts) {
+    start.insert(start.end(), {hashrate_text(hashrate), watts ? fmt::format("{:.0f} W", *watts) : "-",
+                               watts ? scaled(hashrate / *watts, "H/J") : "-"});
+    return start;
+}
+
+/// A card whose results are wrong would earn nothing, so the total leaves it out.
+Conclusion total_of(const std::vector<devices::Card>& cards, const std::vector<CardResult>& results) {
+    std::vector<TableRow> rows{{"card", "name", "hashrate", "power", "efficiency"}};
+    std::size_t counted = 0;
+    double hashrate = 0;
+    double watts = 0;
+    bool knows_watts = true;
+    for (auto card = cards.begin(); const CardResult& result : results) {
+        const TableRow start{card->label, card->device.name};
+        ++card;
+        if (result.failure || !result.passed) {
+            rows.push_back(start);
+            rows.back().emplace_back(result.failure ? "failed" : "wrong results");
+            continue;
+        }
+        const double its_hashrate = result.fields.at("hashrate").as_double();
+        const double* its_watts = result.fields.at("watts").if_double();
+        rows.push_back(summary_row(start, its_hashrate,
+                                   its_watts != nullptr ? std::optional(*its_watts) : std::nullopt));
+        ++counted;
+        hashrate += its_hashrate;
+        watts += its_watts != nullptr ? *its_watts : 0;
+        knows_watts = knows_watts && its_watts != nullptr;
+    }
+    knows_watts = knows_watts && counted > 0;
+    rows.push_back(summary_row(
+        {"total", counted < cards.size() ? fmt::format("{} of {} cards", counted, cards.size()) : ""},
+        hashrate, knows_watts ? std::optional(watts) : std::nullopt));
+    return {{{"total_hashrate", hashrate}, {"total_watts", knows_watts ? json::value(watts) : nullptr}},
+            table_text(rows)};
 }
 
 /// Follows one worker's reports through its build, its warm-up and the measurement.
@@ -108,10 +146,18 @@ public:
         return std::nullopt;
     }
 
+    Progress::Step step() const {
+        if (start_) {
+            return {"measuring", std::min(1.0, (last_end_ - *start_) / length_)};
+        }
+        return {!is_built_ ? "starting" : figures_.variant == "" ? "tuning" : "warming up"};
+    }
+
 private:
     /// Time is the worker's, from the end of one batch to the end of another.
     std::optional<CardResult> take_batches(Time end, mining::Verifier& verifier) {
         first_end_ = first_end_.value_or(end);
+        last_end_ = end;
         if (!start_) {
             if (end - *first_end_ >= std::min(length_, Seconds(1)) && figures_.variant != "") {
                 start_ = end;
@@ -151,6 +197,7 @@ private:
     bool is_built_ = false;
     std::optional<Time> first_end_;
     std::optional<Time> start_;
+    Time last_end_;
     std::vector<double> watts_;
 };
 
@@ -205,9 +252,17 @@ private:
         }
     }
 
+    Progress::Step step_of(const mining::CardStatus& card) const {
+        if (card.state == mining::CardState::building) {
+            return {"building the DAG", card.build_fraction};
+        }
+        const auto measurement = measurements_.find(card.label);
+        return measurement != measurements_.end() ? measurement->second.step() : Progress::Step{"starting"};
+    }
+
     void watch_progress() {
         timer_.start(progress_interval, [this] { watch_progress(); });
-        std::vector<console::Line> bars;
+        std::vector<Progress::Step> steps;
         for (const mining::CardMiner& miner : rig_.miners()) {
             const mining::CardStatus card = miner.status();
             if (const std::string problem = miner.source()->status().problem; !problem.empty()) {
@@ -215,11 +270,12 @@ private:
             }
             if (has_failed_for_good(miner.worker())) {
                 results_.try_emplace(card.label, CardResult{.failure = card.last_fault});
-            } else if (card.state == mining::CardState::building && bars.empty()) {
-                bars.push_back({card.label + " dataset " + progress_bar(card.build_fraction, 40)});
+            } else if (!results_.contains(card.label)) {
+                steps.push_back(step_of(card));
+                steps.back().name.insert(0, card.label + " ");
             }
         }
-        footer_.set(std::move(bars));
+        progress_.show(steps);
         if (results_.size() == plan_.cards.size()) {
             rig_.stop();
         }
@@ -229,7 +285,7 @@ private:
     Seconds length_;
     std::map<std::string, CardMeasurement> measurements_;  ///< By the card's label, as are the results.
     std::map<std::string, CardResult> results_;
-    console::Footer footer_;
+    Progress progress_;
     net::EventLoop loop_;
     mining::RealMachine machine_{loop_};
     mining::Rig rig_{machine_, [] {}, this};
@@ -243,9 +299,9 @@ int bench(const Flags& flags) {
         throw rig_file::Error("--seconds takes a number from 0.1 to 86400");
     }
     const MeasurementPlan plan(flags, SpareCpu::without_gpus);
-    log::info("building the datasets for epoch {}, then measuring for {} s", plan.epoch.number,
-              flags.seconds);
-    return plan.print(RigBenchmark(plan, Seconds(flags.seconds)).run());
+    log::info("building the DAGs for epoch {}, then measuring for {} s", plan.epoch.number, flags.seconds);
+    const std::vector<CardResult> results = RigBenchmark(plan, Seconds(flags.seconds)).run();
+    return plan.print(results, total_of(plan.cards, results));
 }
 
 }  // namespace adit::app

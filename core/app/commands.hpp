@@ -7,17 +7,29 @@
 
 namespace adit::app {
 
+/// One of -o, -u, -w, -p and --tls.
+struct PoolFlag {
+    enum class Kind { url, user, worker, password, tls };
+
+    Kind kind = Kind::url;
+    std::string value;
+};
+
 /// The command line as typed. Each command takes some of these.
 struct Flags {
     std::string rig_file;
-    std::vector<std::string> pool_urls;
+    std::string new_rig_file = "rig.yaml";
+    std::vector<PoolFlag> pools;  ///< In the order in which they were typed.
     std::string algorithm;
+    std::string coin;
+    std::optional<std::string> device_list;
+    std::string log_file;
     std::string backend;
     std::vector<std::string> plugin_dirs;
     std::vector<std::string> device_options;
     std::string api_bind;
     std::string exit_if_unpaid;
-    std::string block = "0";
+    std::string block;
     std::string header;
     std::string nonce;
     std::string plugin_file;
@@ -46,6 +58,9 @@ int run_command_line(int argc, const char* const* argv);
 // Each command has a file of its own. It returns its exit code, and throws rig_file::Error for a user's
 // mistake.
 int mine(const Flags& flags);
+int init(const Flags& flags);
+int doctor(const Flags& flags);
+int list_algorithms(const Flags& flags);
 int demo(const Flags& flags);
 int bench(const Flags& flags);
 int tune(const Flags& flags);

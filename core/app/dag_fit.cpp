@@ -67,16 +67,20 @@ std::string DagFit::text() const {
                : fmt::format("does not fit ({})", sizes);
 }
 
-std::vector<DagFit> dag_fits(const devices::Card& card, const std::vector<devices::Plugin>& plugins,
-                             std::chrono::sys_days today) {
+std::uint64_t block_today(const algorithms::Blockchain& chain) {
+    const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+    // A rig whose clock was never set is at least this late.
+    return chain.block_on(std::max(today, chain.known_date));
+}
+
+std::vector<DagFit> dag_fits(const devices::Card& card, const std::vector<devices::Plugin>& plugins) {
     std::vector<DagFit> fits;
     if (!has_limited_memory(card) || !card.algorithm) {
         return fits;
     }
     const algorithms::EpochRules& rules = card.algorithm->epochs();
     for (const algorithms::Blockchain& chain : card.algorithm->row().chains) {
-        // A rig whose clock was never set is at least this late.
-        const std::uint64_t block = chain.block_on(std::max(today, chain.known_date));
+        const std::uint64_t block = block_today(chain);
         const auto epoch = algorithms::epoch_of_block(rules, block);
         if (!epoch) {
             continue;

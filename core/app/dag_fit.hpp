@@ -25,10 +25,12 @@ struct DagFit {
     std::string text() const;
 };
 
+/// Estimates the chain's height from today's date.
+std::uint64_t block_today(const algorithms::Blockchain& chain);
+
 /// Returns an entry for each known chain of the card's algorithm. A CPU, or a card without a plugin, has
 /// none.
-std::vector<DagFit> dag_fits(const devices::Card& card, const std::vector<devices::Plugin>& plugins,
-                             std::chrono::sys_days today);
+std::vector<DagFit> dag_fits(const devices::Card& card, const std::vector<devices::Plugin>& plugins);
 
 /// Returns a line that says what those entries rest on or why there are none. Without a GPU it is empty.
 std::string note_on_dag_fits(const std::vector<devices::Card>& cards);

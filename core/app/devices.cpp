@@ -38,6 +38,16 @@ std::vector<std::string> fallbacks_of(const Card& card) {
     return names;
 }
 
+std::vector<std::string> pools_of(const Card& card) {
+    std::vector<std::string> names;
+    if (card.mines()) {
+        for (const pools::PoolSettings& pool : card.pools) {
+            names.push_back(pools::display_name(pool.url));
+        }
+    }
+    return names;
+}
+
 json::object fields_of(const Card& card, const std::vector<DagFit>& fits, const CardRanges& ranges) {
     json::array dags;
     for (const DagFit& fit : fits) {
@@ -55,6 +65,8 @@ json::object fields_of(const Card& card, const std::vector<DagFit>& fits, const 
             {"memory_bytes", device.memory_bytes},
             {"compute_units", device.compute_units},
             {"mines", card.mines()},
+            {"algorithm", card.mines() && card.algorithm ? json::value(card.algorithm->name()) : nullptr},
+            {"pools", json_texts(pools_of(card))},
             {"backend", served ? json::value(card.routes.front().backend) : nullptr},
             {"kernel", served ? json::value(device.kernel) : nullptr},
             {"priority", served ? json::value(device.priority) : nullptr},
@@ -81,6 +93,10 @@ std::string text_of(const Card& card, const std::vector<DagFit>& fits, const Car
     for (const std::string& why : card.passed_over) {
         rows.push_back({"  passed over", why});
     }
+    if (card.mines() && card.algorithm) {
+        rows.push_back({"  algorithm", std::string(card.algorithm->name())});
+    }
+    rows.push_back({"  pool", joined(pools_of(card), ", then ")});
     for (const DagFit& fit : fits) {
         rows.push_back({fmt::format("  {} DAG", fit.coin), fit.text()});
     }
@@ -93,11 +109,14 @@ std::string text_of(const Card& card, const std::vector<DagFit>& fits, const Car
 
 int devices(const Flags& flags) {
     const Hardware hardware = find_hardware(load_settings(flags), flags);
+    const auto coin = coin_of(flags);
     json::array cards;
     std::string text = hardware.cards.empty() ? "No devices.\n" : "";
-    const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
     for (const Card& card : hardware.cards) {
-        const std::vector<DagFit> fits = dag_fits(card, hardware.plugins, today);
+        std::vector<DagFit> fits = dag_fits(card, hardware.plugins);
+        if (coin && coin->chain != nullptr && coin->algorithm == card.algorithm) {
+            std::erase_if(fits, [&](const DagFit& fit) { return fit.coin != coin->ticker; });
+        }
         const CardRanges ranges = read_ranges(card);
         cards.push_back(fields_of(card, fits, ranges));
         text += text_of(card, fits, ranges);

@@ -1,5 +1,6 @@
 #include "app/hardware.hpp"
 
+#include "app/device_flags.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "devices/plugin_files.hpp"
@@ -65,10 +66,10 @@ Hardware find_hardware(const rig_file::Settings& settings, const Flags& flags) {
         }
         if (!rule.only_label.empty() &&
             std::ranges::count(hardware.cards, rule.only_label, &Card::label) == 0) {
-            log::warning(
-                "{} has a value for {}, and there is no such card. If one is missing, the others may "
-                "get the wrong values",
-                rule.origin, rule.only_label);
+            const bool chooses = rule.origin == device_list_flag;
+            log::warning("{} {} {}, and there is no such card. If one is missing, the others may {}",
+                         rule.origin, chooses ? "names" : "has a value for", rule.only_label,
+                         chooses ? "have new numbers" : "get the wrong values");
         }
     }
     return hardware;

@@ -3,17 +3,52 @@
 #include "app/commands.hpp"
 #include "app/settings.hpp"
 #include "base/format.hpp"
+#include "base/log.hpp"
 #include "base/text.hpp"
 
 #include <limits>
 
 namespace adit::app {
+namespace {
+
+constexpr std::chrono::seconds progress_line_interval{5};
+
+std::string note_on_block(const Flags& flags, algorithms::Algorithm algorithm) {
+    if (!flags.block.empty()) {
+        return {};
+    }
+    if (const auto coin = coin_of(flags); coin && coin->chain != nullptr) {
+        return fmt::format("That is {}'s DAG today, by its chain's usual pace.\n", coin->name);
+    }
+    const auto& chains = algorithm.row().chains;
+    return fmt::format(
+        "That is the chain's first DAG. For today's, {}give --block.\n",
+        chains.empty() ? "" : fmt::format("name a coin, as in -a {}, or ", chains.front().coin));
+}
+
+}  // namespace
+
+void Progress::show(const std::vector<Step>& steps) {
+    std::vector<console::Line> bars;
+    std::vector<std::string> parts;
+    for (const Step& step : steps) {
+        bars.push_back({fmt::format("{} {}", progress_bar(step.fraction, 30), step.name)});
+        parts.push_back(fmt::format("{} {:.0f}%", step.name, 100 * step.fraction));
+    }
+    footer_.set(std::move(bars));
+    const Time now = Time::clock::now();
+    if (!steps.empty() && (!last_line_ || now - *last_line_ >= progress_line_interval)) {
+        last_line_ = now;
+        log::status("{}", joined(parts));
+    }
+}
 
 MeasurementPlan::MeasurementPlan(const Flags& flags, SpareCpu spare_cpu)
     : as_json(flags.json),
       settings(load_offline_settings(flags)),
       algorithm(*settings.algorithm),
       block(block_of(flags)),
+      block_note(note_on_block(flags, algorithm)),
       epoch(epoch_of(algorithm, block)),
       cards(choose_cards(find_hardware(settings, flags), spare_cpu)) {
     // The owner's healing command is for a rig that mines, and may well reboot it.
@@ -34,10 +69,10 @@ double MeasurementPlan::hashrate_allowed_by(double reads_per_second) const {
     return reads_per_second / algorithm.hash_function().reads_per_hash();
 }
 
-int MeasurementPlan::print(const std::vector<CardResult>& results) const {
+int MeasurementPlan::print(const std::vector<CardResult>& results, const Conclusion& conclusion) const {
     json::array devices;
-    std::string text = fmt::format("{} at block {}: epoch {}, a dataset of {}\n", algorithm.name(), block,
-                                   epoch.number, bytes_text(algorithms::dataset_bytes(epoch)));
+    std::string text = fmt::format("{} at block {}: epoch {}, a DAG of {}\n{}", algorithm.name(), block,
+                                   epoch.number, bytes_text(algorithms::dataset_bytes(epoch)), block_note);
     bool passed = true;
     for (auto card = cards.begin(); const CardResult& result : results) {
         json::object fields{{"label", card->label}, {"name", card->device.name}};
@@ -54,13 +89,13 @@ int MeasurementPlan::print(const std::vector<CardResult>& results) const {
         passed = passed && result.passed && !result.failure;
         ++card;
     }
-    print_results(as_json,
-                  {{"algorithm", algorithm.name()},
-                   {"block", block},
-                   {"epoch", epoch.number},
-                   {"dataset_bytes", algorithms::dataset_bytes(epoch)},
-                   {"devices", devices}},
-                  text);
+    json::object fields{{"algorithm", algorithm.name()},
+                        {"block", block},
+                        {"epoch", epoch.number},
+                        {"dataset_bytes", algorithms::dataset_bytes(epoch)},
+                        {"devices", devices}};
+    fields.insert(conclusion.fields.begin(), conclusion.fields.end());
+    print_results(as_json, fields, text + '\n' + conclusion.text);
     return passed ? exit_success : exit_failure;
 }
 

@@ -3,6 +3,7 @@
 
 #include "app/hardware.hpp"
 #include "app/json.hpp"
+#include "console/screen.hpp"
 #include "devices/card_worker.hpp"
 
 namespace adit::app {
@@ -16,6 +17,27 @@ struct CardResult {
     std::optional<std::string> failure;
 };
 
+/// What follows the cards' own results.
+struct Conclusion {
+    json::object fields;
+    std::string text;
+};
+
+/// Shows how far a measurement has come: as bars on a terminal, and elsewhere as a line every few seconds.
+class Progress {
+public:
+    struct Step {
+        std::string name;
+        double fraction = 0;
+    };
+
+    void show(const std::vector<Step>& steps);
+
+private:
+    console::Footer footer_;
+    std::optional<Time> last_line_;
+};
+
 /// The work and the cards that the flags ask to have measured.
 struct MeasurementPlan {
     MeasurementPlan(const Flags& flags, SpareCpu spare_cpu);
@@ -25,12 +47,13 @@ struct MeasurementPlan {
     double hashrate_allowed_by(double reads_per_second) const;
 
     /// Prints the results, which are in the order of the cards, and returns the exit code.
-    int print(const std::vector<CardResult>& results) const;
+    int print(const std::vector<CardResult>& results, const Conclusion& conclusion) const;
 
     bool as_json;
     rig_file::Settings settings;
     algorithms::Algorithm algorithm;
     std::uint64_t block;
+    std::string block_note;  ///< Where the block comes from, unless it was given.
     algorithms::Epoch epoch;
     std::vector<devices::Card> cards;
 };

@@ -1,13 +1,50 @@
 #include "app/commands.hpp"
 #include "app/measure.hpp"
 #include "base/format.hpp"
+#include "base/text.hpp"
 #include "devices/real_host.hpp"
 
+#include <algorithm>
 #include <list>
 #include <set>
 
 namespace adit::app {
 namespace {
+
+/// What the verdict rests on. The rates are those that the memory allows.
+struct Limits {
+    double hashrate = 0;
+    double hashrate_at_epoch_0 = 0;
+    double seconds_for_one_block = 0;
+    double seconds_for_all_units = 0;
+};
+
+std::string verdict_on(const Limits& limits, std::string_view algorithm) {
+    std::string verdict =
+        fmt::format("Its memory allows at most {} on {}.", hashrate_text(limits.hashrate), algorithm);
+    // Smaller differences come and go from run to run.
+    if (limits.hashrate < 0.8 * limits.hashrate_at_epoch_0) {
+        verdict += fmt::format(
+            " That is {:.0f}% less than with the first DAG, so it would do better on a coin with a smaller "
+            "one.",
+            100 * (1 - limits.hashrate / limits.hashrate_at_epoch_0));
+    }
+    if (limits.seconds_for_all_units > 1.5 * limits.seconds_for_one_block) {
+        verdict += " Its compute units do not all work at once, so another program may be using it.";
+    }
+    return verdict;
+}
+
+Conclusion verdicts_of(const std::vector<devices::Card>& cards, const std::vector<CardResult>& results) {
+    std::vector<TableRow> rows;
+    for (auto card = cards.begin(); const CardResult& result : results) {
+        rows.push_back({"  " + (card++)->label, result.failure
+                                                    ? "It could not be measured: " + *result.failure + "."
+                                                    : std::string(result.fields.at("verdict").as_string())});
+    }
+    return {.text = "Verdict\n" + table_text(rows) +
+                    "`adit bench` shows how near each card comes to its limit.\n"};
+}
 
 /// Sends a card's worker one probe after another, and describes the answers.
 class CardProbe final : private devices::CardWorker::Observer {
@@ -17,6 +54,12 @@ public:
 
     /// It is empty until the card has finished or failed.
     const std::optional<CardResult>& result() const { return result_; }
+
+    Progress::Step step() const {
+        const double left =
+            probe_count_ > 0 ? static_cast<double>(probes_.size()) / static_cast<double>(probe_count_) : 1;
+        return {worker_.card().label + " probing", 1 - left};
+    }
 
     void pass_time() {
         worker_.pass_time(progress_interval, !result_);
@@ -63,11 +106,13 @@ private:
                                                    2 * units_ + 1, 3 * units_, 4 * units_}) {
             probes_.emplace_back(worker::ProbeLaunch{blocks});
         }
+        probe_count_ = probes_.size();
         send_next();
     }
 
     void send_next() {
         if (probes_.empty()) {
+            fields_["verdict"] = verdict_on(limits_, plan_.algorithm.name());
             finish({worker_.backend(), fields_, table_text(rows_)});
         } else {
             worker_.send(probes_.front());
@@ -78,6 +123,7 @@ private:
         if (const auto* reads = std::get_if<worker::ProbeReads>(&probe)) {
             const double bytes_per_second = first * reads->read_bytes;
             const double hashrate = plan_.hashrate_allowed_by(first);
+            (rows_.empty() ? limits_.hashrate : limits_.hashrate_at_epoch_0) = hashrate;
             fields_[rows_.empty() ? "random_reads" : "random_reads_at_epoch_0"] = {
                 {"span_bytes", reads->span_bytes},
                 {"bytes_per_second", bytes_per_second},
@@ -86,6 +132,8 @@ private:
                              fmt::format("{}, which allows {}", scaled(bytes_per_second, "B/s"),
                                          hashrate_text(hashrate))});
         } else if (const auto* launch = std::get_if<worker::ProbeLaunch>(&probe)) {
+            limits_.seconds_for_one_block = launch->blocks == 1 ? first : limits_.seconds_for_one_block;
+            limits_.seconds_for_all_units = launch->blocks == units_ ? first : limits_.seconds_for_all_units;
             fields_["launches"].as_array().push_back(
                 json::object{{"blocks", launch->blocks}, {"seconds", first}});
             rows_.push_back({fmt::format("  blocks: {} on {} compute units", launch->blocks, units_),
@@ -106,6 +154,8 @@ private:
     const MeasurementPlan& plan_;
     std::uint32_t units_ = 1;
     std::list<worker::Command> probes_;  ///< The first has been sent.
+    std::size_t probe_count_ = 0;
+    Limits limits_;
     json::object fields_;
     std::vector<TableRow> rows_;
     std::optional<CardResult> result_;
@@ -125,15 +175,23 @@ int probe(const Flags& flags) {
 
     std::vector<CardResult> results;
     Timer timer(loop);
+    Progress progress;
     for (const CardProbe& next : probes) {
         while (!next.result()) {
             timer.start(progress_interval, [&] { loop.stop(); });
             loop.run();
-            std::ranges::for_each(probes, &CardProbe::pass_time);
+            std::vector<Progress::Step> steps;
+            for (CardProbe& each : probes) {
+                each.pass_time();
+                if (!each.result()) {
+                    steps.push_back(each.step());
+                }
+            }
+            progress.show(steps);
         }
         results.push_back(*next.result());
     }
-    return plan.print(results);
+    return plan.print(results, verdicts_of(plan.cards, results));
 }
 
 }  // namespace adit::app

@@ -1,10 +1,14 @@
 #include "app/settings.hpp"
 
 #include "app/control_flags.hpp"
+#include "app/dag_fit.hpp"
+#include "app/device_flags.hpp"
+#include "app/pool_flags.hpp"
 #include "base/format.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "devices/plugin_files.hpp"
+#include "os/files.hpp"
 #include "os/paths.hpp"
 #include "rig_file/rig_file.hpp"
 
@@ -12,30 +16,6 @@
 
 namespace adit::app {
 namespace {
-
-algorithms::Algorithm algorithm_of(const std::string& name) {
-    if (const auto algorithm = algorithms::Algorithm::find(name)) {
-        return *algorithm;
-    }
-    throw rig_file::Error(
-        fmt::format("--algo: unknown algorithm \"{}\"; use one of {}", name, algorithms::algorithm_names()));
-}
-
-std::vector<pools::PoolSettings> pools_of(const std::vector<std::string>& urls) {
-    std::vector<pools::PoolSettings> pools;
-    for (const std::string& url : urls) {
-        try {
-            const pools::PoolUrl parsed = pools::parse_pool_url(url);
-            if (const auto mistake = rig_file::login_mistake(parsed)) {
-                throw pools::UrlError(*mistake);
-            }
-            pools.push_back({.url = parsed});
-        } catch (const pools::UrlError& mistake) {
-            throw rig_file::Error(fmt::format("-P, pool {}: {}", pools.size() + 1, mistake.what()));
-        }
-    }
-    return pools;
-}
 
 std::chrono::milliseconds time_limit_of(const std::string& text) {
     try {
@@ -46,34 +26,31 @@ std::chrono::milliseconds time_limit_of(const std::string& text) {
     }
 }
 
-/// Turns the flags about devices into a last rule, which matches them all.
-rig_file::DeviceRule rule_of(const Flags& flags) {
-    rig_file::DeviceRule rule{.origin = "the command line"};
-    if (!flags.backend.empty()) {
-        rule.backend = {"backend", flags.backend, "--backend"};
+/// Two flags of other miners look like ours and mean something else.
+void refuse_false_friends(const Flags& flags) {
+    std::error_code absent;
+    if (rig_file::find_coin(flags.rig_file) && !std::filesystem::exists(flags.rig_file, absent)) {
+        throw rig_file::Error(
+            fmt::format("-c names a rig file, unlike lolMiner's: write -a {}", flags.rig_file));
     }
-    for (const std::string& option : flags.device_options) {
-        const std::size_t equals = option.find('=');
-        if (equals == std::string::npos) {
-            throw rig_file::Error(fmt::format("--device-option: \"{}\" is not KEY=VALUE", option));
-        }
-        rule.options.push_back({option.substr(0, equals), option.substr(equals + 1), "--device-option"});
+    if (parse_number<std::uint32_t>(flags.log_file)) {
+        throw rig_file::Error(
+            "-l names a log file, unlike TeamRedMiner's: a rig file has `log: {status_interval: 30s}`");
     }
-    return rule;
 }
 
 rig_file::Settings read_file_and_flags(const Flags& flags, rig_file::PoolsInUse in_use) {
+    refuse_false_friends(flags);
     rig_file::Settings settings =
         flags.rig_file.empty() ? rig_file::Settings{} : rig_file::load_rig_file(flags.rig_file, in_use);
-    if (!flags.algorithm.empty()) {
-        settings.algorithm = algorithm_of(flags.algorithm);
+    if (const auto algorithm = algorithm_of(flags)) {
+        settings.algorithm = algorithm;
     }
-    if (!flags.pool_urls.empty()) {
-        settings.pools = pools_of(flags.pool_urls);
+    settings.pools = pools_of(flags.pools, std::move(settings.pools));
+    if (!flags.log_file.empty()) {
+        settings.log_file = std::filesystem::absolute(flags.log_file);
     }
-    if (!flags.backend.empty() || !flags.device_options.empty()) {
-        settings.devices.push_back(rule_of(flags));
-    }
+    std::ranges::move(device_rules_of(flags), std::back_inserter(settings.devices));
     std::ranges::move(control_rules_of(flags), std::back_inserter(settings.devices));
     settings.plugin_dirs.insert(settings.plugin_dirs.begin(), flags.plugin_dirs.begin(),
                                 flags.plugin_dirs.end());
@@ -102,7 +79,9 @@ void keep_pool_memory_on_disk(std::vector<pools::PoolSettings>& pools) {
 
 rig_file::Settings load_settings_with_pools(const Flags& flags) {
     using enum rig_file::PoolsInUse;
-    rig_file::Settings settings = read_file_and_flags(flags, flags.pool_urls.empty() ? all : of_device_rules);
+    const bool has_new_login =
+        has_pool_flag(flags.pools, PoolFlag::Kind::url) || has_pool_flag(flags.pools, PoolFlag::Kind::user);
+    rig_file::Settings settings = read_file_and_flags(flags, has_new_login ? of_device_rules : all);
     keep_pool_memory_on_disk(settings.pools);
     for (rig_file::DeviceRule& rule : settings.devices) {
         keep_pool_memory_on_disk(rule.pools);
@@ -128,7 +107,42 @@ rig_file::Settings load_offline_settings(const Flags& flags) {
     return settings;
 }
 
+std::optional<std::string> healing_mistake(const rig_file::Settings& settings) {
+    const std::vector<std::string>& command = settings.healing.command;
+    if (command.empty() || os::can_run(command.front())) {
+        return std::nullopt;
+    }
+    return fmt::format("healing.command: {} is not a program that can be run here", command.front());
+}
+
+std::optional<algorithms::Algorithm> algorithm_of(const Flags& flags) {
+    if (flags.algorithm.empty() && flags.coin.empty()) {
+        return std::nullopt;
+    }
+    const bool by_coin = flags.algorithm.empty() || flags.coin.find('+') != std::string::npos;
+    const std::string& name = by_coin ? flags.coin : flags.algorithm;
+    const auto algorithm = rig_file::find_algorithm(name);
+    if (!algorithm) {
+        throw rig_file::Error((by_coin ? "--coin: " : "--algo: ") + rig_file::algorithm_mistake(name));
+    }
+    // Many more coins use these algorithms than the table lists, so one that it lacks is no mistake.
+    if (const auto coin = rig_file::find_coin(flags.coin); coin && coin->algorithm != *algorithm) {
+        throw rig_file::Error(fmt::format("--coin: {} is mined with {}, and -a names {}", coin->ticker,
+                                          coin->algorithm.name(), algorithm->name()));
+    }
+    return algorithm;
+}
+
+std::optional<rig_file::Coin> coin_of(const Flags& flags) {
+    const auto coin = rig_file::find_coin(flags.coin);
+    return coin ? coin : rig_file::find_coin(flags.algorithm);
+}
+
 std::uint64_t block_of(const Flags& flags) {
+    if (flags.block.empty()) {
+        const auto coin = coin_of(flags);
+        return coin && coin->chain != nullptr ? block_today(*coin->chain) : 0;
+    }
     if (const auto block = parse_number<std::uint64_t>(flags.block)) {
         return *block;
     }

@@ -4,6 +4,7 @@
 #include "algorithms/algorithm.hpp"
 #include "algorithms/epoch.hpp"
 #include "app/commands.hpp"
+#include "rig_file/algorithm_names.hpp"
 #include "rig_file/settings.hpp"
 
 namespace adit::app {
@@ -18,6 +19,14 @@ rig_file::Settings load_settings(const Flags& flags);
 /// default is the table's first.
 rig_file::Settings load_offline_settings(const Flags& flags);
 
+/// Says so if the healing command could not be started on this machine.
+std::optional<std::string> healing_mistake(const rig_file::Settings& settings);
+
+/// Return what -a and --coin name, if anything.
+std::optional<algorithms::Algorithm> algorithm_of(const Flags& flags);
+std::optional<rig_file::Coin> coin_of(const Flags& flags);
+
+/// Returns --block, or else today's height of the coin that the flags name, or else 0.
 std::uint64_t block_of(const Flags& flags);
 algorithms::Epoch epoch_of(algorithms::Algorithm algorithm, std::uint64_t block);
 

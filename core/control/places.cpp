@@ -23,6 +23,7 @@ Places Places::below(const std::filesystem::path& root) {
     const std::filesystem::path top =
         root.is_absolute() ? root : std::filesystem::current_path() / "." / root;
     return {.pci_devices = top / "sys/bus/pci/devices",
+            .device_files = top / "dev",
             .nvml = top / os::nvml_library,
             .notes = top / "run/adit-control",
             .socket = top / "run/adit-control.socket"};

@@ -7,6 +7,7 @@ namespace adit::control {
 /// Every way by which this folder's code reaches a card. Nothing else in it names a path of the system.
 struct Places {
     std::filesystem::path pci_devices;
+    std::filesystem::path device_files;
     std::filesystem::path nvml;
     std::filesystem::path notes;   ///< It is empty for a user who has no place for them.
     std::filesystem::path socket;  ///< Where systemd listens for adit-control.service.

@@ -57,21 +57,26 @@ std::vector<CardViews> group_by_card(const std::vector<Plugin>& plugins) {
 bool applies(const rig_file::DeviceRule& rule, const CardViews& card, const Plugin& plugin) {
     return std::ranges::any_of(card, [&](PluginView view) {
         const worker::DeviceInfo& device = *view.device;
-        return rig_file::matches(rule.match,
-                                 {device.vendor, device.name, device.pci, device.uuid, plugin.info.name});
+        return rig_file::matches(rule.match, {device.vendor, device.name, device.pci, device.uuid,
+                                              plugin.info.name, device.memory_bytes});
     });
 }
 
-bool names_plugin(const rig_file::DeviceRule& rule, const Plugin& plugin) {
-    return equals_ignoring_case(plugin.info.name, rule.backend ? rule.backend->value : rule.match.backend);
+bool allows_label(const rig_file::DeviceRule& rule, const std::string& label) {
+    return rule.only_label.empty() || rule.only_label == label;
 }
 
-bool names_model_or_card(const rig_file::DeviceTraits& match) {
+bool names_plugin(const rig_file::DeviceRule& rule, const Plugin& plugin) {
+    const auto is_it = [&](const std::string& name) { return equals_ignoring_case(plugin.info.name, name); };
+    return rule.backend ? is_it(rule.backend->value) : std::ranges::any_of(rule.match.backend.any_of, is_it);
+}
+
+bool names_model_or_card(const rig_file::DeviceMatch& match) {
     return !match.name.empty() || !match.pci.empty() || !match.uuid.empty();
 }
 
-bool matches_all(const rig_file::DeviceTraits& match) {
-    return match.vendor.empty() && !names_model_or_card(match);
+bool matches_all(const rig_file::DeviceMatch& match) {
+    return match.vendor.empty() && !match.asks_for_memory() && !names_model_or_card(match);
 }
 
 /// A rule about AMD cards on OpenCL must not start an AMD processor, so naming the plugin is not always
@@ -105,8 +110,10 @@ struct RuleSettings {
         backend = rule.backend ? rule.backend : backend;
         algorithm = rule.algorithm ? rule.algorithm : algorithm;
         pools = rule.pools.empty() ? pools : rule.pools;
-        cpu_asked_for = cpu_asked_for || asks_for_cpu(rule, plugin);
-        integrated_gpu_asked_for = integrated_gpu_asked_for || asks_for_integrated_gpu(rule, plugin);
+        const bool is_asked_for_by_label = rule.enabled.value_or(false) && !rule.only_label.empty();
+        cpu_asked_for = cpu_asked_for || is_asked_for_by_label || asks_for_cpu(rule, plugin);
+        integrated_gpu_asked_for =
+            integrated_gpu_asked_for || is_asked_for_by_label || asks_for_integrated_gpu(rule, plugin);
         for (const rig_file::Setting& setting : rule.options) {
             if (const auto option = option_for(plugin.info, setting)) {
                 std::erase_if(options,
@@ -128,10 +135,11 @@ struct RuleSettings {
     }
 };
 
-RuleSettings apply_rules(const CardViews& card, const Plugin& plugin, const rig_file::Settings& rig) {
+RuleSettings apply_rules(const CardViews& card, const std::string& label, const Plugin& plugin,
+                         const rig_file::Settings& rig) {
     RuleSettings settings{.algorithm = rig.algorithm, .pools = rig.pools};
     for (const rig_file::DeviceRule& rule : rig.devices) {
-        if (applies(rule, card, plugin)) {
+        if (applies(rule, card, plugin) && allows_label(rule, label)) {
             settings.apply(rule, plugin);
         }
     }
@@ -164,7 +172,7 @@ std::string choice_reason(const Card& card, const RuleSettings& settings, std::s
 void apply_card_rules(Card& card, const CardViews& views, const Plugin& plugin,
                       const rig_file::Settings& rig) {
     for (const rig_file::DeviceRule& rule : rig.devices) {
-        if (applies(rule, views, plugin) && (rule.only_label.empty() || rule.only_label == card.label)) {
+        if (applies(rule, views, plugin) && allows_label(rule, card.label)) {
             if (!card.device.is_cpu) {
                 card.control.override_with(rule.control);
             }
@@ -182,7 +190,7 @@ Card plan_card(std::string label, const CardViews& views, const rig_file::Settin
     card.wanted = !is_integrated;
     for (const PluginView& view : views) {
         const Plugin& plugin = *view.plugin;
-        const RuleSettings settings = apply_rules(views, plugin, rig);
+        const RuleSettings settings = apply_rules(views, card.label, plugin, rig);
         card.wanted = card.wanted || (is_integrated && settings.integrated_gpu_asked_for);
         std::string why_not = settings.refusal(plugin);
         if (why_not.empty()) {
@@ -260,17 +268,19 @@ std::vector<Card> plan_missing_cards(const std::vector<Card>& known, const rig_f
                                      CardLabels& labels) {
     std::map<std::string, RuleSettings> by_address;
     for (const rig_file::DeviceRule& rule : rig.devices) {
-        const std::string& named = rule.match.pci;
-        const auto is_there = [&](const Card& card) {
-            return rig_file::matches({.pci = named}, {.pci = card.device.pci});
-        };
-        if (!named.empty() && named.find_first_of("*?") == std::string::npos &&
-            std::ranges::none_of(known, is_there)) {
-            by_address.try_emplace(named, RuleSettings{.algorithm = rig.algorithm, .pools = rig.pools});
+        const std::vector<std::string>& named = rule.match.pci.any_of;
+        for (const std::string& address : named) {
+            const auto is_there = [&](const Card& card) {
+                return equals_ignoring_case(address, card.device.pci);
+            };
+            if (address.find_first_of("*?") == std::string::npos && std::ranges::none_of(known, is_there)) {
+                by_address.try_emplace(address, RuleSettings{.algorithm = rig.algorithm, .pools = rig.pools});
+            }
         }
         // Only a missing card's address is known. A rule applies if it names that, or asks for nothing else.
         for (auto& [address, settings] : by_address) {
-            if (named == address || rig_file::matches(rule.match, {.pci = address})) {
+            if (std::ranges::count(named, address) > 0 ||
+                (rule.only_label.empty() && rig_file::matches(rule.match, {.pci = address}))) {
                 settings.apply(rule, {});
             }
         }

@@ -47,9 +47,10 @@ void check_option(const rig_file::Setting& setting, const std::vector<const work
         throw rig_file::Error(fmt::format("{}: device option \"{}\" takes {}, not \"{}\"", setting.origin,
                                           refusing->name, what_it_takes(*refusing), setting.value));
     }
-    const std::string hint =
-        names.empty() ? "the backend has none"
-                      : fmt::format("the nearest is \"{}\"", rig_file::nearest(setting.key, names));
+    const std::string meant = rig_file::nearest(setting.key, names);
+    const std::string hint = names.empty()   ? "the backend has none"
+                             : meant.empty() ? "`adit plugin list` shows each plugin's options"
+                                             : fmt::format("the nearest is \"{}\"", meant);
     throw rig_file::Error(
         fmt::format("{}: unknown device option \"{}\"; {}", setting.origin, setting.key, hint));
 }
@@ -61,10 +62,11 @@ rig_file::Error unknown_backend(const rig_file::Setting& backend, const std::vec
             names.push_back(plugin.info.name);
         }
     }
-    const std::string hint = names.empty()
-                                 ? "no plugin is installed"
-                                 : fmt::format("the nearest is \"{}\" (installed: {})",
-                                               rig_file::nearest(backend.value, names), joined(names));
+    const std::string meant = rig_file::nearest(backend.value, names);
+    const std::string hint = names.empty() ? "no plugin is installed"
+                             : meant.empty()
+                                 ? "installed: " + joined(names)
+                                 : fmt::format("the nearest is \"{}\" (installed: {})", meant, joined(names));
     return rig_file::Error{
         fmt::format("{}: unknown backend \"{}\"; {}", backend.origin, backend.value, hint)};
 }
@@ -84,9 +86,9 @@ void check_rules(const std::vector<rig_file::DeviceRule>& rules, const std::vect
             }
         }
         if (concerned.empty() && (rule.backend || !rule.match.backend.empty())) {
-            throw unknown_backend(
-                rule.backend.value_or(rig_file::Setting{"backend", rule.match.backend, rule.origin}),
-                plugins);
+            throw unknown_backend(rule.backend.value_or(rig_file::Setting{
+                                      "backend", joined(rule.match.backend.any_of), rule.origin}),
+                                  plugins);
         }
         for (const rig_file::Setting& setting : rule.options) {
             check_option(setting, concerned);

@@ -26,6 +26,10 @@ constexpr std::array plain_schemes{
     Scheme{"stratum", Protocol::detect},
     Scheme{"stratums", Protocol::detect, true},
     Scheme{"stratumss", Protocol::detect, true},
+    Scheme{"tcp", Protocol::detect},
+    Scheme{"ssl", Protocol::detect, true},
+    Scheme{"tls", Protocol::detect, true},
+    Scheme{"stratum+http", Protocol::getwork, false, 80},
     Scheme{"http", Protocol::getwork, false, 80},
     Scheme{"getwork", Protocol::getwork, false, 80},
     Scheme{"https", Protocol::getwork, true, 443},
@@ -33,10 +37,10 @@ constexpr std::array plain_schemes{
 
 /// These are followed by "+" and a transport.
 constexpr std::array dialect_schemes{
-    Scheme{"stratum", Protocol::classic_first},
-    Scheme{"stratum1", Protocol::eth_proxy},
-    Scheme{"stratum2", Protocol::ethereum_stratum_1},
-    Scheme{"stratum3", Protocol::ethereum_stratum_2},
+    Scheme{"stratum", Protocol::classic_first},       Scheme{"stratum1", Protocol::eth_proxy},
+    Scheme{"stratum2", Protocol::ethereum_stratum_1}, Scheme{"stratum3", Protocol::ethereum_stratum_2},
+    Scheme{"ethproxy", Protocol::eth_proxy},          Scheme{"ethstratum", Protocol::ethereum_stratum_1},
+    Scheme{"nicehash", Protocol::ethereum_stratum_1},
 };
 
 Scheme find_scheme(std::string_view name) {
@@ -279,15 +283,16 @@ PoolUrl parse_pool_url(std::string_view text) {
     refuse_exit_pool(text);
     const std::string_view separator = "://";
     const auto scheme_end = text.find(separator);
-    if (scheme_end == npos) {
+    // With a login, a mistyped scheme would pass for a part of the wallet.
+    if (scheme_end == npos && text.find('@') != npos) {
         throw UrlError{"the pool URL has no scheme: write it as stratum://user.worker:password@host:port"};
     }
     PoolUrl url;
-    url.scheme = lower_case(text.substr(0, scheme_end));
+    url.scheme = scheme_end == npos ? "stratum" : lower_case(text.substr(0, scheme_end));
     const auto scheme = find_scheme(url.scheme);
     url.protocol = scheme.protocol;
     url.tls = scheme.tls;
-    read_address(text.substr(scheme_end + separator.size()), scheme.default_port,
+    read_address(text.substr(scheme_end == npos ? 0 : scheme_end + separator.size()), scheme.default_port,
                  scheme.protocol != Protocol::getwork, url);
     return url;
 }
@@ -298,12 +303,38 @@ PoolUrl parse_proxy_address(std::string_view text) {
     return url;
 }
 
+void turn_on_tls(PoolUrl& url) {
+    if (url.tls) {
+        return;
+    }
+    url.tls = true;
+    if (url.protocol == Protocol::getwork) {
+        url.scheme = "https";
+    } else {
+        const auto plus = url.scheme.find('+');
+        url.scheme = plus == npos ? "stratums" : url.scheme.substr(0, plus) + "+ssl";
+    }
+}
+
 std::string user_and_worker(const PoolUrl& url) {
     return url.worker.empty() ? url.user : url.user + "." + url.worker;
 }
 
 std::string display_name(const PoolUrl& url) {
     return url.scheme + "://" + net::authority(url.host, url.port);
+}
+
+std::string without_login(const PoolUrl& url) {
+    std::string text = display_name(url);
+    // A stratum URL holds its path decoded, so it is escaped again.
+    for (const char c : url.path) {
+        if (c == '@' || (url.protocol != Protocol::getwork && (c == '%' || c == ' ' || c == '#'))) {
+            text += "%" + short_hex(static_cast<unsigned char>(c));
+        } else {
+            text += c;
+        }
+    }
+    return text;
 }
 
 }  // namespace adit::pools

@@ -39,7 +39,7 @@ public:
     using std::invalid_argument::invalid_argument;
 };
 
-/// Throws UrlError.
+/// A bare host:port means stratum://. Throws UrlError.
 PoolUrl parse_pool_url(std::string_view text);
 
 /// Parses [user[:password]@]host:port, with the escapes of a pool URL. Throws UrlError.
@@ -48,10 +48,16 @@ PoolUrl parse_proxy_address(std::string_view text);
 /// Parses a host name or IP address into the form of PoolUrl::host. Returns nothing if the text is neither.
 std::optional<std::string> parse_host(std::string_view text);
 
+/// Changes the scheme to the one that has the same dialect over TLS.
+void turn_on_tls(PoolUrl& url);
+
 /// Returns user.worker, or the user alone.
 std::string user_and_worker(const PoolUrl& url);
 
 /// Returns scheme://host:port, which is safe to log.
 std::string display_name(const PoolUrl& url);
+
+/// Returns scheme://host:port/path. A node's path may hold an access key.
+std::string without_login(const PoolUrl& url);
 
 }  // namespace adit::pools

@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <fstream>
 #include <map>
+#include <optional>
 #include <sstream>
 #include <system_error>
 
@@ -80,9 +81,31 @@ private:
     int documents_ = 0;
 };
 
+std::optional<YAML::Node> value_at(const YAML::Node& map, std::string_view key) {
+    for (const auto& entry : map) {
+        if (equals_ignoring_case(trimmed(entry.first.Scalar()), trimmed(key))) {
+            return entry.second;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Gives a section such as `log` the merged keys that it lacks, so that setting one does not drop the others.
+void fill_section(const YAML::Node& root, std::string_view name, const YAML::Node& merged) {
+    YAML::Node section = value_at(root, name).value();
+    if (!merged.IsMap() || !(section.IsMap() || section.IsNull())) {
+        return;
+    }
+    for (const auto& entry : merged) {
+        if (!value_at(section, entry.first.Scalar())) {
+            section.force_insert(entry.first, entry.second);
+        }
+    }
+}
+
 /// Does what yaml-cpp leaves undone: it refuses a key that is given twice, and applies the merge key "<<". A
 /// map's own keys win over merged ones, and earlier merged maps win over later ones.
-void check_keys_and_merge(YAML::Node map) {
+void check_keys_and_merge(YAML::Node map, bool is_root) {
     std::map<std::string, int> lines_by_key;
     int previous_line = -1;
     for (const auto& entry : map) {
@@ -116,6 +139,8 @@ void check_keys_and_merge(YAML::Node map) {
         for (const auto& entry : source) {
             if (lines_by_key.emplace(lower_case(trimmed(entry.first.Scalar())), 0).second) {
                 map.force_insert(entry.first, entry.second);
+            } else if (is_root) {
+                fill_section(map, entry.first.Scalar(), entry.second);
             }
         }
     }
@@ -138,7 +163,7 @@ public:
         }
         parents_.pop_back();
         if (node.IsMap()) {
-            check_keys_and_merge(node);
+            check_keys_and_merge(node, parents_.empty());
         }
     }
 

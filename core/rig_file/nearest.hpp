@@ -6,7 +6,10 @@
 
 namespace adit::rig_file {
 
-/// Returns the name that a mistyped word most likely meant, or an empty string if there are no names.
+/// Counts insertions, deletions, replacements and swaps of neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
+/// Returns the name that a mistyped word most likely meant, or an empty string if none is near.
 std::string nearest(std::string_view word, const std::vector<std::string>& names);
 
 }  // namespace adit::rig_file

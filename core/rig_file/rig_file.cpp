@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "pools/wallet.hpp"
 #include "rig_file/document.hpp"
-#include "rig_file/nearest.hpp"
+#include "rig_file/key_hints.hpp"
 #include "rig_file/values.hpp"
 
 #include <algorithm>
@@ -35,8 +35,9 @@ void read_section(const Section<T>& section, const Field& map, T& target) {
     std::ranges::transform(section, names.begin(), &Key<T>::name);
     for (const Field& entry : map.entries()) {
         if (std::ranges::find(names, lower_case(entry.key)) == names.end()) {
-            map.fail_at(entry, "unknown key " + quoted_word(entry.key) + "; did you mean '" +
-                                   nearest(entry.key, names) + "'? The keys here are " + joined(names));
+            const std::string hint = hint_for_key(entry.key, names);
+            map.fail_at(entry, "unknown key " + quoted_word(entry.key) + (hint.empty() ? "." : "; " + hint) +
+                                   " The keys here are " + joined(names));
         }
     }
     for (const Key<T>& each : section) {
@@ -275,16 +276,34 @@ ValueType<Period> period_type() {
     return {read, map.show};
 }
 
-ValueType<DeviceRule> rule_type(bool pools_in_use) {
-    const auto traits = map_of<DeviceTraits>({
-        key("vendor", &DeviceTraits::vendor, values::text()),
-        key("name", &DeviceTraits::name, values::text()),
-        key("pci", &DeviceTraits::pci, values::pci_pattern()),
-        key("uuid", &DeviceTraits::uuid, values::text()),
-        key("backend", &DeviceTraits::backend, values::text()),
+ValueType<DeviceMatch> match_type() {
+    const auto texts = values::patterns(values::text());
+    const auto map = map_of<DeviceMatch>({
+        key("vendor", &DeviceMatch::vendor, texts),
+        key("name", &DeviceMatch::name, texts),
+        key("pci", &DeviceMatch::pci, values::patterns(values::pci_pattern())),
+        key("uuid", &DeviceMatch::uuid, texts),
+        key("backend", &DeviceMatch::backend, texts),
+        key("memory", &DeviceMatch::memory, values::list_of(values::card_memory())),
+        key("min_memory", &DeviceMatch::min_memory, values::optional(values::card_memory())),
+        key("max_memory", &DeviceMatch::max_memory, values::optional(values::card_memory())),
     });
+    const auto read = [map](const Field& field) {
+        DeviceMatch match = map.read(field);
+        if (const auto memory = field.find("memory"); memory && match.memory.empty()) {
+            memory->fail("has no value; leave it out to match every card");
+        }
+        if (match.min_memory && match.max_memory && *match.min_memory > *match.max_memory) {
+            field.fail("min_memory is above max_memory, so no card would match");
+        }
+        return match;
+    };
+    return {read, map.show};
+}
+
+ValueType<DeviceRule> rule_type(bool pools_in_use) {
     const auto map = map_of<DeviceRule>({
-        key("match", &DeviceRule::match, traits),
+        key("match", &DeviceRule::match, match_type()),
         key("enabled", &DeviceRule::enabled, values::optional(values::boolean())),
         key("backend", &DeviceRule::backend, values::optional(values::backend())),
         key("options", &DeviceRule::options, values::options()),
@@ -386,9 +405,9 @@ const ValueType<Settings>& rig_type(PoolsInUse in_use) {
 
 std::optional<std::string> login_mistake(const PoolUrl& url) {
     if (lacks_user(url)) {
-        return "the pool has no login, so nobody would be paid: put your wallet in the URL, as in "
-               "stratum://WALLET.rig1@host:port, or give it as \"user\" in a rig file. For a pool that needs "
-               "no login, write user: \"\" there";
+        return "the pool has no login, so nobody would be paid: give your wallet with -u, or as \"user\" in "
+               "a "
+               "rig file. For a pool that needs no login, write user: \"\" there";
     }
     return pools::wallet_mistake(url);
 }

@@ -5,6 +5,7 @@
 #include "base/log.hpp"
 #include "pools/pool_settings.hpp"
 #include "rig_file/control.hpp"
+#include "rig_file/match.hpp"
 #include "rig_file/notify.hpp"
 #include "rig_file/schedule.hpp"
 
@@ -32,25 +33,6 @@ struct Setting {
     bool operator==(const Setting&) const = default;
 };
 
-/// Describes a device. In a rule each member is a pattern: an empty one matches all, and * and ? are
-/// wildcards.
-struct DeviceTraits {
-    std::string vendor;
-    std::string name;
-    std::string pci;
-    std::string uuid;
-    std::string backend;
-
-    bool operator==(const DeviceTraits&) const = default;
-};
-
-/// Returns whether the device fits every pattern, in any letter case.
-bool matches(const DeviceTraits& pattern, const DeviceTraits& device);
-
-/// Returns a PCI address as the kernel writes it, or nothing if the text is not one. It also takes the forms
-/// that lspci and nvidia-smi print.
-std::optional<std::string> parse_pci_address(std::string_view text);
-
 /// The thermal limits that a rule gives to its cards, in place of the rig's.
 struct ThermalRule {
     std::optional<double> pause_at;
@@ -69,7 +51,7 @@ inline constexpr int lowest_throttle_percent = 5;
 /// One item of `devices`. What it leaves unset stays as earlier rules set it.
 struct DeviceRule {
     std::string origin;  ///< Such as "rig.yaml:12".
-    DeviceTraits match;
+    DeviceMatch match;
     std::optional<bool> enabled;
     std::optional<Setting> backend;
     std::vector<Setting> options;
@@ -152,7 +134,7 @@ struct Settings {
     std::vector<DeviceRule> devices;         ///< Later rules override earlier ones.
     std::vector<std::filesystem::path> plugin_dirs;
     log::Level log_level = log::Level::info;
-    std::chrono::milliseconds status_interval{10'000};
+    std::chrono::milliseconds status_interval{60'000};
     std::filesystem::path log_file;  ///< Empty if there is no log file.
     bool log_json = false;
     std::uint64_t log_max_bytes = 10U << 20U;

@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "net/host.hpp"
+#include "rig_file/algorithm_names.hpp"
 #include "rig_file/nearest.hpp"
 
 #include <fmt/core.h>
@@ -42,8 +43,9 @@ ValueType<T> choice(const std::vector<std::pair<std::string, T>>& choices) {
         for (const auto& [name, value] : choices) {
             names.push_back(name);
         }
-        field.fail(quoted_word(word) + " is not one of " + joined(names) + "; did you mean '" +
-                   nearest(word, names) + "'?");
+        const std::string meant = nearest(word, names);
+        field.fail(quoted_word(word) + " is not one of " + joined(names) + "; " +
+                   (meant.empty() ? "write one of those" : "did you mean '" + meant + "'?"));
     };
     return {read, [choices](T value) {
                 return text_node(std::ranges::find(choices, value, &Choice::second)->first);
@@ -138,12 +140,14 @@ ValueType<bool> boolean() {
 }
 
 ValueType<algorithms::Algorithm> algorithm() {
-    std::vector<std::pair<std::string, algorithms::Algorithm>> choices;
-    choices.reserve(algorithms::table().size());
-    for (const algorithms::Row& row : algorithms::table()) {
-        choices.emplace_back(row.name, algorithms::Algorithm(row));
-    }
-    return choice(choices);
+    const auto read = [](const Field& field) {
+        const auto found = find_algorithm(field.text());
+        if (!found) {
+            field.fail(algorithm_mistake(field.text()));
+        }
+        return *found;
+    };
+    return {read, [](algorithms::Algorithm value) { return text_node(std::string(value.name())); }};
 }
 
 ValueType<log::Level> log_level() {
@@ -254,20 +258,9 @@ ValueType<pools::PoolUrl> pool_url() {
         }
     };
     const auto show = [](const pools::PoolUrl& url) {
-        std::string text = display_name(url);
         // The path of a hosted node is its access key.
-        if (url.protocol == pools::Protocol::getwork && url.path.size() > 1) {
-            return text_node(text + "/" + mask);
-        }
-        // A stratum URL holds its path decoded, so it is escaped again.
-        for (const char c : url.path) {
-            if (c == '@' || c == '%' || c == ' ' || c == '#') {
-                text += "%" + short_hex(static_cast<unsigned char>(c));
-            } else {
-                text += c;
-            }
-        }
-        return text_node(text);
+        const bool has_key = url.protocol == pools::Protocol::getwork && url.path.size() > 1;
+        return text_node(has_key ? display_name(url) + "/" + mask : without_login(url));
     };
     return {read, show};
 }
@@ -364,6 +357,35 @@ ValueType<std::string> pci_pattern() {
         return *whole;
     };
     return {read, text_node};
+}
+
+ValueType<Patterns> patterns(const ValueType<std::string>& pattern) {
+    const auto read = [list = list_of(pattern)](const Field& field) {
+        Patterns given;
+        given.any_of = list.read(field);
+        if (given.empty()) {
+            field.fail("has no value; leave it out to match every card");
+        }
+        return given;
+    };
+    const auto show = [pattern](const Patterns& given) {
+        return given.any_of.size() == 1 ? pattern.show(given.any_of.front())
+                                        : list_of(pattern).show(given.any_of);
+    };
+    return {read, show};
+}
+
+ValueType<std::uint64_t> card_memory() {
+    const auto read = [](const Field& field) {
+        constexpr auto units = std::to_array<Unit>({{"GB"}, {"GiB"}, {"G"}});
+        const std::string expected = "whole GB, as on the card's box, such as 8GB";
+        const double size = read_quantity(field, units, expected);
+        if (size < 1 || size > 1024 || size != std::floor(size)) {
+            field.fail("expected " + expected);
+        }
+        return static_cast<std::uint64_t>(size);
+    };
+    return {read, [](std::uint64_t size) { return text_node(fmt::format("{}GB", size)); }};
 }
 
 ValueType<Setting> backend() {

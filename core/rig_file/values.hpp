@@ -55,6 +55,10 @@ ValueType<Endpoint> endpoint();
 ValueType<Hash256> fingerprint();
 
 ValueType<std::string> pci_pattern();
+/// One pattern or a list of them.
+ValueType<Patterns> patterns(const ValueType<std::string>& pattern);
+/// A card's memory in whole GB, as on its box.
+ValueType<std::uint64_t> card_memory();
 ValueType<Setting> backend();
 ValueType<std::vector<Setting>> options();
 

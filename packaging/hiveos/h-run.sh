@@ -17,4 +17,17 @@ chown -R "$EUID" bin lib
 mkdir -p "$(dirname "$CUSTOM_LOG_BASENAME")"
 # `miner log` shows the end of the recorded screen, which the live table would fill with its redraws.
 export TERM=dumb
-exec bin/adit mine -c "$CUSTOM_CONFIG_FILENAME" --api-bind "$CUSTOM_API_PORT"
+
+flags=()
+[[ ! -e $CUSTOM_CONFIG_FILENAME.flags ]] || mapfile -d '' flags <"$CUSTOM_CONFIG_FILENAME.flags"
+
+# h-stats.sh must know if the extra settings have moved the API. A mistake in them is for `adit mine` to report.
+address=$(bin/adit config check -c "$CUSTOM_CONFIG_FILENAME" "${flags[@]}" 2>/dev/null |
+    sed -En '/^api:/,/^[^ ]/s/^  bind: "?([^"]*)"?$/\1/p') || true
+rm -f api-address
+if [[ -z $address ]]; then
+    [[ " ${flags[*]}" == *" --api-bind"* ]] || flags+=(--api-bind "$CUSTOM_API_PORT")
+elif [[ $address != "127.0.0.1:$CUSTOM_API_PORT" ]]; then
+    sed -E 's/^0\.0\.0\.0:/127.0.0.1:/; s/^\[::\]:/[::1]:/' <<<"$address" >api-address
+fi
+exec bin/adit mine -c "$CUSTOM_CONFIG_FILENAME" "${flags[@]}"

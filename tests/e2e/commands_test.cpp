@@ -42,7 +42,7 @@ TEST(Usage, EachMistakeIsNamedAndExitsWithTwo) {
         {{"mine", "-P", url}, "no algorithm"},
         {{"mine", "--algo", "ethash", url}, "not expected"},
         {{"mine", "--algo", "sha256", "-P", url}, "etchash-mordor"},
-        {{"mine", "--algo", "ethash", "-P", "gopher://wallet:hunter2@127.0.0.1:1"}, "-P, pool 1"},
+        {{"mine", "--algo", "ethash", "-P", "gopher://wallet:hunter2@127.0.0.1:1"}, "pool 1: "},
         {{"mine", "-c", "absent.yaml"}, "absent.yaml"},
         {{"bench", "--backend", "cpx"}, "the nearest is \"cpu\""},
         {{"bench", "--backend", "cpu", "--device-option", "thread=1"}, "the nearest is \"threads\""},
@@ -211,6 +211,8 @@ TEST(Bench, EndsWithAResultOrACauseForEachCardAndNeverRunsTheHealingCommand) {
     EXPECT_TRUE(card("gpu2").contains("error"));
     EXPECT_HAS(card("gpu3").at("error").as_string().c_str(), "MiB");
     EXPECT_LACKS(outcome.err, "healing command ran");
+    EXPECT_DOUBLE_EQ(json::parse(outcome.out).at("total_hashrate").as_double(),
+                     card("gpu0").at("hashrate").as_double() + card("gpu1").at("hashrate").as_double());
 }
 
 TEST(Probe, SaysWhenAPluginHasNoProbe) {
@@ -227,6 +229,8 @@ TEST(Probe, MeasuresTheCpuAtTheDatasetsRealSize) {
     EXPECT_EQ(cpu.at("random_reads_at_epoch_0").at("span_bytes"), 1073739904);
     EXPECT_NEAR(cpu.at("random_reads").at("hashrate").as_double() * 8192,
                 cpu.at("random_reads").at("bytes_per_second").as_double(), 1);
+    EXPECT_HAS(cpu.at("verdict").as_string().c_str(), "allows at most");
+    EXPECT_HAS(outcome.err, "cpu0 probing");
     EXPECT_GT(cpu.at("integer_steps_per_second").at("whole_device").as_double(), 0);
     EXPECT_GT(cpu.at("launches").as_array().back().at("blocks").as_int64(),
               cpu.at("compute_units").as_int64());

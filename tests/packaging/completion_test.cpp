@@ -25,7 +25,10 @@ std::string completions(const std::vector<std::string>& words) {
 TEST(Completion, OffersCommandsFlagsAndAlgorithmsAndLeavesFilesToTheShell) {
     EXPECT_EQ(completions({"de"}), "demo devices");
     EXPECT_EQ(completions({"config", ""}), "check");
-    EXPECT_EQ(completions({"mine", "-c", "rig.yaml", "--p"}), "--plugin-dir --pool --power-limit");
+    EXPECT_EQ(completions({"mine", "-c", "rig.yaml", "--po"}), "--pool --power-limit");
+    EXPECT_EQ(completions({"-a", "RV"}), "RVN");
+    EXPECT_EQ(completions({"-a", "RVN", "--u"}), "--url --user");
+    EXPECT_EQ(completions({"help", "doc"}), "doctor");
     EXPECT_EQ(completions({"plugin", "list", "--j"}), "--json");
     EXPECT_EQ(completions({"hash", "--algo", ""}),
               boost::algorithm::erase_all_copy(algorithms::algorithm_names(), ","));
@@ -40,6 +43,7 @@ TEST(Manual, HasEachCommandWithItsFlags) {
     EXPECT_HAS(made.out, ".SS adit mine\nMine for the pools");
     EXPECT_HAS(made.out, ".SS adit config check\n");
     EXPECT_HAS(made.out, ".TP\n\\fB\\-\\-device\\-option\\fR\\fI KEY=VALUE ...\\fR\n\\&An option for");
+    EXPECT_HAS(made.out, "Example: \\fBadit bench \\-a ETC");
     EXPECT_LACKS(made.out, "@COMMANDS@");
 }
 

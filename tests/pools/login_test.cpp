@@ -110,16 +110,17 @@ TEST(Logins, ReachThePoolWholeAndAreLogged) {
 TEST(Secrets, StayOutOfUsageErrors) {
     const std::string url = "https://node.example/v3/hunter2";
     for (const auto& [arguments, named] : std::vector<std::pair<std::vector<std::string>, std::string>>{
-             {{"mine", "-p", "hunter2"}, "option -p was not expected"},
-             {{"mine", "-phunter2"}, "option -p was"},
-             {{"-p", "hunter2", "mine"}, "option -p was"},
+             {{"bench", "-p", "hunter2"}, "option -p was not expected"},
+             {{"bench", "-phunter2"}, "option -p was"},
+             {{"-p", "hunter2", "mine"}, "comes before its flags"},
              {{"mine", "--api-password", "hunter2"}, "option --api-password was"},
              {{"mine", "--api-password=hunter2"}, "option --api-password was"},
              {{"mine", "--api-password", "--hunter2"}, "option --api-password was"},
              {{"mine", "--algo", "ethash", "hunter2"}, "argument 4 was"},
-             {{"mine", url}, "follows -P"},
-             {{"mine", "--", url}, "follows -P"},
-             {{url}, "follows -P"},
+             {{"mine", url}, "follows -o"},
+             {{"mine", "--", url}, "follows -o"},
+             {{url}, "follows -o"},
+             {{"-u", url}, "--user: takes no URL"},
              {{"bench", "-P", url}, "option -P was"},
              {{"mine", "--algo", url}, "--algo: takes no URL"},
              {{"mine", "-c", "me:hunter2@pool.example:1"}, "--config: takes no URL"},

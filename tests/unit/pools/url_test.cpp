@@ -39,6 +39,24 @@ TEST(PoolUrl, SchemesMeanWhatTheyDoInEthminer) {
     }
 }
 
+TEST(PoolUrl, TakesTheSchemesOfOtherMinersOrNone) {
+    using enum Protocol;
+    for (const auto& [start, protocol, tls] : std::vector<std::tuple<std::string, Protocol, bool>>{
+             {"", detect, false},
+             {"tcp://", detect, false},
+             {"ssl://", detect, true},
+             {"ethproxy+ssl://", eth_proxy, true},
+             {"ethstratum+tcp://", ethereum_stratum_1, false},
+             {"nicehash+ssl://", ethereum_stratum_1, true},
+             {"stratum+http://", getwork, false}}) {
+        auto url = parse_pool_url(start + "pool:1");
+        EXPECT_EQ(std::tuple(url.protocol, url.tls, url.host), std::tuple(protocol, tls, "pool")) << start;
+        turn_on_tls(url);
+        EXPECT_TRUE(url.tls);
+        EXPECT_EQ(parse_pool_url(without_login(url)), url) << start;
+    }
+}
+
 TEST(PoolUrl, TheLastDelimitersSplitTheLogin) {
     EXPECT_EQ(login_of("user"), std::tuple("user", "", ""));
     EXPECT_EQ(login_of("user:pass.word"), std::tuple("user", "", "pass.word"));

@@ -315,7 +315,16 @@ TEST(RigMistake, ElsewhereNamesItsCause) {
         {"[a]: b", "1: expected a key"},
         {"log: {<<: text}", "<< takes the alias of a map"},
         {"pools: [{user: me}]", "1: pools[0]: a pool needs a url"},
-        {"pools: [pool.example:1]", "1: pools[0]: the pool URL has no scheme"},
+        {"pools: [me@pool.example:1]", "1: pools[0]: the pool URL has no scheme"},
+        {"wallet: me", "unknown key 'wallet'; write 'user' in a pool"},
+        {"pools: [{url: 'a:1', wallet: me}]", "did you mean 'user'?"},
+        {"devices: [{schedule: 1}]", "it belongs at the top level"},
+        {"thermal.pause_at: 80", "a dot does not nest keys: write 'thermal:'"},
+        {"banana: 1", "unknown key 'banana'. The keys here are"},
+        {"algorithm: progpow", "; `adit algorithms` lists"},
+        {"devices: [{match: {name: []}}]", "match.name: has no value"},
+        {"devices: [{match: {memory: 8192}}]", "such as 8GB"},
+        {"devices: [{match: {min_memory: 8G, max_memory: 6G}}]", "no card would match"},
         {"pools: [{url: 'stratum://me@a:1', user: you}]", "pools[0].user: the url gives a different one"},
         {"pools: [{url: 'stratum://a:1', fingerprint: " + digest + "}]", "need a url with TLS"},
         {"devices:\n  - algorithm: ethash",
@@ -425,7 +434,7 @@ TEST(DeviceMatch, NeedsEveryGivenTraitAndIgnoresCase) {
     const rig_file::DeviceTraits card{"amd", "Ellesmere [Radeon RX 580]", "0000:03:00.0",
                                       "0123abcd-0000-0000-0000-000000000000", "hip"};
     EXPECT_TRUE(matches({}, card));
-    EXPECT_TRUE(matches(card, card));
+    EXPECT_TRUE(matches({card.vendor, card.name, card.pci, card.uuid, card.backend}, card));
     EXPECT_TRUE(matches({.vendor = "AMD", .name = "*[radeon rx 5?0]"}, card));
     EXPECT_TRUE(matches({.uuid = "GPU-0123ABCD*"}, card));
     EXPECT_TRUE(matches({.vendor = "*a*m**d*", .name = "*e*e *0?"}, card));
@@ -437,11 +446,55 @@ TEST(DeviceMatch, NeedsEveryGivenTraitAndIgnoresCase) {
     EXPECT_FALSE(matches({.uuid = "GPU-"}, card));
 }
 
+TEST(Match, TakesListsAndTheMemoryOnTheBox) {
+    const auto fits = [](const std::string& match, std::uint64_t mib) {
+        const rig_file::Settings rig =
+            load_rig_text(describe(load_rig_text("devices: [{match: " + match + "}]")));
+        return matches(rig.devices.at(0).match, {.name = "RX 580", .memory_bytes = mib << 20U});
+    };
+    EXPECT_TRUE(fits("{name: ['*570', '*580']}", 0));
+    EXPECT_FALSE(fits("{name: ['*570', '*590']}", 0));
+    EXPECT_TRUE(fits("{memory: 8GB}", 7'850) && fits("{memory: [4GB, 8GiB]}", 8'192) &&
+                fits("{memory: 24GB}", 24'100));
+    EXPECT_FALSE(fits("{memory: 8GB}", 6'144) || fits("{min_memory: 8GB}", 6'144) ||
+                 fits("{max_memory: 4GB}", 6'144));
+    EXPECT_TRUE(fits("{min_memory: 6GB, max_memory: 6GB}", 5'900));
+    EXPECT_FALSE(fits("{max_memory: 4GB}", 0)) << "its memory is not known";
+}
+
+TEST(AlgorithmNames, AreTickersCoinsAndThoseOfOtherMiners) {
+    for (const auto& [word, name] :
+         std::vector<std::pair<std::string, std::string>>{{"rvn", "kawpow"},
+                                                          {"Ethereum Classic", "etchash"},
+                                                          {"ETCHASH", "etchash"},
+                                                          {"kawpow/rvn", "kawpow"},
+                                                          {"progpow_zano", "progpowz"},
+                                                          {"firo", "firopow"},
+                                                          {"progpow_telestai", "meraki"}}) {
+        EXPECT_EQ(load_rig_text("algorithm: " + word).algorithm, algorithms::Algorithm(name)) << word;
+    }
+    for (const algorithms::Row& row : algorithms::table()) {
+        for (const algorithms::Blockchain& chain : row.chains) {
+            EXPECT_EQ(load_rig_text("algorithm: " + std::string(chain.coin)).algorithm,
+                      algorithms::Algorithm(row));
+        }
+    }
+}
+
+TEST(RigFile, FillsItsSectionsFromAMergeAtTheTopLevel) {
+    const std::string defaults = "<<: {log: {file: /a.log, level: error}}\n";
+    const rig_file::Settings rig = load_rig_text(defaults + "log: {level: debug}");
+    EXPECT_EQ(std::pair(rig.log_file.string(), rig.log_level),
+              std::pair(std::string("/a.log"), log::Level::debug));
+    EXPECT_EQ(load_rig_text(defaults + "log:").log_file, "/a.log");
+}
+
 TEST(Nearest, PrefersTheLikeliestSlip) {
     const std::vector<std::string> names{"url", "user", "worker", "password"};
     EXPECT_EQ(rig_file::nearest("ULR", names), "url");
     EXPECT_EQ(rig_file::nearest("pass", names), "password");
     EXPECT_EQ(rig_file::nearest("worker_name", names), "worker");
+    EXPECT_EQ(rig_file::nearest("wallet", names), "");
     EXPECT_EQ(rig_file::nearest("user", {}), "");
 }
 
