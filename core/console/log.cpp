@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "console/screen.hpp"
 #include "os/child_output.hpp"
+#include "os/keyboard.hpp"
 #include "os/open_files.hpp"
 
 #include <spdlog/details/log_msg.h>
@@ -276,6 +277,7 @@ void set_log_outputs(const std::filesystem::path& file, bool json, std::uint64_t
 
 void start_background_output() {
     os::prepare_standard_streams();
+    os::prepare_keyboard();
     the_log().start_screen_queue();
     // These lines stay out of the events, which anyone may read, because a command may print a secret.
     os::collect_child_output([](std::string_view line) {

@@ -6,6 +6,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 namespace adit::monitor {
 namespace {
 
@@ -22,29 +25,86 @@ std::string shares_text(const mining::ShareCounts& shares) {
     if (const auto latency = mean_latency_seconds(shares)) {
         line += fmt::format(", latency {:.1f} ms", *latency * 1000);
     }
-    return line;
+    return shares.blocks > 0 ? line + ", " + blocks_text(shares) : line;
 }
 
-std::string results_text(const mining::CardStatus& device) {
-    return shares_text(device.shares) +
-           (device.wrong_results > 0 ? fmt::format(", {} wrong and not submitted", device.wrong_results)
-                                     : "");
+std::string wrong_results_text(const mining::CardStatus& device) {
+    return device.wrong_results > 0 ? fmt::format(", {} wrong and not submitted", device.wrong_results) : "";
 }
 
-/// Returns text such as "mining | 12 accepted, ... | verified 354.9 MH/s, 64 C, 310 W".
-std::string device_text(const mining::CardStatus& device) {
-    std::vector<std::string> readings;
-    if (device.verified_hashrate) {
-        readings.push_back("verified " + hashrate_text(*device.verified_hashrate));
+/// Joins the parts that are not empty.
+std::string line_of(std::vector<std::string> parts, std::string_view separator) {
+    std::erase(parts, "");
+    return joined(parts, separator);
+}
+
+std::string reading(std::string_view name, std::optional<double> value, std::string_view unit) {
+    return value ? fmt::format("{}{:.0f}{}", name, *value, unit) : "";
+}
+
+std::string efficiency_text(std::optional<double> hashes_per_joule) {
+    return hashes_per_joule ? scaled(*hashes_per_joule, "H/J") : "";
+}
+
+/// As shares_text(), without the reasons and the counts that are zero.
+std::string brief_shares_text(const mining::ShareCounts& shares) {
+    std::vector<std::string> counts;
+    for (const auto& [result, count] : counts_by_result(shares)) {
+        if (count > 0 || counts.empty()) {
+            counts.push_back(fmt::format("{} {}", count, result));
+        }
     }
-    if (device.sensors.core_celsius) {
-        readings.push_back(fmt::format("{:.0f} C", *device.sensors.core_celsius));
+    return joined(counts);
+}
+
+std::string card_line(const mining::CardStatus& card) {
+    const mining::Sensors& sensors = card.sensors;
+    const std::string readings = line_of(
+        {reading("", sensors.core_celsius, " C"), reading("memory ", sensors.memory_celsius, " C"),
+         reading("junction ", sensors.junction_celsius, " C"), reading("fan ", sensors.fan_percent, "%"),
+         reading("", sensors.power_watts, " W"), efficiency_text(hashes_per_joule(card))},
+        ", ");
+    return line_of(
+        {fmt::format("  {} {} {}", card.label, hashrate_text(card.hashrate), state_text(card)),
+         card.trouble && card.trouble->stops_mining ? trouble_text(*card.trouble) : card.control.problem,
+         brief_shares_text(card.shares) + wrong_results_text(card), readings},
+        " | ");
+}
+
+std::string group_line(const mining::RigStatus& rig, std::size_t index) {
+    const mining::GroupStatus& group = rig.groups[index];
+    const mining::PoolStatus* pool = live_pool(group);
+    const auto difficulty = [&](const char* name, double hashes) {
+        return hashes > 0 ? name + mining::difficulty_text(hashes, group.hashes_per_difficulty) : "";
+    };
+    std::string pool_difficulty = difficulty("difficulty ", group.hashes_per_share);
+    // Some pools and miners count in hashes for every algorithm.
+    if (!pool_difficulty.empty() && group.hashes_per_difficulty != 1) {
+        pool_difficulty += " (" + scaled(group.hashes_per_share, "H") + ")";
     }
-    if (device.sensors.power_watts) {
-        readings.push_back(fmt::format("{:.0f} W", *device.sensors.power_watts));
+    return line_of({fmt::format("{} {} {}{}", group.name, hashrate_text(group_hashrate(rig, index)),
+                                pool != nullptr ? "at " + pool->name : "with no pool",
+                                group.problem.empty() ? "" : ", EARNING NOTHING"),
+                    group.effective ? effective_text(*group.effective) : "",
+                    line_of({pool_difficulty, difficulty("best share ", group.shares.best_share_hashes),
+                             difficulty("network ", group.hashes_per_block.value_or(0))},
+                            ", "),
+                    efficiency_text(group_hashes_per_joule(rig, index))},
+                   " | ");
+}
+
+/// Hashes of different algorithms cannot be added, so each has its own total.
+std::string total_hashrate_text(const mining::RigStatus& rig) {
+    std::map<std::string, double> by_algorithm;
+    for (std::size_t group = 0; group < rig.groups.size(); ++group) {
+        by_algorithm[rig.groups[group].algorithm] += group_hashrate(rig, group);
     }
-    return fmt::format("{} | {}{}{}", state_text(device), results_text(device), readings.empty() ? "" : " | ",
-                       joined(readings));
+    std::vector<std::string> rates;
+    rates.reserve(by_algorithm.size());
+    for (const auto& [algorithm, rate] : by_algorithm) {
+        rates.push_back(hashrate_text(rate) + (by_algorithm.size() > 1 ? " " + algorithm : ""));
+    }
+    return joined(rates, " + ");
 }
 
 }  // namespace
@@ -54,7 +114,7 @@ std::string state_text(const mining::CardStatus& device) {
         case mining::CardState::idle:
             return "waiting for work";
         case mining::CardState::building:
-            return fmt::format("building its dataset ({:.0f}%)", device.build_fraction * 100);
+            return fmt::format("building its DAG ({:.0f}%)", device.build_fraction * 100);
         case mining::CardState::mining: {
             const double missing = 1 - device.dag_held_fraction.value_or(1);
             return missing > 0 ? fmt::format("mining, {} of DAG missing", percent_text(missing)) : "mining";
@@ -75,30 +135,38 @@ std::string trouble_text(const mining::Trouble& trouble) {
                        trouble.retry_in ? fmt::format(" in {} s", trouble.retry_in->count()) : "");
 }
 
-std::string group_text(const mining::RigStatus& rig, std::size_t group) {
-    const mining::PoolStatus* pool = live_pool(rig.groups.at(group));
-    return fmt::format("{} {} {}{}", rig.groups[group].algorithm, hashrate_text(group_hashrate(rig, group)),
-                       pool != nullptr ? "at " + pool->name : "with no pool",
-                       rig.groups[group].problem.empty() ? "" : ", EARNING NOTHING");
+std::string effective_text(const mining::EffectiveRate& rate) {
+    const std::string margin =
+        rate.hashrate > 0 ? fmt::format(" +-{:.0f}%", std::ceil(100 * rate.margin / rate.hashrate)) : "";
+    return "effective " + hashrate_text(rate.hashrate) + margin;
+}
+
+std::string cards_mining_text(const mining::RigStatus& rig) {
+    return fmt::format("{} of {} mining",
+                       std::ranges::count(rig.devices, mining::CardState::mining, &mining::CardStatus::state),
+                       rig.devices.size() + rig.unserved.size());
+}
+
+std::string blocks_text(const mining::ShareCounts& shares) {
+    return shares.blocks > 0 ? fmt::format("{} BLOCK{}", shares.blocks, shares.blocks == 1 ? "" : "S") : "";
+}
+
+std::string uptime_text(const mining::RigStatus& rig) {
+    const auto minutes = rig.uptime.count() / 60;
+    return fmt::format("up {}:{:02}", minutes / 60, minutes % 60);
 }
 
 std::vector<std::string> status_lines(const mining::RigStatus& rig) {
     std::vector<std::string> lines;
     for (std::size_t group = 0; group < rig.groups.size(); ++group) {
-        const auto members = devices_of(rig, group);
-        lines.push_back(group_text(rig, group));
-        if (members.size() == 1) {
-            lines.back() += fmt::format(" | {} {}", members[0]->label, device_text(*members[0]));
-            continue;
-        }
-        if (const mining::PoolStatus* pool = live_pool(rig.groups[group])) {
-            lines.back() += " | " + shares_text(pool->shares);
-        }
-        for (const mining::CardStatus* device : members) {
-            lines.push_back(fmt::format("  {} {} {}", device->label, hashrate_text(device->hashrate),
-                                        device_text(*device)));
+        lines.push_back(group_line(rig, group));
+        for (const mining::CardStatus* device : devices_of(rig, group)) {
+            lines.push_back(card_line(*device));
         }
     }
+    lines.push_back(line_of({"rig " + total_hashrate_text(rig), cards_mining_text(rig),
+                             shares_text(rig.shares), reading("", total_watts(rig), " W"), uptime_text(rig)},
+                            " | "));
     return lines;
 }
 
@@ -107,12 +175,14 @@ std::string summary(const mining::RigStatus& rig) {
     for (std::size_t group = 0; group < rig.groups.size(); ++group) {
         for (const mining::CardStatus* device : devices_of(rig, group)) {
             rows.push_back({device->label, device->name,
-                            fmt::format("{}, {} hashes", results_text(*device), device->hashes)});
+                            fmt::format("{}{}, {} hashes", shares_text(device->shares),
+                                        wrong_results_text(*device), device->hashes)});
         }
         for (const mining::PoolStatus& pool : rig.groups[group].pools) {
-            rows.push_back({rig.groups[group].algorithm, pool.name, shares_text(pool.shares)});
+            rows.push_back({rig.groups[group].name, pool.name, shares_text(pool.shares)});
         }
     }
+    rows.push_back({"rig", uptime_text(rig), shares_text(rig.shares)});
     return table_text(rows);
 }
 

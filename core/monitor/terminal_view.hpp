@@ -4,27 +4,26 @@
 #include "base/clock.hpp"
 #include "console/screen.hpp"
 #include "mining/status.hpp"
+#include "monitor/key_commands.hpp"
 
 namespace adit::monitor {
 
-/// Lays the cards out as a table that leaves a third of the terminal to the log. A narrow terminal loses the
-/// least useful columns, and a short one loses cards that are mining before those that are not.
-std::vector<console::Line> live_table(const mining::RigStatus& rig, os::TerminalSize size);
-
 /// Shows the rig on standard error for as long as it lives: on a terminal as a live table below the log,
-/// otherwise as status lines in the log. A log file gets the status lines either way.
+/// which takes keys, and otherwise as summaries in the log. A log file gets the summaries either way.
 class TerminalView {
 public:
-    TerminalView(Clock& clock, const mining::RigControl& rig, std::chrono::milliseconds status_interval);
+    TerminalView(Clock& clock, mining::RigControl& rig, std::chrono::milliseconds status_interval);
+    ~TerminalView();
 
 private:
-    void schedule_lines();
+    void schedule_summary();
     void schedule_table();
 
     const mining::RigControl& rig_;
     std::chrono::milliseconds status_interval_;
+    KeyCommands keys_;
     console::Footer footer_;
-    Timer lines_timer_;
+    Timer summary_timer_;
     Timer table_timer_;
 };
 

@@ -125,7 +125,7 @@ TEST(StaggeredBuilds, RunOneAfterAnother) {
     for (std::size_t at = 0; at != std::string::npos;) {
         const std::size_t next = log.find(" ethash ", at + 1);
         most_at_once =
-            std::max(most_at_once, count_occurrences(log.substr(at, next - at), "building its dataset"));
+            std::max(most_at_once, count_occurrences(log.substr(at, next - at), "building its DAG"));
         at = next;
     }
     EXPECT_EQ(most_at_once, 1U);

@@ -5,6 +5,7 @@
 #include "monitor/api/history.hpp"
 #include "monitor/api/server.hpp"
 #include "monitor/client.hpp"
+#include "monitor/fake_rig.hpp"
 #include "monitor/sample_rig.hpp"
 #include "net/request_server.hpp"
 #include "os/computer.hpp"
@@ -15,7 +16,6 @@
 
 #include <cmath>
 #include <list>
-#include <mutex>
 #include <random>
 #include <sstream>
 
@@ -30,42 +30,6 @@ const std::string token = "a-token-of-some-length";
 const std::string authorized = "Authorization: Bearer " + token + "\r\n";
 const std::string ping = "{\"id\":7,\"method\":\"miner_ping\"}\n";
 const std::string pong = R"({"id":7,"jsonrpc":"2.0","result":"pong"})";
-
-class FakeRig final : public mining::RigControl {
-public:
-    explicit FakeRig(mining::RigStatus state) : state_(std::move(state)) {}
-
-    mining::RigStatus snapshot() const override { return state_; }
-    void set_paused(const std::string& label, bool paused) override {
-        if (label != "gpu0") {
-            throw std::invalid_argument("no such device");
-        }
-        record(paused ? "pause" : "resume");
-    }
-    void retry(const std::string& label) override { record("retry " + label); }
-    void stop() override { record("stop"); }
-    void set_rig_paused(bool paused) override { record(paused ? "pause all" : "resume all"); }
-    void prefer_pool(std::size_t group, std::size_t pool, PreferHandler on_result) override {
-        record(fmt::format("{} {}", group, pool));
-        on_result("");
-    }
-    void reload() override { record("reload"); }
-
-    Texts commands() const {
-        const std::scoped_lock lock(mutex_);
-        return commands_;
-    }
-
-private:
-    void record(const std::string& command) {
-        const std::scoped_lock lock(mutex_);
-        commands_.push_back(command);
-    }
-
-    const mining::RigStatus state_;
-    mutable std::mutex mutex_;
-    Texts commands_;
-};
 
 /// Runs the loop on a thread for as long as it lives.
 class Running {
@@ -102,26 +66,40 @@ TEST(Api, GivesTheStatusAsJson) {
     const Served served;
     log::warning("gpu1: it hung");
     const json::value status = get_json(served.port, "/api/v1/status?any=query");
-    for (const auto& [pointer, value] :
-         std::map<std::string, std::string>{{"/uptime_seconds", "3725"},
-                                            {"/power_watts", "120"},
-                                            {"/devices/0/hashrate", "60000000"},
-                                            {"/devices/0/verified_hashrate", "59000000"},
-                                            {"/devices/0/hashes_per_joule", "500000"},
-                                            {"/devices/0/sensors/memory_celsius", "80"},
-                                            {"/devices/0/sensors/junction_celsius", "91"},
-                                            {"/devices/0/shares/reject_reasons", R"({"low difficulty":2})"},
-                                            {"/devices/0/build_fraction", "null"},
-                                            {"/devices/2/build_fraction", "5E-1"},
-                                            {"/devices/0/dag_held_fraction", "1"},
-                                            {"/devices/2/dag_held_fraction", "null"},
-                                            {"/devices/1/state", R"("quarantined")"},
-                                            {"/devices/1/last_fault", R"("it hung")"},
-                                            {"/devices/1/sensors/core_celsius", "null"},
-                                            {"/groups/0/epoch", "430"},
-                                            {"/groups/0/pools/0/live", "false"},
-                                            {"/groups/0/pools/1/live", "true"},
-                                            {"/events/0/text", R"("gpu1: it hung")"}}) {
+    for (
+        const auto& [pointer, value] : std::map<std::string, std::string>{
+            {"/uptime_seconds", "3725"},
+            {"/power_watts", "120"},
+            {"/devices/0/hashrate", "60000000"},
+            {"/devices/0/verified_hashrate", "59000000"},
+            {"/devices/0/hashes_per_joule", "500000"},
+            {"/devices/0/sensors/memory_celsius", "80"},
+            {"/devices/0/sensors/junction_celsius", "91"},
+            {"/devices/0/shares/reject_reasons", R"({"low difficulty":2})"},
+            {"/devices/0/build_fraction", "null"},
+            {"/devices/2/build_fraction", "5E-1"},
+            {"/devices/0/dag_held_fraction", "1"},
+            {"/devices/2/dag_held_fraction", "null"},
+            {"/devices/1/state", R"("quarantined")"},
+            {"/devices/1/last_fault", R"("it hung")"},
+            {"/devices/1/sensors/core_celsius", "null"},
+            {"/devices/1/trouble",
+             R"({"cause":"it hung","next":"Adit tries it again","retry_in_seconds":25,"stops_mining":true})"},
+            {"/devices/0/trouble", "null"},
+            {"/takes_commands", "true"},
+            {"/paused", "null"},
+            {"/shares/accepted", "12"},
+            {"/groups/0/name", R"("ethash")"},
+            {"/groups/0/difficulty_text", R"("4.00 G")"},
+            {"/groups/0/network_difficulty", "null"},
+            {"/groups/0/shares/best_difficulty", "1210000000000"},
+            {"/groups/0/effective", R"({"hashrate":58000000,"margin":6000000,"seconds":3600})"},
+            {"/groups/0/pools/0/state", R"("dead")"},
+            {"/groups/0/pools/0/retry_in_seconds", "40"},
+            {"/groups/0/epoch", "430"},
+            {"/groups/0/pools/0/live", "false"},
+            {"/groups/0/pools/1/live", "true"},
+            {"/events/0/text", R"("gpu1: it hung")"}}) {
         EXPECT_EQ(at(status, pointer), value) << pointer;
     }
     ASSERT_TRUE(
@@ -129,6 +107,9 @@ TEST(Api, GivesTheStatusAsJson) {
     const json::value history = get_json(served.port, "/api/v1/history");
     EXPECT_EQ(at(history, "/hashrate/gpu0"), "[60000000]");
     EXPECT_EQ(at(history, "/core_celsius"), R"({"gpu0":[64],"gpu1":[null],"gpu2":[null]})");
+    EXPECT_EQ(at(history, "/memory_celsius/gpu0"), "[80]");
+    EXPECT_EQ(at(history, "/power_watts"), R"({"gpu0":[120],"gpu1":[null],"gpu2":[null]})");
+    EXPECT_EQ(at(history, "/effective_hashrate"), R"({"ethash":[58000000]})");
 }
 
 TEST(Api, GivesMetricsInBaseUnitsWithEachSeriesOnce) {
@@ -138,6 +119,10 @@ TEST(Api, GivesMetricsInBaseUnitsWithEachSeriesOnce) {
              R"(adit_device_hashes_per_second{device="gpu0",algorithm="ethash"} 60000000)",
              R"(adit_device_clock_hertz{device="gpu0",algorithm="ethash",part="core"} 1500000000)",
              R"(adit_device_temperature_celsius{device="gpu0",algorithm="ethash",part="junction"} 91)",
+             R"(adit_device_dag_held_ratio{device="gpu0",algorithm="ethash"} 1)",
+             R"(adit_shares_total{result="stale"} 1)",
+             R"(adit_group_effective_hashes_per_second{group="0",algorithm="ethash"} 58000000)",
+             R"(place="0",pool="stratum+tcp://pool.example:4444",state="dead"} 1)",
              R"(adit_device_fan_ratio{device="gpu0",algorithm="ethash"} 0.55)",
              R"(adit_device_state{device="gpu1",algorithm="ethash",state="quarantined"} 1)",
              R"(adit_device_state{device="gpu1",algorithm="ethash",state="mining"} 0)",
@@ -221,8 +206,8 @@ TEST(Api, ANumberThatIsNotFiniteIsUnknown) {
 TEST(Api, CommandsNeedTheToken) {
     const Served served;
     const Served read_only(sample_rig(), "");
-    for (const std::string command :
-         {"devices/gpu0/pause", "devices/gpu0/resume", "groups/0/pools/1/prefer", "reload"}) {
+    for (const std::string command : {"devices/gpu0/pause", "devices/gpu0/resume", "devices/gpu0/retry",
+                                      "token", "groups/0/pools/1/prefer", "reload"}) {
         const std::string post = "POST /api/v1/" + command;
         for (const std::string& wrong : Texts{"", "Bearer", "Bearer " + token + "x", "Basic " + token, token,
                                               "Bearer " + token.substr(0, token.size() - 1)}) {
@@ -236,7 +221,7 @@ TEST(Api, CommandsNeedTheToken) {
     EXPECT_EQ(ask(served.port, "POST /api/v1/devices/gpu9/pause", authorized).body, "no such device\n");
     EXPECT_EQ(ask(served.port, "POST /api/v1/groups/0/pools/-1/prefer", authorized).status, 400);
     EXPECT_EQ(ask(served.port, "POST /api/v1/devices/gpu0/pause/more", authorized).status, 404);
-    EXPECT_EQ(served.rig.commands(), (Texts{"pause", "resume", "0 1", "reload"}));
+    EXPECT_EQ(served.rig.commands(), (Texts{"pause", "resume", "retry gpu0", "0 1", "reload"}));
     EXPECT_EQ(read_only.rig.commands(), Texts{});
 }
 

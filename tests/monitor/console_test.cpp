@@ -43,6 +43,19 @@ TEST_F(Log, NewsDoesNotCrowdOutAWarning) {
     EXPECT_EQ(console::recent_events().front().text, "news");
 }
 
+TEST_F(Log, WarningsAboutSharesDoNotCrowdOutAFault) {
+    log::set_level(log::Level::off);
+    log::warning("gpu1: it hung");
+    for (int count = 0; count < 500; ++count) {
+        log::write(log::Level::warning, "share rejected", log::Kind::share);
+    }
+    log::set_level(log::Level::info);
+    const auto events = console::recent_events();
+    ASSERT_GT(events.size(), console::max_share_events);
+    EXPECT_EQ(events[console::max_share_events].text, "gpu1: it hung");
+    EXPECT_EQ(events.front().id - events[console::max_share_events].id, 500U);
+}
+
 /// Waits for the lines that are queued.
 void close_log_file() {
     console::set_log_outputs({}, false, 0, 0);

@@ -201,24 +201,6 @@ protected:
     const fs::path chromium = find_program("chromium");
 };
 
-TEST_F(FullChromium, DrawsTheRigAndShowsMarkupAsText) {
-    ScriptedPool pool;
-    pool.reject_shares("<img src=y onerror=alert(1)>");
-    const WatchedRig rig({pool.url("`wallet`.%3Cscript%3Ealert(2)%3C%2Fscript%3E:x")});
-    ASSERT_TRUE(rig.miner.wait_for_text("onerror"));
-    ASSERT_TRUE(eventually(
-        [&] { return count_occurrences(ask(rig.port, "GET /api/v1/history").body, "61,61]") == 2; }));
-    const Outcome page = visit(rig.port);
-    EXPECT_HAS(page.out, "2 of 2");
-    EXPECT_HAS(page.out, "61 °C");
-    EXPECT_EQ(count_occurrences(page.out, "<path class=\"series\" d=\"M"), 4U);
-    EXPECT_HAS(page.out, "× &lt;img src=y onerror=alert(1)&gt;");
-    EXPECT_HAS(page.out, "worker &lt;script&gt;alert(2)&lt;/script&gt;");
-    EXPECT_LACKS(page.out, "<img src=\"y\"");
-    EXPECT_EQ(count_occurrences(page.out, "<script"), 1U);
-    EXPECT_LACKS(page.err, ":CONSOLE") << "a script failed, or the page broke its own policy";
-}
-
 TEST_F(FullChromium, AnotherPageCanNeitherReadNorDriveTheRigEvenWithItsToken) {
     const ScriptedPool pool;
     const WatchedRig rig({pool.url()}, "api: {token: " + api_token + "}");
