@@ -19,7 +19,7 @@ install_build_packages() {
 
 install_test_packages() {
     install_build_packages libgtest-dev libgmock-dev librapidcheck-dev llvm-19 pocl-opencl-icd \
-        libamdhip64-dev python3-jsonschema curl jq "$@"
+        libamdhip64-dev python3-jsonschema curl jq tmux "$@"
     # Not every release has these, and their tests then report a skip.
     local package
     for package in oclgrind rocm-device-libs; do

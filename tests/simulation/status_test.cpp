@@ -46,12 +46,12 @@ TEST(Status, GivesACardsPresentTroubleAndNoRateOnceItHasStopped) {
     rig.start();
     EXPECT_FALSE(rig.run_until([&] { return !trouble_of(rig, 1).empty(); }, 1min));
     rig.machine.cards[1].crashes_in_batches = true;
-    ASSERT_TRUE(rig.run_until([&] { return rig.status_of(1).state != mining::CardState::mining; }, 5s));
+    ASSERT_TRUE(rig.run_until([&] { return rig.status_of(1).restarts == 1; }, 5s));
     EXPECT_EQ(rig.status_of(1).hashrate, 0);
-    EXPECT_EQ(trouble_of(rig, 1), rig.status_of(1).last_fault + ". Adit restarts it in 1 s");
+    EXPECT_EQ(trouble_of(rig, 1), "an illegal address. Adit restarts it in 1 s");
     ASSERT_TRUE(
         rig.run_until([&] { return rig.status_of(1).state == mining::CardState::quarantined; }, 5min));
-    EXPECT_EQ(trouble_of(rig, 1), rig.status_of(1).last_fault + ". Adit tries it again in 30 s");
+    EXPECT_EQ(trouble_of(rig, 1), "an illegal address. Adit tries it again in 30 s");
 
     rig.machine.cards[1].crashes_in_batches = false;
     rig.mining.retry("gpu1");
@@ -83,8 +83,7 @@ TEST(Status, TotalsOutlastAFailoverAndEveryReloadSaysWhatItChanged) {
     ASSERT_GT(before.devices[2].shares.accepted, 0U);
 
     rig.settings.pools.erase(rig.settings.pools.begin());
-    rig.settings.devices = {{.only_label = "gpu2"}};
-    rig.settings.devices[0].enabled = false;
+    rig.settings.devices = {{.match = {.pci = rig.machine.cards[2].address}, .enabled = false}};
     rig.settings.thermal.pause_at = 80;
     EXPECT_EQ(reload(), "every card: pools stratum2+tcp://pool.example:2; gpu2: disabled; thermal changed");
     const mining::RigStatus after = rig.mining.snapshot();
@@ -106,7 +105,8 @@ TEST(Status, TotalsOutlastAFailoverAndEveryReloadSaysWhatItChanged) {
 TEST(Status, NamesTwoGroupsOfOneAlgorithmApartAndMeasuresWhatEachEarns) {
     SimulatedRig rig(3, 2);
     rig.machine.pools[0].difficulty = 0.1;
-    rig.settings.devices = {{.pools = {rig.settings.pools[1]}, .only_label = "gpu2"}};
+    rig.settings.devices = {
+        {.match = {.pci = rig.machine.cards[2].address}, .pools = {rig.settings.pools[1]}}};
     rig.start();
     rig.run_for(15min);
     const mining::RigStatus status = rig.mining.snapshot();
