@@ -3,10 +3,7 @@
 
 #include "base/hash.hpp"
 #include "base/random.hpp"
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
+#include "os/system_files.hpp"
 
 #include <fstream>
 #include <map>
@@ -53,28 +50,33 @@ void shrink_to(const fs::path& folder, std::uint64_t bytes) {
 /// from a process that dies.
 class FileLock {
 public:
-    explicit FileLock(fs::path path)
-        : path_(std::move(path)),
-          file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600)) {
-        using namespace std::chrono_literals;
-        const auto give_up = std::chrono::steady_clock::now() + 30s;
-        while (flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
-               std::chrono::steady_clock::now() < give_up) {
-            std::this_thread::sleep_for(20ms);
-        }
-    }
+    explicit FileLock(const fs::path& path) : path_(path), lock_(wait_for_lock(path)) {}
     FileLock(const FileLock&) = delete;
     FileLock& operator=(const FileLock&) = delete;
+
+    // The file of a holder that hangs goes too, so that nobody else waits for it.
     ~FileLock() {
-        if (file_ >= 0) {
-            unlink(path_.c_str());
-            close(file_);
-        }
+        std::error_code ignored;
+        fs::remove(path_, ignored);
     }
 
 private:
+    static std::optional<Descriptor> wait_for_lock(const fs::path& path) {
+        using namespace std::chrono_literals;
+        const auto give_up = std::chrono::steady_clock::now() + 30s;
+        try {
+            for (; std::chrono::steady_clock::now() < give_up; std::this_thread::sleep_for(20ms)) {
+                if (auto lock = try_lock(path)) {
+                    return lock;
+                }
+            }
+        } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the lock only saves work
+        }
+        return std::nullopt;
+    }
+
     fs::path path_;
-    int file_;
+    std::optional<Descriptor> lock_;
 };
 
 }  // namespace

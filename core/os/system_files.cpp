@@ -23,9 +23,11 @@ void write_setting(const std::filesystem::path& file, std::string_view line) {
 std::optional<Descriptor> try_lock(const std::filesystem::path& file) {
     Descriptor lock(
         checked(open(file.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600), "make a lock"));
-    if (flock(lock.number(), LOCK_EX | LOCK_NB) != 0) {
+    const int result = flock(lock.number(), LOCK_EX | LOCK_NB);
+    if (result != 0 && errno == EWOULDBLOCK) {
         return std::nullopt;
     }
+    checked(result, "take a lock");
     return lock;
 }
 

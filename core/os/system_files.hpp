@@ -16,7 +16,7 @@ bool is_root();
 void write_setting(const std::filesystem::path& file, std::string_view line);
 
 /// Takes a lock that lasts until the descriptor is closed or the process ends. Returns nothing if another
-/// holds it. Throws std::system_error if the file cannot be made.
+/// holds it. Throws std::system_error if the file cannot be made, or its file system has no locks.
 std::optional<Descriptor> try_lock(const std::filesystem::path& file);
 
 /// Returns the folder in which amdgpu shows a card's sensors and fan, or an empty path if amdgpu does not

@@ -5,7 +5,9 @@
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
+#include <atomic>
 #include <csignal>
+#include <thread>
 #include <vector>
 
 namespace adit::os {
@@ -87,6 +89,28 @@ TEST_F(CacheEntries, LeaveNothingOnAFullDiskAndShrugOffAnUnwritableOne) {
     cache = {scratch.write("a file", ""), "light", 2500};
     store(1);
     EXPECT_FALSE(holds(1));
+}
+
+TEST_F(CacheEntries, AreMadeOnceByManyAndAlsoWhereNoLockCanBeMade) {
+    std::atomic<int> made = 0;
+    const auto make = [&] {
+        ++made;
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        return std::string("content");
+    };
+    {
+        std::vector<std::jthread> threads(4);
+        for (std::jthread& thread : threads) {
+            thread = std::jthread([&] { EXPECT_EQ(cache.load_or_make("key", make), "content"); });
+        }
+    }
+    EXPECT_EQ(made, 1);
+    EXPECT_EQ(files().size(), 1U) << "no lock is left behind";
+
+    cache = {scratch.write("a file", ""), "light", 2500};
+    const auto began = std::chrono::steady_clock::now();
+    EXPECT_EQ(cache.load_or_make("key", make), "content");
+    EXPECT_LT(std::chrono::steady_clock::now() - began, std::chrono::seconds(20));
 }
 
 }  // namespace
