@@ -1,6 +1,7 @@
 #include "mining/thermostat.hpp"
 
 #include "base/log.hpp"
+#include "base/temperature.hpp"
 
 #include <adit/plugin.hpp>
 
@@ -10,18 +11,11 @@
 namespace adit::mining {
 namespace {
 
-/// Drivers give 0, 255, 511 or 65535 for a sensor that they cannot read. No card survives this temperature.
-constexpr float impossible_celsius = 150;
-
 std::optional<double> within(float reading, float lowest, float highest) {
     return reading >= lowest && reading <= highest ? std::optional<double>(reading) : std::nullopt;
 }
 
-std::optional<double> celsius(float reading) {
-    return within(reading, 1, impossible_celsius);
-}
-
-/// Drivers also give nonsense for a limit, and one that is too low would keep the card from ever mining.
+/// Drivers may give nonsense for a limit, and one that is too low would keep the card from ever mining.
 std::optional<double> critical_celsius(float reading) {
     return within(reading, 70, 125);
 }
@@ -53,13 +47,10 @@ void Thermostat::record(const std::string& label, const adit_sensors& readings,
                         const rig_file::Thermal& limits, Time now) {
     expiry_ = now + std::chrono::seconds(10);
     // NVIDIA's fans may report somewhat more than 100%.
-    sensors_ = {celsius(readings.core_celsius),
-                celsius(readings.memory_celsius),
-                within(readings.fan_percent, 0, 150),
-                within(readings.power_watts, 0, 5'000),
-                within(readings.core_megahertz, 0, 50'000),
-                within(readings.memory_megahertz, 0, 50'000),
-                celsius(readings.junction_celsius)};
+    sensors_ = {possible_celsius(readings.core_celsius),    possible_celsius(readings.memory_celsius),
+                within(readings.fan_percent, 0, 150),       within(readings.power_watts, 0, 5'000),
+                within(readings.core_megahertz, 0, 50'000), within(readings.memory_megahertz, 0, 50'000),
+                possible_celsius(readings.junction_celsius)};
     memory_critical_ = critical_celsius(readings.memory_critical_celsius).value_or(memory_critical_);
     junction_critical_ = critical_celsius(readings.junction_critical_celsius).value_or(junction_critical_);
     const std::array<Part, 3> parts{{

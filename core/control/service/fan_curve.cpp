@@ -1,5 +1,7 @@
 #include "control/service/fan_curve.hpp"
 
+#include "base/temperature.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -14,12 +16,6 @@ constexpr double excess_gain = 0.4;
 constexpr double change_gain = 2;
 constexpr double fastest_fall = 2;
 
-/// Drivers give 0, 255 or 511 for a sensor that they cannot read.
-double possible_or_nan(const std::optional<double>& reading) {
-    const double celsius = reading.value_or(NAN);
-    return celsius >= 1 && celsius <= 150 ? celsius : NAN;
-}
-
 }  // namespace
 
 FanCurve::FanCurve(const Fan& fan, const Range& card)
@@ -30,8 +26,8 @@ FanCurve::FanCurve(const Fan& fan, const Range& card)
       speed_((lowest_ + highest_) / 2) {}
 
 int FanCurve::next_speed(Temperatures temperatures) {
-    const double core = possible_or_nan(temperatures.core);
-    const double memory = possible_or_nan(temperatures.memory);
+    const double core = possible_celsius(temperatures.core).value_or(NAN);
+    const double memory = possible_celsius(temperatures.memory).value_or(NAN);
     if (std::isnan(core) || (fan_.memory_target && std::isnan(memory))) {
         last_excess_.reset();
         return automatic_fan;
