@@ -7,6 +7,7 @@
 
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/beast/http/string_body.hpp>
 
 #include <vector>
 
@@ -67,6 +68,14 @@ private:
 
 /// Wraps a connection in a channel whose destruction closes it.
 std::unique_ptr<Channel> channel_of(std::shared_ptr<Connection> connection);
+
+/// This counts headers, chunk framing and trailers too.
+inline constexpr std::size_t max_http_response_bytes = 64 * 1024;
+
+/// Makes an HTTP/1.1 POST to the route's host. Host and Content-Length are added to the headers.
+http::request<http::string_body> http_post(const Route& route, const std::string& path,
+                                           const std::map<std::string, std::string>& headers,
+                                           const std::string& body);
 
 /// Opens a route that has `http`.
 std::unique_ptr<Channel> open_http(EventLoop& loop, Route route, ChannelHandlers handlers);

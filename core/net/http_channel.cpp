@@ -12,19 +12,6 @@
 namespace adit::net {
 namespace {
 
-/// This counts headers, chunk framing and trailers too.
-constexpr std::size_t max_response_bytes = 64 * 1024;
-
-http::request<http::string_body> post_of(const Route& route, const std::string& line) {
-    http::request<http::string_body> request{http::verb::post, route.http->path, 11, line};
-    request.set(http::field::host, authority(route.host, route.port));
-    for (const auto& [name, value] : route.http->headers) {
-        request.set(name, value);
-    }
-    request.prepare_payload();
-    return request;
-}
-
 /// Keeps its socket between requests if the server lets it, and else connects again for the next request.
 /// The user of the channel bounds the number of waiting lines.
 class HttpConnection : public Connection {
@@ -84,13 +71,13 @@ private:
 
     /// Posts the first line and delivers the response. Returns whether the socket can take another request.
     awaitable<bool> post_line(bool is_reused) {
-        const auto request = post_of(route_, lines_.front());
+        const auto request = http_post(route_, route_.http->path, route_.http->headers, lines_.front());
         awaits_response_ = true;
         // A failed write is left for the read to report, since the server may have answered all the same.
         error_code error;
         co_await http::async_write(*this, request, store_in(error));
 
-        boost::beast::flat_buffer buffer{max_response_bytes};
+        boost::beast::flat_buffer buffer{max_http_response_bytes};
         http::response_parser<http::string_body> parser;
         parser.body_limit(LineBuffer::max_line_bytes);
         error = co_await read_http(*this, buffer, parser);
@@ -102,7 +89,7 @@ private:
             parser.put_eof(error);  // A response of no stated length ends with its connection.
         }
         if (error == http::error::buffer_overflow) {
-            fail("the HTTP response is longer than " + std::to_string(max_response_bytes) + " bytes");
+            fail("the HTTP response is longer than " + std::to_string(max_http_response_bytes) + " bytes");
         } else if (error) {
             fail("the HTTP response is unusable: " + error.message());
         } else {
@@ -138,6 +125,18 @@ private:
 };
 
 }  // namespace
+
+http::request<http::string_body> http_post(const Route& route, const std::string& path,
+                                           const std::map<std::string, std::string>& headers,
+                                           const std::string& body) {
+    http::request<http::string_body> request{http::verb::post, path, 11, body};
+    request.set(http::field::host, authority(route.host, route.port));
+    for (const auto& [name, value] : headers) {
+        request.set(name, value);
+    }
+    request.prepare_payload();
+    return request;
+}
 
 std::unique_ptr<Channel> open_http(EventLoop& loop, Route route, ChannelHandlers handlers) {
     const auto connection = std::make_shared<HttpConnection>(loop, std::move(route), std::move(handlers));
