@@ -5,6 +5,11 @@ global:
 
 rule_files: [alerts.yml]
 
+alerting:
+  alertmanagers:
+    - static_configs:
+        - targets: ["127.0.0.1:9093"]  # alertmanager.yml says where it sends them
+
 scrape_configs:
   - job_name: adit
     static_configs:

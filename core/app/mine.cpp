@@ -7,9 +7,11 @@
 #include "mining/card_finder.hpp"
 #include "mining/machine.hpp"
 #include "monitor/api/server.hpp"
+#include "monitor/notify/notifier.hpp"
 #include "monitor/service_notifier.hpp"
 #include "monitor/status_text.hpp"
 #include "monitor/terminal_view.hpp"
+#include "monitor/unpaid_timer.hpp"
 #include "os/signals.hpp"
 
 #include <algorithm>
@@ -43,14 +45,17 @@ public:
     /// Throws rig_file::Error for a mistake in the settings.
     explicit RunningRig(Flags flags);
 
-    /// Mines, and prints the totals. Returns false if the plugins refuse every card.
-    bool run();
+    /// Mines, and prints the totals. Returns the exit code, which is exit_failure if the plugins refuse every
+    /// card.
+    int run();
 
 private:
     void reload();
     void reload_plugins(const rig_file::Settings& settings);
     void change_to(const rig_file::Settings& settings, std::optional<std::vector<devices::Plugin>> plugins);
     void move_api(const rig_file::Api& wanted);
+    void set_up_alerts(const rig_file::Settings& settings);
+    void leave_unpaid(const std::string& reason);
 
     const Flags flags_;
     rig_file::Settings settings_;
@@ -58,6 +63,8 @@ private:
     mining::RealMachine machine_;
     mining::Rig rig_;
     mining::CardFinder finder_;
+    monitor::Notifier notifier_;
+    monitor::UnpaidTimer unpaid_timer_;
     std::optional<monitor::TerminalView> display_;
     rig_file::Api api_settings_;
     std::optional<monitor::ApiServer> api_;
@@ -70,6 +77,9 @@ RunningRig::RunningRig(Flags flags)
       machine_(loop_),
       rig_(machine_, [this] { reload(); }),
       finder_(machine_, rig_, flags_.backend),
+      notifier_(loop_, std::bind_front(net::post_once, std::ref(loop_)), [this] { return rig_.snapshot(); }),
+      unpaid_timer_(
+          loop_, [this] { return rig_.snapshot(); }, std::bind_front(&RunningRig::leave_unpaid, this)),
       api_settings_(settings_.api) {
     set_up_log(settings_);
     rig_.connect_early(settings_);
@@ -89,13 +99,14 @@ RunningRig::RunningRig(Flags flags)
         control::warn_of_abandoned_cards(control::Places::from_environment().notes);
     }
     finder_.configure(settings_, hardware.plugins);
+    set_up_alerts(settings_);
     if (api_settings_.bind) {
         api_.emplace(loop_, api_settings_, rig_);
     }
     display_.emplace(loop_, rig_, settings_.status_interval);
 }
 
-bool RunningRig::run() {
+int RunningRig::run() {
     loop_.on_signal(os::hang_up_signal, [this] {
         try {
             if (!os::is_hang_up()) {
@@ -104,11 +115,14 @@ bool RunningRig::run() {
         } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch): it is in the log
         }
     });
-    monitor::ServiceNotifier notifier(loop_);
+    monitor::ServiceNotifier service(loop_);
     const bool survived = rig_.run(loop_);
     display_.reset();
     console::print_totals(monitor::summary(rig_.snapshot()));
-    return survived;
+    if (!survived) {
+        return exit_failure;
+    }
+    return unpaid_timer_.has_run_out() ? exit_unpaid : exit_success;
 }
 
 void RunningRig::reload() {
@@ -146,6 +160,7 @@ void RunningRig::change_to(const rig_file::Settings& settings,
                            std::optional<std::vector<devices::Plugin>> plugins) {
     const std::size_t cards = finder_.configure(settings, std::move(plugins));
     set_up_log(settings);
+    set_up_alerts(settings);
     if (settings.status_interval != settings_.status_interval) {
         display_.emplace(loop_, rig_, settings.status_interval);
     }
@@ -153,6 +168,16 @@ void RunningRig::change_to(const rig_file::Settings& settings,
     loop_.post([this] { move_api(settings_.api); });
     settings_ = settings;
     log::info("reloaded: {} devices mine", cards);
+}
+
+void RunningRig::set_up_alerts(const rig_file::Settings& settings) {
+    notifier_.configure(settings.notify);
+    unpaid_timer_.set_limit(settings.exit_if_unpaid);
+}
+
+void RunningRig::leave_unpaid(const std::string& reason) {
+    log::error("exiting, since {}", reason);
+    notifier_.announce_exit("Adit exits, since " + reason, [this] { rig_.stop(); });
 }
 
 void RunningRig::move_api(const rig_file::Api& wanted) {
@@ -184,13 +209,13 @@ int mine(const Flags& flags) {
     os::exit_at_stop_signals();
     console::start_background_output();
     os::stop_at_hang_up();
-    const bool survived = RunningRig(flags).run();
+    const int exit_code = RunningRig(flags).run();
     // The event loop has restored the default actions, by which a second signal would cut off the totals.
     os::ignore_stop_and_hang_up();
-    if (!survived) {
+    if (exit_code == exit_failure) {
         throw std::runtime_error("the plugins refuse every device");
     }
-    return exit_success;
+    return exit_code;
 }
 
 }  // namespace adit::app
