@@ -3,7 +3,6 @@
 #include "app/measure.hpp"
 #include "base/format.hpp"
 #include "base/log.hpp"
-#include "base/random.hpp"
 #include "base/text.hpp"
 #include "mining/rig.hpp"
 
@@ -27,7 +26,8 @@ struct Figures {
     std::optional<double> watts;         ///< It is known if the card has that sensor.
     std::optional<std::string> variant;  ///< It is an empty text while the card is being tuned.
     bool probe_fits = true;
-    double held_fraction = 1;  ///< Of the dataset.
+    double held_fraction = 1;           ///< Of the dataset.
+    std::optional<Seconds> block_time;  ///< It is known if the dataset is built again for each block.
 
     double hashrate() const { return static_cast<double>(count.hashes) / seconds; }
     double verified_hashrate() const { return hashrate() * count.verified_fraction(); }
@@ -57,6 +57,11 @@ std::string text_of(const Figures& result) {
         result.held_fraction < 1 ? fmt::format("; {} of the DAG does not fit, and only finished hashes count",
                                                percent_text(1 - result.held_fraction))
                                  : "";
+    const std::string rebuilds =
+        result.block_time
+            ? fmt::format("; mining builds one for each block, which takes up to {} of its time",
+                          percent_text(std::min(1.0, Seconds(result.dataset_seconds) / *result.block_time)))
+            : "";
     return table_text(
         {{"  hashrate", fmt::format("{} over {:.1f} s", hashrate_text(result.hashrate()), result.seconds)},
          {"  verified",
@@ -73,7 +78,7 @@ std::string text_of(const Figures& result) {
                                                 1e6 * *result.watts / result.hashrate())
                                   : "unknown"},
          {"  variant", result.variant.value_or("the only one")},
-         {"  DAG", fmt::format("built in {:.3f} s{}", result.dataset_seconds, missing)}});
+         {"  DAG", fmt::format("built in {:.3f} s{}{}", result.dataset_seconds, rebuilds, missing)}});
 }
 
 TableRow summary_row(TableRow start, double hashrate, std::optional<double> watts) {
@@ -118,7 +123,11 @@ Conclusion total_of(const std::vector<devices::Card>& cards, const std::vector<C
 class CardMeasurement {
 public:
     CardMeasurement(const MeasurementPlan& plan, Seconds length, const devices::CardWorker& worker)
-        : plan_(plan), length_(length), name_(worker.card().device.name), backend_(worker.backend()) {}
+        : plan_(plan), length_(length), name_(worker.card().device.name), backend_(worker.backend()) {
+        if (plan.epoch.lasts_one_block) {
+            figures_.block_time = plan.algorithm.row().block_time;
+        }
+    }
 
     /// Returns the result once the card has finished or failed.
     std::optional<CardResult> take(const worker::Report& report, mining::Verifier& verifier) {
@@ -224,7 +233,7 @@ public:
 
 private:
     algorithms::Work work() const override {
-        return {.header = random_header(), .epoch = plan_.epoch, .height = plan_.block};
+        return algorithms::random_work(plan_.algorithm.hash_function(), plan_.epoch, plan_.block);
     }
 
     /// This gives enough hits for a margin near 1%, and too few to slow the card.
@@ -299,7 +308,7 @@ int bench(const Flags& flags) {
         throw rig_file::Error("--seconds takes a number from 0.1 to 86400");
     }
     const MeasurementPlan plan(flags, SpareCpu::without_gpus);
-    log::info("building the DAGs for epoch {}, then measuring for {} s", plan.epoch.number, flags.seconds);
+    log::info("building the DAGs for {}, then measuring for {} s", epoch_text(plan.epoch), flags.seconds);
     const std::vector<CardResult> results = RigBenchmark(plan, Seconds(flags.seconds)).run();
     return plan.print(results, total_of(plan.cards, results));
 }

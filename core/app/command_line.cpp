@@ -160,7 +160,9 @@ private:
                                "-a ethash --block 0 --nonce 1 --header " + std::string(64, '0')))));
         hashing.get_option("--algo")->required();
         hashing.get_option("--block")->required();
-        hashing.add_option("--header", flags_.header, "The header's hash")->type_name("HEX")->required();
+        hashing.add_option("--header", flags_.header, "The header's hash, or for fishhash the whole header")
+            ->type_name("HEX")
+            ->required();
         hashing.add_option("--nonce", flags_.nonce, "The nonce")->type_name("HEX")->required();
     }
 

@@ -1,5 +1,6 @@
 #include "app/dag_fit.hpp"
 
+#include "algorithms/partial.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 
@@ -11,8 +12,6 @@ namespace {
 
 // About what a driver keeps for itself and for a worker, on a card that drives no display.
 constexpr std::uint64_t driver_bytes = 160ULL << 20;
-// With this much of the DAG, a card that abandons the hashes that need the rest keeps a quarter of its rate.
-constexpr double least_held_fraction = 0.973;
 
 bool has_limited_memory(const devices::Card& card) {
     return !card.routes.empty() && !card.device.is_cpu && card.device.memory_bytes > 0;
@@ -79,6 +78,8 @@ std::vector<DagFit> dag_fits(const devices::Card& card, const std::vector<device
         return fits;
     }
     const algorithms::EpochRules& rules = card.algorithm->epochs();
+    // Only skipping is counted on, since fetching needs a wide slot.
+    const double least_held_fraction = 1 - algorithms::most_skipped_fraction(card.algorithm->hash_function());
     for (const algorithms::Blockchain& chain : card.algorithm->row().chains) {
         const std::uint64_t block = block_today(chain);
         const auto epoch = algorithms::epoch_of_block(rules, block);

@@ -27,11 +27,12 @@ double hashes_per_share(const std::vector<devices::Card>& cards) {
 
 /// Some algorithms start at gigabytes, which few devices would hold or build in the time of a demo. Those get
 /// a small dataset, unless the user names a block.
-algorithms::Row row_for_demo(algorithms::Algorithm algorithm, std::uint64_t block) {
+algorithms::Row row_for_demo(algorithms::Algorithm algorithm, const Flags& flags) {
     constexpr std::uint64_t too_large = 2ULL << 30;
     algorithms::Row row = algorithm.row();
-    if (block == 0 && algorithms::dataset_bytes(epoch_of(algorithm, block)) >= too_large) {
-        log::info("the demo uses a DAG of 2 MiB, so its hashrate means nothing; --block gives a real one");
+    if (flags.block.empty() && algorithms::dataset_bytes(epoch_of(algorithm, 0)) >= too_large) {
+        log::info(
+            "the demo uses a DAG of a few MiB, so its hashrate means nothing; --block gives a real one");
         row.epochs.growth = algorithms::small_growth;
     }
     return row;
@@ -75,7 +76,7 @@ int demo(const Flags& flags) {
     console::start_background_output();
     rig_file::Settings settings = load_offline_settings(flags);
     const std::uint64_t block = block_of(flags);
-    const algorithms::Row row = row_for_demo(*settings.algorithm, block);
+    const algorithms::Row row = row_for_demo(*settings.algorithm, flags);
     settings.algorithm = algorithms::Algorithm(row);
     auto cards = choose_cards(find_hardware(settings, flags), SpareCpu::without_gpus);
 

@@ -71,8 +71,9 @@ double MeasurementPlan::hashrate_allowed_by(double reads_per_second) const {
 
 int MeasurementPlan::print(const std::vector<CardResult>& results, const Conclusion& conclusion) const {
     json::array devices;
-    std::string text = fmt::format("{} at block {}: epoch {}, a DAG of {}\n{}", algorithm.name(), block,
-                                   epoch.number, bytes_text(algorithms::dataset_bytes(epoch)), block_note);
+    std::string text = fmt::format("{} at block {}: {}a DAG of {}\n{}", algorithm.name(), block,
+                                   epoch.lasts_one_block ? "" : epoch_text(epoch) + ", ",
+                                   bytes_text(algorithms::dataset_bytes(epoch)), block_note);
     bool passed = true;
     for (auto card = cards.begin(); const CardResult& result : results) {
         json::object fields{{"label", card->label}, {"name", card->device.name}};

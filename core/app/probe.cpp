@@ -99,7 +99,8 @@ private:
         probes_ = {plan_.reads_probe(plan_.epoch)};
         if (plan_.epoch.number > 0) {
             // Pascal and older cards slow down as the dataset outgrows their TLB, which this shows.
-            probes_.emplace_back(plan_.reads_probe({.growth = plan_.epoch.growth}));
+            probes_.emplace_back(
+                plan_.reads_probe(algorithms::epoch_of_block(plan_.algorithm.epochs(), 0).value()));
         }
         probes_.emplace_back(worker::ProbeIntegers{});
         for (const std::uint32_t blocks : std::set{1U, (units_ + 1) / 2, units_, units_ + 1, 2 * units_,

@@ -153,6 +153,10 @@ algorithms::Epoch epoch_of(algorithms::Algorithm algorithm, std::uint64_t block)
     if (const auto epoch = algorithms::epoch_of_block(algorithm.epochs(), block)) {
         return *epoch;
     }
+    if (algorithm.epochs().lasts_one_block) {
+        throw rig_file::Error(
+            fmt::format("--block: {} is past {}, the last that Adit takes", block, INT32_MAX));
+    }
     throw rig_file::Error(
         fmt::format("--block: {} is past epoch {}, the last that Adit takes", block, algorithms::max_epoch));
 }

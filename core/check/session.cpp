@@ -236,6 +236,7 @@ void Session::expect_hash(const Dataset& dataset, const algorithms::Attempt& att
     adit_batch batch = batch_of(dataset, attempt.nonce, 1, algorithms::boundary_of(result.final_hash));
     batch.height = attempt.height;
     std::ranges::copy(attempt.header, batch.header);
+    std::ranges::copy(attempt.long_header, batch.long_header);
     expect(search(batch).hits == Hits{{attempt.nonce, to_hex(result.mix_hash)}}, finding);
 }
 

@@ -123,9 +123,9 @@ TEST_P(Shipped, GivesTheSameResultsWithEveryInstructionSet) {
             session.compare_status(ADIT_OK, "open", status);
             for (const HashFunction* function : algorithms::hash_functions()) {
                 session.expect_device_works({.pages = 1031, .parents = 256, .function = function});
-                Dataset& unfinished =
-                    session.prepare({.pages = 1U << 20, .function = function},
-                                    [](auto done, auto total) { return done <= total / 100; });
+                Dataset& unfinished = session.prepare(
+                    {.pages = function->uses_light_cache() ? 1U << 20 : 100'000, .function = function},
+                    [](auto done, auto total) { return done <= total / 100; });
                 session.compare_status(ADIT_OK, "prepare", unfinished.status);
                 session.wait_until_built(unfinished);
                 session.expect_search(unfinished, batch_of(unfinished, 0, 70));
@@ -229,7 +229,7 @@ TEST_P(FullShipped, GivesEveryKnownAnswer) {
             const Dataset& dataset =
                 session.prepare_large(shape_of(epoch, &known.algorithm.hash_function()), 5s);
             session.expect_hash(
-                dataset, {known.header, known.block, known.nonce}, known.result,
+                dataset, known.attempt(), known.result,
                 std::string(known.algorithm.name()) + " is wrong at block " + std::to_string(known.block));
             session.release(dataset);
         }

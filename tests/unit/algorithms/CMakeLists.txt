@@ -8,9 +8,9 @@ add_library(adit_test_vectors STATIC vectors.cpp ${CMAKE_CURRENT_BINARY_DIR}/kno
 target_include_directories(adit_test_vectors PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(adit_test_vectors PUBLIC adit_algorithms PRIVATE adit_json OpenSSL::Crypto)
 
-add_library(adit_plain_references STATIC plain_ethash.cpp plain_progpow.cpp)
+add_library(adit_plain_references STATIC plain_ethash.cpp plain_families.cpp plain_progpow.cpp)
 target_include_directories(adit_plain_references PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(adit_plain_references PUBLIC adit_algorithms)
 
-adit_add_test(algorithms SOURCES hashing_test.cpp numbers_test.cpp plain_test.cpp
-    LIBRARIES adit_algorithms adit_plain_references adit_test_vectors Boost::headers)
+adit_add_test(algorithms SOURCES families_test.cpp hashing_test.cpp numbers_test.cpp plain_test.cpp
+    LIBRARIES adit_algorithms adit_plain_references adit_test_vectors Boost::headers OpenSSL::Crypto)

@@ -20,25 +20,28 @@ using test::HashVector;
 constexpr std::uint32_t last_quick_epoch = 2;
 
 bool is_quick(const Epoch& epoch) {
-    return epoch.number <= last_quick_epoch;
+    return epoch.lasts_one_block || light_cache_items(epoch) <= light_cache_items({last_quick_epoch});
 }
 
 bool is_slow(const Epoch& epoch) {
     return !is_quick(epoch);
 }
 
+bool is_huge(const Epoch& epoch) {
+    return light_cache_items(epoch) * sizeof(Hash512) > 130U << 20;
+}
+
 using EpochFilter = bool (*)(const Epoch&);
 
 std::vector<Hash512> light_cache_of(const Epoch& epoch) {
     std::vector<Hash512> items(light_cache_items(epoch));
-    EXPECT_TRUE(build_light_cache(items, seed_of(epoch)));
+    EXPECT_TRUE(items.empty() || build_light_cache(items, seed_of(epoch)));
     return items;
 }
 
 void expect_hash(const LightDataset& dataset, const Epoch& epoch, const HashVector& vector) {
     SCOPED_TRACE(testing::Message() << vector.algorithm.name() << " block " << vector.block);
-    const HashResult result =
-        vector.algorithm.hash_function().hash(dataset, {vector.header, vector.block, vector.nonce});
+    const HashResult result = vector.algorithm.hash_function().hash(dataset, vector.attempt());
     EXPECT_EQ(to_hex(result.mix_hash), to_hex(vector.result.mix_hash));
     EXPECT_EQ(to_hex(result.final_hash), to_hex(vector.result.final_hash));
     EXPECT_EQ(epoch.number, vector.epoch_number.value_or(epoch.number));
@@ -57,7 +60,7 @@ void expect_hashes(const std::vector<HashVector>& vectors, EpochFilter wanted) {
     for (const auto& [epoch, its_vectors] : by_epoch) {
         const std::vector<Hash512> light_cache = light_cache_of(epoch);
         for (const HashVector& vector : its_vectors) {
-            expect_hash({light_cache, dataset_pages(epoch), epoch.parents}, epoch, vector);
+            expect_hash(light_dataset(epoch, light_cache), epoch, vector);
         }
     }
 }
@@ -174,6 +177,9 @@ TEST_F(TinyDataset, HashesTheSameWithItsTableKept) {
 
 TEST_F(TinyDataset, HashesAlikeAtExactlyTheHeightsThatShareAProgram) {
     for (const Row& row : table()) {
+        if (row.epochs.lasts_one_block) {
+            continue;
+        }
         const Algorithm algorithm(row);
         for (const std::uint64_t height : {1UL, 2UL, 3UL, 3UL << 32}) {
             EXPECT_EQ(algorithm.hash_function().hash(dataset, {{}, height, 0}) ==
@@ -190,14 +196,18 @@ TEST(KnownAnswers, MatchAtEarlyEpochs) {
 
 TEST(KnownAnswers, FollowFromTheirMixHashes) {
     for (const HashVector& vector : test::known_answers()) {
-        EXPECT_EQ(
-            vector.algorithm.hash_function().final_hash(vector.header, vector.nonce, vector.result.mix_hash),
-            vector.result.final_hash);
+        EXPECT_EQ(vector.algorithm.hash_function().final_hash(vector.attempt(), vector.result.mix_hash),
+                  vector.result.final_hash);
     }
 }
 
 TEST(KnownAnswers, MatchAtLaterEpochsAndAcrossTheForks) {
-    expect_hashes(test::known_answers(), is_slow);
+    expect_hashes(test::known_answers(),
+                  [](const Epoch& epoch) { return is_slow(epoch) && !is_huge(epoch); });
+}
+
+TEST(FullKnownAnswers, MatchAtTheLargestLightCaches) {
+    expect_hashes(test::known_answers(), is_huge);
 }
 
 class PublicVectors : public testing::Test {

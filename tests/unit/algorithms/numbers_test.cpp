@@ -57,6 +57,15 @@ TEST(Algorithms, ShareAHashFunctionIfTheyShareItsName) {
     EXPECT_EQ(find_hash_function("etchash"), nullptr);
 }
 
+/// The rows whose datasets follow Ethash's series of seeds. families_test.cpp has the others.
+std::vector<Row> seeded_rows() {
+    std::vector<Row> rows = table();
+    std::erase_if(rows, [](const Row& row) {
+        return row.epochs.lasts_one_block || row.epochs.first_seed != Hash256{};
+    });
+    return rows;
+}
+
 using Epochs = Seeded;
 
 TEST_F(Epochs, HalveAtTheForks) {
@@ -91,7 +100,7 @@ TEST_F(Epochs, HaveTheSizesOfFourTimesTheirNumberOnMeowcoin) {
 }
 
 TEST_F(Epochs, FollowOneAnotherAsTheBlocksDo) {
-    for (const Row& row : table()) {
+    for (const Row& row : seeded_rows()) {
         const Algorithm algorithm(row);
         std::optional<Epoch> current = epoch_of_block(algorithm.epochs(), 0);
         for (std::uint64_t height = 0; current && next_epoch(row.epochs, *current);
@@ -119,7 +128,7 @@ TEST_F(Epochs, EndAtTheLimit) {
 }
 
 TEST_F(Epochs, AreFoundByExactlyTheSeedsThatBlocksHave) {
-    for (const Row& row : table()) {
+    for (const Row& row : seeded_rows()) {
         const Algorithm algorithm(row);
         const std::uint64_t span = row.epochs.blocks_per_seed;
         Hash256 seed{};
@@ -134,7 +143,7 @@ TEST_F(Epochs, AreFoundByExactlyTheSeedsThatBlocksHave) {
 }
 
 TEST_F(Epochs, AreFoundByTheirOwnSeed) {
-    for (const Row& row : table()) {
+    for (const Row& row : seeded_rows()) {
         const Algorithm algorithm(row);
         for (int trial = 0; trial < 10; ++trial) {
             const Epoch epoch =
@@ -272,7 +281,7 @@ TEST(Outlook, GivesHeightsThatTheChainsReallyHad) {
 
 TEST(Outlook, FindsTheFirstBlockWhoseDatasetIsTooLarge) {
     std::mt19937_64 random(1);
-    for (const Row& row : table()) {
+    for (const Row& row : seeded_rows()) {
         if (row.epochs.ends_fixed()) {
             continue;
         }

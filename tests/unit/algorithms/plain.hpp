@@ -1,5 +1,5 @@
 // Plain references that read like the specifications. They are slow, and of Adit's own hashing code they use
-// only Keccak-256 and Keccak-512. The fast code is tested against them.
+// only Keccak, BLAKE2b and BLAKE3. The fast code is tested against them.
 #pragma once
 
 #include "algorithms/hash_function.hpp"
@@ -15,5 +15,10 @@ Hash512 dataset_item(const algorithms::LightDataset& dataset, std::uint32_t inde
 algorithms::HashResult ethash(const algorithms::LightDataset& dataset, const algorithms::Attempt& attempt);
 algorithms::HashResult progpow(const algorithms::ProgPowParameters& parameters,
                                const algorithms::LightDataset& dataset, const algorithms::Attempt& attempt);
+algorithms::HashResult fishhash(const algorithms::LightDataset& dataset, const algorithms::Attempt& attempt);
+
+std::vector<std::uint8_t> blake2b(std::span<const std::uint8_t> message, std::size_t output_bytes);
+algorithms::HashResult autolykos(std::uint32_t elements, std::uint32_t height,
+                                 const algorithms::Attempt& attempt);
 
 }  // namespace adit::test::plain

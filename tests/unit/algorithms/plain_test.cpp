@@ -84,7 +84,7 @@ TEST_F(FastCode, HashesAsPlainProgPowDoesWithAnyParameters) {
         Reads hint{};
         ASSERT_EQ(function.hash(dataset, attempt), expected);
         ASSERT_EQ(function.hash_with_hint(dataset, attempt, hint), expected);
-        ASSERT_EQ(function.final_hash(attempt.header, attempt.nonce, expected.mix_hash), expected.final_hash);
+        ASSERT_EQ(function.final_hash(attempt, expected.mix_hash), expected.final_hash);
     }
 }
 

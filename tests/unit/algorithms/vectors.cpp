@@ -1,5 +1,6 @@
 #include "unit/algorithms/vectors.hpp"
 
+#include "algorithms/work.hpp"
 #include "base/hash.hpp"
 
 #include <openssl/evp.h>
@@ -58,14 +59,18 @@ void append_hashes(const json::value& file, std::vector<HashVector>& vectors) {
     for (const json::value& entry : file.at("vectors").as_array()) {
         const auto algorithm =
             algorithms::Algorithm::find(text(has(entry, "algorithm") ? entry : file, "algorithm"));
+        algorithms::Work work;
+        work.set_header(
+            parse_hex_bytes(text(entry, has(entry, "header") ? "header" : "header_hash")).value());
         vectors.push_back({
             .algorithm = algorithm.value(),
             .block = number(entry, "block"),
             .epoch_number = has(entry, "epoch") ? std::optional(number(entry, "epoch")) : std::nullopt,
-            .header = hash(entry, "header_hash"),
+            .header = work.header,
             .nonce = parse_hex_number(text(entry, "nonce")).value(),
             .result = {hash(entry, "mix_hash"), hash(entry, "final_hash")},
             .target = optional_hash(entry, "target"),
+            .long_header = work.long_header,
         });
     }
 }

@@ -20,6 +20,9 @@ struct HashVector {
     std::uint64_t nonce = 0;
     algorithms::HashResult result;
     std::optional<Hash256> target;
+    std::vector<std::uint8_t> long_header;
+
+    algorithms::Attempt attempt() const { return {header, block, nonce, long_header}; }
 };
 
 struct EpochVector {

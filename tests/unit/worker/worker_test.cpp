@@ -150,14 +150,19 @@ public:
                   [&](std::span<std::uint8_t> bytes) { std::ranges::generate(bytes, std::mt19937(seed)); }),
               .pages = pages,
               .parents = 16,
-              .known = {.items = {{0}, {2 * pages - 1}}, .header = {seed}, .nonces = {UINT32_MAX - 1, 4}}},
+              .known = {.items = {{0}, {2 * pages - 1}},
+                        .header = {seed},
+                        .nonces = {UINT32_MAX - 1, 4},
+                        .long_header = LongHeader(function.header_bytes(), seed)},
+              .elements = function.uses_light_cache() ? 0 : 4 * pages},
           function_(function),
-          dataset_{{reinterpret_cast<const Hash512*>(request.light_cache->bytes().data()), 31}, pages, 16} {}
+          dataset_(request.light_dataset()) {}
 
     BatchResult search(NonceRange nonces, std::uint64_t boundary, bool abandons) const {
         BatchResult found;
         for (std::uint64_t nonce = nonces.first; nonce < nonces.first + nonces.count; ++nonce) {
-            const auto [result, needed] = function_.trace(dataset_, {request.known.header, 0, nonce});
+            const auto [result, needed] =
+                function_.trace(dataset_, {request.known.header, 0, nonce, request.known.long_header});
             const bool is_finished = !abandons || needed <= held_pages;
             ++(is_finished ? found.hashes : found.abandoned);
             if (is_finished && algorithms::boundary_of(result.final_hash) <= boundary) {
