@@ -27,6 +27,22 @@ function(adit_kawpow_source output)
     adit_join_kernels(${output} "${ARGN}" "progpow_shape.h;primitives.h;lanes.h;chunks.h;keccak.h;progpow.h;search.h;progpow_entry.h")
 endfunction()
 
+# Each of these families has a module of its own, which a card compiles when it first mines that family.
+set(ADIT_KERNEL_MODULES fishhash autolykos CACHE INTERNAL "")
+
+# Makes the source MODULE.EXTENSION of each in the current binary folder, and lists their paths in RESULT.
+function(adit_module_sources result extension)
+    set(fishhash blake3.h fishhash.h)
+    set(autolykos blake2b.h autolykos_table.h autolykos.h)
+    set(sources "")
+    foreach(module IN LISTS ADIT_KERNEL_MODULES)
+        set(source ${CMAKE_CURRENT_BINARY_DIR}/${module}.${extension})
+        adit_join_kernels(${source} "${ARGN}" "primitives.h;lanes.h;chunks.h;${${module}};search.h;module_entries.h")
+        list(APPEND sources ${source})
+    endforeach()
+    set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
 # Defines adit::gpu::embedded_files() in TARGET, for the files whose absolute paths follow.
 function(adit_embed_files target)
     set(definitions "")

@@ -117,6 +117,17 @@ foreach(capability ptx_version IN ZIP_LISTS skeleton_capabilities skeleton_versi
     endforeach()
 endforeach()
 
+# It compiles the other modules too, and their source differs between the first four of those architectures.
+adit_module_sources(module_sources cu cuda ptx)
+list(SUBLIST skeleton_capabilities 0 4 module_capabilities)
+foreach(module module_source IN ZIP_LISTS ADIT_KERNEL_MODULES module_sources)
+    foreach(capability IN LISTS module_capabilities)
+        set(ptx ${CMAKE_CURRENT_BINARY_DIR}/${module}_sm_${capability}.ptx)
+        adit_cuda_ptx(${module_source} ${capability} 6.0 ${ptx})
+        list(APPEND files ${ptx})
+    endforeach()
+endforeach()
+
 add_library(adit_cuda_choice STATIC kernel_choice.cpp)
 target_link_libraries(adit_cuda_choice PUBLIC adit_gpu_common)
 

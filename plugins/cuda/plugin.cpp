@@ -41,7 +41,8 @@ public:
                 return driver_.compile(ptx);
             });
         return [this, binary, shared_bytes = form.shape.local_bytes()] {
-            auto kernel = load_compiled(binary, gpu::progpow::search_entry);
+            auto kernel =
+                std::static_pointer_cast<gpu::DriverKernel>(load_module(binary)(gpu::progpow::search_entry));
             driver_.allow_shared_memory(kernel->function, shared_bytes);
             kernel->dynamic_shared_bytes = shared_bytes;
             return kernel;
@@ -108,6 +109,12 @@ gpu::progpow::Compiler progpow_compiler(const adit_host& host, const Runtime& ru
             std::bind_front(&Runtime::compile, &runtime, gpu::period_cache(host), card)};
 }
 
+// The driver compiles the PTX, and keeps the result in its own cache.
+gpu::Module load_module(const Runtime& runtime, const Card& card, const std::string& name) {
+    const Image image = choose_images(list_images(gpu::embedded_files(), 0, name + "_sm_"), card).front();
+    return runtime.load_module(std::string(image.content));
+}
+
 constexpr const char* forcible[] = {ADIT_CUDA_ARCHITECTURES, ADIT_CUDA_PTX_ARCHITECTURES, nullptr};
 constexpr adit_option_info architecture_option = gpu::architecture_option(forcible);
 
@@ -139,9 +146,10 @@ struct Backend : gpu::Backend<architecture_option> {
             load_best(host, *runtime, images);
             card.capability = forced.empty() ? card.capability : images.front().capability;
         }
-        const auto find_compiler =
-            std::bind_front(progpow_compiler, std::cref(host), std::cref(*runtime), card);
-        return gpu::make_device(host, std::move(runtime), chosen, find_compiler);
+        const gpu::Compilers compilers{
+            std::bind_front(progpow_compiler, std::cref(host), std::cref(*runtime), card),
+            std::bind_front(load_module, std::cref(*runtime), card)};
+        return gpu::make_device(host, std::move(runtime), chosen, compilers);
     }
 };
 

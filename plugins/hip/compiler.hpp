@@ -1,4 +1,5 @@
-// HIP's run-time compiler, hipRTC. It serves ProgPoW and the cards that no embedded code object serves.
+// HIP's run-time compiler, hipRTC. It serves all families but Ethash, and the cards that no embedded code
+// object serves.
 #pragma once
 
 #include <string>

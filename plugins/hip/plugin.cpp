@@ -113,10 +113,16 @@ gpu::progpow::Compiler progpow_compiler(const adit_host& host, const Library& li
                              const gpu::progpow::KernelForm& form) -> gpu::progpow::Loader {
         const std::string source = gpu::progpow::complete_source(gpu::embedded("progpow.hip"), program, form);
         return [&runtime, binary = compiler.compile(shared, source, target)] {
-            return runtime.load_compiled(binary, gpu::progpow::search_entry);
+            return runtime.load_module(binary)(gpu::progpow::search_entry);
         };
     };
     return {gpu::progpow::amd_limits, compile};
+}
+
+gpu::Module load_module(const adit_host& host, const Library& library, int card,
+                        const gpu::DriverRuntime& runtime, const std::string& name) {
+    return runtime.load_module(Compiler(library).compile(gpu::program_cache(host),
+                                                         gpu::embedded(name + ".hip"), library.target(card)));
 }
 
 constexpr const char* forcible[] = {ADIT_HIP_ARCHITECTURES, from_source, nullptr};
@@ -148,9 +154,10 @@ struct Backend : gpu::Backend<architecture_option> {
         } else {
             loader.load_best();
         }
-        const auto find_compiler =
-            std::bind_front(progpow_compiler, std::cref(host), library, card, std::cref(*runtime));
-        return gpu::make_device(host, std::move(runtime), chosen, find_compiler);
+        const gpu::Compilers compilers{
+            std::bind_front(progpow_compiler, std::cref(host), library, card, std::cref(*runtime)),
+            std::bind_front(load_module, std::cref(host), library, card, std::cref(*runtime))};
+        return gpu::make_device(host, std::move(runtime), chosen, compilers);
     }
 };
 

@@ -8,6 +8,7 @@ set(source ${CMAKE_CURRENT_BINARY_DIR}/kernels.cl)
 adit_kernel_source(${source} opencl ptx amdgcn)
 set(progpow_source ${CMAKE_CURRENT_BINARY_DIR}/progpow.cl)
 adit_kawpow_source(${progpow_source} opencl ptx amdgcn)
+adit_module_sources(module_sources cl opencl ptx amdgcn)
 
 add_library(adit_opencl_devices STATIC api.cpp devices.cpp runtime.cpp)
 target_include_directories(adit_opencl_devices SYSTEM PUBLIC ${ADIT_OPENCL_HEADERS})
@@ -15,6 +16,6 @@ target_compile_definitions(adit_opencl_devices PUBLIC CL_TARGET_OPENCL_VERSION=1
 target_link_libraries(adit_opencl_devices PUBLIC adit_gpu_common)
 
 adit_add_plugin(opencl compiler.cpp plugin.cpp)
-adit_embed_files(adit-opencl ${source} ${CMAKE_CURRENT_SOURCE_DIR}/lane_check.cl ${progpow_source})
+adit_embed_files(adit-opencl ${source} ${CMAKE_CURRENT_SOURCE_DIR}/lane_check.cl ${progpow_source} ${module_sources})
 target_link_libraries(adit-opencl PRIVATE adit_opencl_devices)
 adit_report_plugin(opencl "source for OpenCL 1.2 and later")

@@ -117,6 +117,14 @@ Owned<cl_program> build_program(const adit_host& host, cl_context context, const
     return build_cached(host, gpu::program_cache(host), context, device, source, options);
 }
 
+// Building a program loads it too, and a kernel keeps its program.
+gpu::Module module_of(Owned<cl_program> program) {
+    return [program = std::move(program)](const std::string& symbol) {
+        return create("load a kernel", api().clReleaseKernel, api().clCreateKernel, program.get(),
+                      symbol.c_str());
+    };
+}
+
 gpu::progpow::Compiler progpow_compiler(const adit_host& host, cl_context context, const Device& device,
                                         const Exchange& exchange) {
     const auto compile = [=, &host](const gpu::progpow::Program& program,
@@ -132,9 +140,7 @@ gpu::progpow::Compiler progpow_compiler(const adit_host& host, cl_context contex
             device.info.kind == ADIT_DEVICE_CPU
                 ? from_source(context, device, source, options)
                 : build_cached(host, gpu::period_cache(host), context, device, source, options);
-        // Building a program loads it too, and a kernel keeps its program.
-        return [kernel = create("load a kernel", api().clReleaseKernel, api().clCreateKernel, built.get(),
-                                gpu::progpow::search_entry.c_str())] { return kernel; };
+        return [kernel = module_of(built)(gpu::progpow::search_entry)] { return kernel; };
     };
     return {shape_limits(device, exchange), compile};
 }

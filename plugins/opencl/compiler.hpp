@@ -14,6 +14,8 @@ namespace adit::opencl {
 Owned<cl_program> build_program(const adit_host& host, cl_context context, const Device& device,
                                 std::string_view source, const std::string& options);
 
+gpu::Module module_of(Owned<cl_program> program);
+
 /// A ProgPoW program is of no use after its period, so this compiler keeps it out of the cache.
 gpu::progpow::Compiler progpow_compiler(const adit_host& host, cl_context context, const Device& device,
                                         const Exchange& exchange);

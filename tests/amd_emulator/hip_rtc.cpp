@@ -1,4 +1,5 @@
 // libhiprtc.so.6: the calls of hipRTC that the HIP plugin makes, served by clang.
+#include <filesystem>
 #include <string>
 
 #include "amd_emulator/basics.hpp"
@@ -17,14 +18,20 @@ struct Compilation {
     std::string log;
 };
 
-// The plugin puts a period's program in front of its KawPow source, and that suits the OpenCL source as well.
+// Finds which of the HIP plugin's modules a source holds, and puts the OpenCL plugin's in its place. What the
+// plugin has put in front of it, such as a period's program, suits both.
 std::string with_opencl_source(std::string source) {
-    const std::string hip_source = content_of(ADIT_HIP_PROGPOW_SOURCE);
-    const std::size_t start = source.find(hip_source);
-    if (start == std::string::npos) {
-        fail("error: the source does not hold " ADIT_HIP_PROGPOW_SOURCE);
+    const std::filesystem::path hip_folder = std::filesystem::path(ADIT_HIP_SOURCE).parent_path();
+    for (const auto& opencl : std::filesystem::directory_iterator(settings().opencl_folder)) {
+        if (opencl.path().extension() != ".cl") {
+            continue;
+        }
+        const std::string hip = content_of(hip_folder / opencl.path().filename().replace_extension(".hip"));
+        if (const std::size_t start = source.find(hip); start != std::string::npos) {
+            return source.replace(start, hip.size(), content_of(opencl.path()));
+        }
     }
-    return source.replace(start, hip_source.size(), content_of(settings().opencl_file));
+    fail("error: the source holds none of the modules in " + hip_folder.string());
 }
 
 std::string compile_with_options(std::string source, int option_count, const char** options) {
@@ -41,7 +48,7 @@ std::string compile_with_options(std::string source, int option_count, const cha
             fail("error: the emulator does not know the option " + name);
         }
     }
-    return settings().opencl_file.empty()
+    return settings().opencl_folder.empty()
                ? compile(source, Language::hip, architecture)
                : compile(with_opencl_source(source), Language::opencl, architecture);
 }

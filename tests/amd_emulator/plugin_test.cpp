@@ -16,12 +16,12 @@ namespace {
 
 // Returns the exit code, and both of the output streams in `out`.
 test::Outcome check(const std::string& architecture, const std::string& code_object,
-                    const std::vector<std::string>& cases, const std::string& opencl_progpow_source = "") {
+                    const std::vector<std::string>& cases, const std::string& opencl_folder = "") {
     test::Command command{.arguments = {"plugin", "check", ADIT_HIP_PLUGIN, "--deadline", "300",
                                         "--device-option", "kernel_file=kernels.co"},
                           .environment = {{"LD_LIBRARY_PATH", ADIT_EMULATOR_LIBRARIES},
                                           {"ADIT_EMULATOR_ARCHITECTURE", architecture},
-                                          {"ADIT_EMULATOR_OPENCL", opencl_progpow_source}},
+                                          {"ADIT_EMULATOR_OPENCL", opencl_folder}},
                           .files = {{"kernels.co", code_object}}};
     for (const std::string& pattern : cases) {
         command.arguments.insert(command.arguments.end(), {"--case", pattern});
@@ -76,7 +76,8 @@ protected:
             GTEST_SKIP() << "this needs rocm-device-libs and the OpenCL plugin";
         }
         const std::string code = compile(content_of(ADIT_OPENCL_SOURCE), Language::opencl, GetParam());
-        const test::Outcome outcome = check(GetParam(), code, cases, ADIT_OPENCL_PROGPOW_SOURCE);
+        const test::Outcome outcome =
+            check(GetParam(), code, cases, std::filesystem::path(ADIT_OPENCL_SOURCE).parent_path());
         EXPECT_EQ(outcome.exit_code, 0) << outcome.out;
         EXPECT_PRED2(contains, outcome.out, "passed  kawpow.beside_ethash");
     }

@@ -18,7 +18,7 @@ struct Settings {
     int compute_units = std::stoi(environment_variable("ADIT_EMULATOR_COMPUTE_UNITS", "1"));
     std::string cache_folder = environment_variable("ADIT_EMULATOR_CACHE", ADIT_EMULATOR_DEFAULT_CACHE);
     std::string counts_file = environment_variable("ADIT_EMULATOR_COUNTS");
-    std::string opencl_file = environment_variable("ADIT_EMULATOR_OPENCL");
+    std::string opencl_folder = environment_variable("ADIT_EMULATOR_OPENCL");
 };
 
 inline const Settings& settings() {

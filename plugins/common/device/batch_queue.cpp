@@ -65,18 +65,17 @@ void BatchQueue::start(unsigned queue, const adit_batch& batch, const GpuDataset
     const SearchVariant& variant = dataset.variants.at(dataset.variant);
     const DatasetMemory& memory = dataset.memory();
     const PagedMemory& held = memory.held;
-    const auto records =
-        static_cast<u32>(dataset.pages() * page_bytes / dataset.search().hash_function.read_bytes());
     SearchJob job{.first_nonce = batch.first_nonce,
                   .boundary = batch.boundary,
                   .share_boundary = batch.share_boundary,
-                  .pages = make_divisor(records),
+                  .pages = make_divisor(dataset.records()),
                   .chunk_pages = make_divisor(held.chunk_pages()),
                   .count = batch.count,
                   .ticket = slot.ticket,
                   .earlier_hits = slot.earlier.hits,
                   .earlier_hints = slot.earlier.hints};
-    std::memcpy(job.header, batch.header, sizeof job.header);
+    JobExtra extra{};
+    dataset.search().complete_job(batch, job, extra);
     const u32 blocks =
         std::min(divide_rounding_up(batch.count, u64{kernel.block_threads} * variant.nonces_per_thread),
                  runtime_.traits().compute_units * (most_threads_per_compute_unit / kernel.block_threads));
@@ -86,6 +85,8 @@ void BatchQueue::start(unsigned queue, const adit_batch& batch, const GpuDataset
                pages...);
     };
     const Buffer& first_chunk = held.chunks().front().buffer;
+    const PartialJob part{held.pages(), variant.on_missing};
+    const Buffer& missing = memory.missing ? memory.missing : first_chunk;
     switch (kernel.takes) {
         case SearchKernel::Takes::one_buffer:
             launch_with(first_chunk);
@@ -94,8 +95,10 @@ void BatchQueue::start(unsigned queue, const adit_batch& batch, const GpuDataset
             launch_with(held.chunk_arguments());
             break;
         case SearchKernel::Takes::partial_dataset:
-            launch_with(PartialJob{held.pages(), variant.on_missing},
-                        memory.missing ? memory.missing : first_chunk, held.chunk_arguments());
+            launch_with(part, missing, held.chunk_arguments());
+            break;
+        case SearchKernel::Takes::partial_dataset_and_extra:
+            launch_with(part, missing, held.chunk_arguments(), extra);
             break;
     }
     runtime_.read(queue, slot.results, 0, std::as_writable_bytes(std::span(&slot.staging->results, 1)));

@@ -16,11 +16,6 @@ constexpr u32 most_blocks_per_compute_unit = 64;
 // Over the single PCIe lane of a mining riser, this much takes about as long as a batch.
 constexpr u64 upload_step_bytes = 1 << 20;
 
-// The largest caches come in two halves that each keep their own copy of a line.
-u64 cached_bytes(const Runtime& runtime) {
-    return runtime.traits().cache_bytes / 2;
-}
-
 // This many items load all compute units evenly.
 u64 slice_unit(const Runtime& runtime) {
     return u64{runtime.traits().compute_units} * ADIT_BLOCK_THREADS;
@@ -42,15 +37,15 @@ std::vector<SearchVariant> variants_for(const Search& search, const DatasetMemor
 
 }  // namespace
 
-GpuDataset::GpuDataset(Runtime& runtime, Kernel build_kernel, const adit_dataset_spec& spec, Search& search,
-                       DatasetMemory memory, Buffer light)
+GpuDataset::GpuDataset(Runtime& runtime, const Builder& builder, const adit_dataset_spec& spec,
+                       Search& search, DatasetMemory memory, Buffer light)
     : variants(variants_for(search, memory)),
       runtime_(runtime),
-      build_kernel_(build_kernel),
+      builder_(builder),
       spec_(spec),
       search_(search),
       memory_(std::move(memory)),
-      borrows_(!light),
+      borrows_(!light && light_bytes(spec) > 0),
       light_(std::move(light)),
       items_((memory_.missing ? spec.pages : memory_.held.pages()) * page_items) {
     if (borrows_) {
@@ -63,13 +58,19 @@ bool GpuDataset::can_borrow(const adit_dataset_spec& spec, const DatasetMemory& 
 }
 
 GpuDataset::~GpuDataset() {
-    if (light_) {
-        end_build();
-    }
+    end_build();
+}
+
+DatasetMemory GpuDataset::take_memory() {
+    end_build();
+    return std::move(memory_);
 }
 
 // The host's light cache and the card's buffers are in use until the queues are empty.
 void GpuDataset::end_build() {
+    if (!std::exchange(is_building_, false)) {
+        return;
+    }
     const Buffer light = std::move(light_);
     try {
         for (unsigned queue = 0; queue < queue_count; ++queue) {
@@ -84,7 +85,7 @@ void GpuDataset::end_build() {
 
 void GpuDataset::build() {
     // A light cache that fits in the card's cache stays there without a reservation.
-    const u64 cached = cached_bytes(runtime_);
+    const u64 cached = DagBuilder::cached_bytes(runtime_);
     const auto reservation = light_bytes(spec_) > cached ? runtime_.reserve_cache(cached) : nullptr;
     upload_light_cache(light_bytes(spec_));
     runtime_.wait(background_queue);
@@ -114,7 +115,7 @@ void GpuDataset::build_until(u32 end, u32 shift) {
 }
 
 void GpuDataset::advance(u64 traffic_bytes) {
-    if (!light_) {
+    if (!is_building_) {
         return;
     }
     finish_slice(background_queue);
@@ -123,7 +124,7 @@ void GpuDataset::advance(u64 traffic_bytes) {
         upload_light_cache(upload_step_bytes);
     } else {
         const u64 unit = slice_unit(runtime_);
-        const u64 units = traffic_bytes / (u64{spec_.parents} * ADIT_ITEM_BYTES) / unit;
+        const u64 units = builder_.items_worth(spec_, traffic_bytes) / unit;
         start_slice(background_queue, std::max<u64>(units, 1) * unit, 0);
     }
     if (done_ == items_) {
@@ -133,6 +134,9 @@ void GpuDataset::advance(u64 traffic_bytes) {
 
 void GpuDataset::upload_light_cache(u64 most_bytes) {
     const u64 bytes = std::min(most_bytes, light_bytes(spec_) - uploaded_bytes_);
+    if (bytes == 0) {
+        return;
+    }
     runtime_.write(background_queue, light_, uploaded_bytes_,
                    std::as_bytes(std::span(spec_.light_cache + uploaded_bytes_, bytes)));
     uploaded_bytes_ += bytes;
@@ -149,18 +153,12 @@ void GpuDataset::start_slice(unsigned queue, u64 most_items, u32 shift) {
                             ? held.chunks()[page / held.chunk_pages()]
                             : Chunk{memory_.missing, held.pages(), spec_.pages - held.pages()};
     const u64 left_in_chunk = (chunk.first_page + chunk.pages) * page_items - started_;
-    const BuildJob job{
-        .light_items = make_divisor(spec_.light_cache_items),
-        .cached_items = static_cast<u32>(cached_bytes(runtime_) / ADIT_ITEM_BYTES),
-        .parents = spec_.parents,
-        .chunk_first_item = chunk.first_page * page_items - shift,
-        .first_item = started_,
-        .count = static_cast<u32>(
-            std::min({left_in_chunk, most_items, most_blocks_per_compute_unit * slice_unit(runtime_)}))};
-    launch(runtime_, queue, build_kernel_, divide_rounding_up(job.count, ADIT_BLOCK_THREADS),
-           ADIT_BLOCK_THREADS, job, light_, chunk.buffer);
-    running_[queue] = job.count;
-    started_ += job.count;
+    const auto count = static_cast<u32>(
+        std::min({left_in_chunk, most_items, most_blocks_per_compute_unit * slice_unit(runtime_)}));
+    builder_.start(queue, spec_,
+                   {started_, count, started_ - chunk.first_page * page_items + shift, chunk.buffer, light_});
+    running_[queue] = count;
+    started_ += count;
 }
 
 void GpuDataset::finish_slice(unsigned queue) {
@@ -175,7 +173,7 @@ void GpuDataset::report_progress() const {
 }
 
 const DatasetMemory& GpuDataset::memory() const {
-    if (light_) {
+    if (is_building_) {
         throw sdk::Error(ADIT_INVALID_ARGUMENT, "the dataset is not whole yet");
     }
     return memory_;
@@ -196,6 +194,7 @@ void GpuDataset::read_items(std::uint32_t first, std::span<std::uint8_t> items) 
         offset += size;
     }
     runtime_.wait(0);
+    builder_.restore(items);
 }
 
 }  // namespace adit::gpu

@@ -16,9 +16,9 @@ inline u64 light_bytes(const adit_dataset_spec& spec) {
 /// build() and advance() throw ADIT_CANCELLED if the spec's progress call gives up.
 class GpuDataset final : public sdk::Dataset {
 public:
-    /// `light` is a buffer for the light cache. If it is null, the light cache borrows the place of the
+    /// `light` is a buffer for the light cache. If there is one and this is null, it borrows the place of the
     /// dataset's first items: can_borrow() must hold, and only build() will do.
-    GpuDataset(Runtime& runtime, Kernel build_kernel, const adit_dataset_spec& spec, Search& search,
+    GpuDataset(Runtime& runtime, const Builder& builder, const adit_dataset_spec& spec, Search& search,
                DatasetMemory memory, Buffer light);
     ~GpuDataset() override;
     GpuDataset(const GpuDataset&) = delete;
@@ -27,15 +27,25 @@ public:
     /// Builds all of it, while the card does nothing else.
     void build();
 
-    /// Starts a step of the build beside the batches. The step reads about this much memory.
+    /// Starts a step of the build beside the batches. It takes about as long as a search that reads this
+    /// much.
     void advance(u64 traffic_bytes);
 
     void read_items(std::uint32_t first, std::span<std::uint8_t> items) override;
+
+    /// Gives up the build, and hands the memory over to another dataset. This one can then only be dropped.
+    DatasetMemory take_memory();
 
     static bool can_borrow(const adit_dataset_spec& spec, const DatasetMemory& memory);
 
     Search& search() const { return search_; }
     u32 pages() const { return spec_.pages; }
+    /// How many places there are for a hash to read.
+    u32 records() const {
+        return spec_.elements > 0
+                   ? spec_.elements
+                   : static_cast<u32>(spec_.pages * page_bytes / search_.hash_function.read_bytes());
+    }
     bool is_split() const { return memory_.held.chunks().size() > 1; }
 
     /// Throws ADIT_INVALID_ARGUMENT until the build has ended.
@@ -53,12 +63,13 @@ private:
     void end_build();
 
     Runtime& runtime_;
-    Kernel build_kernel_;
+    const Builder& builder_;
     adit_dataset_spec spec_;
     Search& search_;
     DatasetMemory memory_;
     bool borrows_;
-    Buffer light_;  ///< The light cache on the card. It is null once the build has ended.
+    bool is_building_ = true;
+    Buffer light_;  ///< The light cache on the card, until the build has ended.
     u64 uploaded_bytes_ = 0;
     u32 items_;
     u32 started_ = 0;

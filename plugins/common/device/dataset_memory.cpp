@@ -61,14 +61,6 @@ double rate_by_fetching(Runtime& runtime, const PagedMemory& held, double missin
 
 }  // namespace
 
-// An abandoned hash saves the reads that it had left. About a third of a hash's time is arithmetic, which it
-// does not save.
-double rate_by_skipping(double missing_fraction, u32 reads_per_hash) {
-    const double survivors = std::pow(1 - missing_fraction, reads_per_hash);
-    const double reads_made = (1 - survivors) / (missing_fraction * reads_per_hash);
-    return survivors / ((1 + 2 * reads_made) / 3);
-}
-
 DatasetMemory allocate_whole(CardMemory& card, const DatasetRequest& request) {
     DatasetMemory memory{allocate_pages(card, request)};
     if (!card.leaves_reserve()) {
@@ -102,7 +94,7 @@ DatasetMemory allocate_part(Runtime& runtime, CardMemory& card, const DatasetReq
     const u64 missing_bytes = bytes - held->pages() * page_bytes;
     const double fraction = static_cast<double>(missing_bytes) / static_cast<double>(bytes);
     const double by_skipping =
-        pinned == ADIT_FETCH_MISSING ? 0 : rate_by_skipping(fraction, request.reads_per_hash);
+        pinned == ADIT_FETCH_MISSING ? 0 : request.hash_function->rate_by_skipping(fraction);
     const bool host_has_room = static_cast<double>(missing_bytes) <=
                                most_of_free_host_memory * static_cast<double>(os::available_memory());
     const double by_fetching =

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "algorithms/hash_function.hpp"
 #include "common/device/paged_memory.hpp"
 
 namespace adit::gpu {
@@ -18,7 +19,7 @@ struct DatasetRequest {
     u32 pages;
     u32 least_chunks;
     u32 least_chunk_pages;  ///< It comes before least_chunks.
-    u32 reads_per_hash;
+    const algorithms::HashFunction* hash_function;
 };
 
 /// Throws ADIT_OUT_OF_MEMORY if the card has no room. Batches may be pending.
@@ -31,8 +32,5 @@ DatasetMemory allocate_whole(CardMemory& card, const DatasetRequest& request);
 /// Throws ADIT_OUT_OF_MEMORY if the card would keep less than least_rate of its hashrate.
 DatasetMemory allocate_part(Runtime& runtime, CardMemory& card, const DatasetRequest& request, u32 pinned,
                             double least_rate);
-
-/// Estimates the fraction of its hashrate that a card keeps by abandoning hashes.
-double rate_by_skipping(double missing_fraction, u32 reads_per_hash);
 
 }  // namespace adit::gpu

@@ -25,17 +25,21 @@ std::string missing_part(const GpuDataset& dataset) {
                         : std::to_string(divide_rounding_up(100 * missing, dataset.pages())) + "% missing, ";
 }
 
+DatasetMemory donated_memory(const adit_dataset_spec& spec) {
+    return static_cast<GpuDataset*>(spec.donor)->take_memory();
+}
+
 class GpuDevice final : public Device {
 public:
     GpuDevice(const adit_host& host, std::unique_ptr<Runtime> runtime, const sdk::Options& options,
-              const progpow::FindCompiler& find_compiler)
+              const Compilers& compilers)
         : runtime_(std::move(runtime)),
           card_(*runtime_,
                 u64{bounded_integer(options, memory_limit_option, memory_limit_option.maximum)} << 20),
           least_chunks_(bounded_integer(options, dataset_chunks_option)),
           on_missing_(chosen_on_missing(options)),
-          build_(require_kernel(*runtime_, "build_dataset")),
-          searches_(make_searches({host, *runtime_, options, find_compiler})),
+          dag_builder_(*runtime_),
+          searches_(make_searches({host, *runtime_, options, compilers.progpow, compilers.load_module})),
           longest_batch_ms_(choose_longest_batch_ms(host, *runtime_, options)),
           batches_(*runtime_),
           probe_(*runtime_, card_, least_chunks_),
@@ -49,13 +53,16 @@ public:
     }
 
     std::unique_ptr<sdk::Dataset> prepare(const adit_dataset_spec& spec) override {
-        return build(spec, allocate_whole(card_, request_for(spec, false)));
+        return build(spec, spec.donor != nullptr ? donated_memory(spec)
+                                                 : allocate_whole(card_, request_for(spec, false)));
     }
 
     std::unique_ptr<sdk::Dataset> prepare_part(const adit_dataset_spec& spec, double least_rate,
                                                adit_partial_dataset& part) override {
         DatasetMemory memory =
-            allocate_part(*runtime_, card_, request_for(spec, true), on_missing_, least_rate);
+            spec.donor != nullptr
+                ? donated_memory(spec)
+                : allocate_part(*runtime_, card_, request_for(spec, true), on_missing_, least_rate);
         part.held_pages = memory.held.pages();
         part.kept_rate = memory.kept_rate;
         return build(spec, std::move(memory));
@@ -63,9 +70,13 @@ public:
 
     std::uint64_t room() override { return card_.room(); }
 
-    // The margin is for a desktop or another program that the card serves.
     std::unique_ptr<sdk::Dataset> begin(const adit_dataset_spec& spec) override {
-        const u64 margin = runtime_->traits().memory_bytes / 16;
+        if (spec.donor != nullptr) {
+            return make_dataset(spec, donated_memory(spec), false);
+        }
+        // The margin is for a desktop or another program that the card serves. A second DAG saves seconds in
+        // a day, and a second table seconds in each block, so a table gets the smaller one.
+        const u64 margin = runtime_->traits().memory_bytes / (spec.elements > 0 ? 64 : 16);
         const u64 bytes = spec.pages * page_bytes;
         const DatasetRequest request = request_for(spec, false);
         if (bytes + light_bytes(spec) > card_.free_bytes(margin)) {
@@ -74,7 +85,6 @@ public:
         return make_dataset(spec, {allocate_pages(card_, request)}, false);
     }
 
-    // Memory limits both a batch and a build, so a step that reads as much as a batch takes about as long.
     void advance(sdk::Dataset& dataset) override {
         static_cast<GpuDataset&>(dataset).advance(batch_traffic_);
     }
@@ -127,18 +137,20 @@ private:
 
     DatasetRequest request_for(const adit_dataset_spec& spec, bool may_be_partial) const {
         Search& search = search_for(spec);
-        return {spec.pages, least_chunks_, search.prepare(spec, may_be_partial),
-                search.hash_function.reads_per_hash()};
+        return {spec.pages, least_chunks_, search.prepare(spec, may_be_partial), &search.hash_function};
     }
 
     std::unique_ptr<GpuDataset> make_dataset(const adit_dataset_spec& spec, DatasetMemory memory,
                                              bool may_borrow) {
-        Buffer light = card_.allocate(light_bytes(spec));
-        if (!light && !(may_borrow && GpuDataset::can_borrow(spec, memory))) {
+        const bool has_light_cache = light_bytes(spec) > 0;
+        Buffer light = has_light_cache ? card_.allocate(light_bytes(spec)) : nullptr;
+        if (has_light_cache && !light && !(may_borrow && GpuDataset::can_borrow(spec, memory))) {
             card_.refuse(light_bytes(spec), ", for the light cache");
         }
-        return std::make_unique<GpuDataset>(*runtime_, build_, spec, search_for(spec), std::move(memory),
-                                            std::move(light));
+        Search& search = search_for(spec);
+        const Builder* own = search.own_builder();
+        return std::make_unique<GpuDataset>(*runtime_, own != nullptr ? *own : dag_builder_, spec, search,
+                                            std::move(memory), std::move(light));
     }
 
     std::unique_ptr<GpuDataset> build(const adit_dataset_spec& spec, DatasetMemory memory) {
@@ -151,7 +163,7 @@ private:
     CardMemory card_;
     u32 least_chunks_;
     u32 on_missing_;  ///< It is ADIT_NONE_MISSING unless the user has chosen.
-    Kernel build_;
+    DagBuilder dag_builder_;
     std::map<std::string, std::unique_ptr<Search>> searches_;
     u32 longest_batch_ms_;
     BatchQueue batches_;
@@ -164,8 +176,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Device> make_device(const adit_host& host, std::unique_ptr<Runtime> runtime,
-                                    const sdk::Options& options, const progpow::FindCompiler& find_compiler) {
-    return std::make_unique<GpuDevice>(host, std::move(runtime), options, find_compiler);
+                                    const sdk::Options& options, const Compilers& compilers) {
+    return std::make_unique<GpuDevice>(host, std::move(runtime), options, compilers);
 }
 
 }  // namespace adit::gpu

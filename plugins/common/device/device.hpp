@@ -18,7 +18,7 @@ class Device : public sdk::ProbedDevice,
 
 /// Throws ADIT_INVALID_ARGUMENT if the runtime's kernels are not of this version of the interface.
 std::unique_ptr<Device> make_device(const adit_host& host, std::unique_ptr<Runtime> runtime,
-                                    const sdk::Options& options, const progpow::FindCompiler& find_compiler);
+                                    const sdk::Options& options, const Compilers& compilers);
 
 /// The members that the backends of all GPU plugins give to sdk::plugin_table(). Each adds one option.
 template <const adit_option_info& OwnOption>

@@ -1,8 +1,10 @@
 #include "common/device/family.hpp"
 
 #include "algorithms/algorithm.hpp"
+#include "common/autolykos/search.hpp"
 #include "common/device/options.hpp"
 #include "common/ethash/search.hpp"
+#include "common/fishhash/search.hpp"
 #include "common/progpow/search.hpp"
 
 namespace adit::gpu {
@@ -17,7 +19,8 @@ const std::vector<ServedAlgorithm>& served_algorithms() {
     static const auto served = [] {
         std::vector<ServedAlgorithm> list;
         for (const algorithms::HashFunction* function : algorithms::hash_functions()) {
-            for (const auto family : {ethash::search_factory, progpow::search_factory}) {
+            for (const auto family : {ethash::search_factory, progpow::search_factory,
+                                      fishhash::search_factory, autolykos::search_factory}) {
                 if (const SearchFactory factory = family(*function)) {
                     list.push_back({std::string(function->name()), factory});
                 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <adit/plugin.hpp>
+#include <cstring>
 #include <functional>
 #include <map>
 #include <memory>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "algorithms/hash_function.hpp"
+#include "common/device/builder.hpp"
 #include "common/progpow/compiler.hpp"
 #include "common/runtime/runtime.hpp"
 
@@ -42,10 +44,27 @@ public:
     /// Gives the kernel for a batch. It may have to wait for a compiler.
     virtual SearchKernel kernel(const SearchVariant& variant, bool is_split, u64 height) = 0;
 
+    /// Gives the kernel the batch's header, and whatever else it needs beyond the rest of the job.
+    virtual void complete_job(const adit_batch& batch, SearchJob& job, JobExtra& /*extra*/) const {
+        std::memcpy(job.header, batch.header, sizeof job.header);
+    }
+
+    /// Returns null if the dataset is a DAG. It is called after prepare().
+    virtual const Builder* own_builder() const { return nullptr; }
+
     /// Whether a compiler runs in the background, or is about to.
     virtual bool is_compiling() const { return false; }
 
     const algorithms::HashFunction& hash_function;
+};
+
+/// Compiles one of ADIT_KERNEL_MODULES in Kernels.cmake. Throws ADIT_UNSUPPORTED if the card cannot have it.
+using LoadModule = std::function<Module(const std::string& name)>;
+
+/// How a plugin makes the kernels that a card gets only once it mines their algorithm.
+struct Compilers {
+    progpow::FindCompiler progpow;
+    LoadModule load_module;
 };
 
 /// What a plugin gives the families when it opens a card.
@@ -54,6 +73,7 @@ struct SearchSetup {
     Runtime& runtime;
     const sdk::Options& options;
     const progpow::FindCompiler& find_compiler;
+    const LoadModule& load_module;
 };
 
 /// Makes an algorithm's search. A family gives an empty one for an algorithm that it cannot hash.

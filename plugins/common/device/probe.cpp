@@ -63,11 +63,11 @@ double integer_steps_per_second(Runtime& runtime, u32 blocks, u32 working_thread
 }  // namespace
 
 double time_random_reads(Runtime& runtime, const PagedMemory& memory, u32 read_bytes, double seconds) {
-    Kernel reads = require_kernel(runtime, "probe_reads");
+    Kernel reads = require_kernel(runtime, read_bytes < page_bytes ? "probe_element_reads" : "probe_reads");
     const Buffer sink = allocate_buffer(runtime, sizeof(u32));
     ReadProbeJob job{.chunk_pages = make_divisor(memory.chunk_pages()),
                      .records = static_cast<u32>(memory.pages() * page_bytes / read_bytes),
-                     .record_shift = read_bytes == page_bytes ? 0U : 1U};
+                     .record_shift = read_bytes > page_bytes ? 1U : 0U};
     const Work work = [&](u32 blocks) {
         ++job.salt;
         launch(runtime, 0, reads, blocks, ADIT_BLOCK_THREADS, job, sink, memory.chunk_arguments());

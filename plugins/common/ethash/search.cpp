@@ -20,7 +20,6 @@ public:
         if (pinned.empty() && setup.runtime.find_kernel(entry_point("ethash_search_8")) != nullptr) {
             add_kernels(setup.runtime, "8");
         }
-        whole_variants_ = launch_variants(names_, options_);
     }
 
     u32 prepare(const adit_dataset_spec& /*spec*/, bool may_be_partial) override {
@@ -32,7 +31,7 @@ public:
 
     std::vector<SearchVariant> variants(bool is_partial) const override {
         return is_partial ? launch_variants({hashes_in_flight_option.name + std::string("=8")}, options_)
-                          : whole_variants_;
+                          : launch_variants(names_, options_);
     }
 
     SearchKernel kernel(const SearchVariant& variant, bool is_split, u64 /*height*/) override {
@@ -55,7 +54,6 @@ private:
     Kernel partial_;
     std::vector<std::string> names_;
     std::vector<std::array<Kernel, 2>> kernels_;
-    std::vector<SearchVariant> whole_variants_;
 };
 
 }  // namespace

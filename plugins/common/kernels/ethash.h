@@ -20,10 +20,7 @@
 // It is small enough for three waves on each SIMD of a GCN card.
 typedef struct {
     u32 words[ADIT_THREADS] __attribute__((aligned(16)));  // what a lane hands to the owner of each hash
-    union {
-        u32 numbers[ADIT_THREADS];
-        Chunk addresses[ADIT_THREADS];
-    } pages __attribute__((aligned(16)));  // what each owner hands to its group
+    Reads pages;                                           // what each owner hands to its group
     Chunk chunks[ADIT_MAX_CHUNKS];
     u32 parked[ADIT_PARKED_ITEM_WORDS];
     u32 stopped;
@@ -52,21 +49,14 @@ ADIT_FUNCTION u32 hand_to_owners(ADIT_LOCAL SearchMemory* memory, const u32* val
 // Mixes the page that each of the threads from first_owner on gives into that thread's hash.
 ADIT_FUNCTION void mix_pages(ADIT_LOCAL SearchMemory* memory, SearchJob job, PageSource dataset,
                              u32 first_owner, u32 own_page, bool* is_abandoned, u32x4* mixes) {
-    if (dataset.split) {
-        memory->pages.addresses[thread_index()] =
-            locate_page(memory->chunks, job, dataset, own_page, is_abandoned);
-    } else {
-        memory->pages.numbers[thread_index()] = own_page;
-    }
+    offer_read(&memory->pages, memory->chunks, job, dataset, own_page, ADIT_PAGE_VECTORS, is_abandoned);
     group_barrier();
 
     const u32 lane = thread_index() % ADIT_HASH_LANES;
     Chunk starts[ADIT_HASH_LANES];
     ADIT_UNROLL
     for (u32 i = 0; i < ADIT_IN_FLIGHT(dataset); ++i) {
-        starts[i] = dataset.split ? (memory->pages.addresses + first_owner)[i] + lane
-                                  : dataset.whole + lane +
-                                        (u64)(memory->pages.numbers + first_owner)[i] * ADIT_PAGE_VECTORS;
+        starts[i] = offered_vector(&memory->pages, dataset, first_owner, i, ADIT_PAGE_VECTORS, lane);
     }
     u32x4 vectors[ADIT_PAGE_VECTORS];
     ADIT_UNROLL

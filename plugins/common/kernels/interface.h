@@ -10,6 +10,7 @@
 #define ADIT_PROGPOW_MOST_THREADS 1024
 #define ADIT_PROGPOW_OTHER_BYTES 144  // of local memory, beside the tables and the threads' own words
 #define ADIT_STAND_IN_PAGES 64  // an abandoned hash reads only these first pages, which stay in the cache
+#define ADIT_ELEMENT_VECTORS 2  // of 16 bytes, in an element of Autolykos2's table
 #define ADIT_MAX_CHUNKS 16
 #define ADIT_RESULT_HITS 256
 #define ADIT_RESULT_HINTS 4
@@ -31,11 +32,25 @@ typedef struct {
 } BuildJob;
 
 typedef struct {
+    u32 height;
+    u32 first_element;
+    u32 first_place;  // in the chunk
+    u32 count;
+} TableJob;
+
+// What a family adds to SearchJob. Its own file says what the words mean.
+#define ADIT_JOB_EXTRA_WORDS 11
+
+typedef struct {
+    u32 words[ADIT_JOB_EXTRA_WORDS];
+} JobExtra;
+
+typedef struct {
     u64 header[4];
     u64 first_nonce;
     u64 boundary;
     u64 share_boundary;  // a hit that is at most this sets the stop word
-    Divisor pages;       // in ProgPoW the number of rows, which are two pages each
+    Divisor pages;  // counts what a hash reads at once: ProgPoW's rows of two pages, Autolykos2's elements
     Divisor chunk_pages;
     u32 count;
     u32 ticket;        // the search ends early once its stop word holds this

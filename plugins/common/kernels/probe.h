@@ -28,13 +28,11 @@ ADIT_ENTRY(probe_fill)(u64 vectors, ADIT_GLOBAL u32x4* chunk) {
 }
 
 // Adjacent threads read one record together. No address depends on a read, so only the memory sets the pace.
-ADIT_KERNEL(ADIT_BLOCK_THREADS)
-ADIT_ENTRY(probe_reads)(ReadProbeJob job, ADIT_GLOBAL u32* sink, ADIT_CHUNK_PARAMETERS) {
-    ADIT_SHARED Chunk table[ADIT_MAX_CHUNKS];
-    fill_chunk_table(table, ADIT_CHUNK_ARGUMENTS);
-
+ADIT_FUNCTION void read_records(ADIT_LOCAL const Chunk* table, ReadProbeJob job, ADIT_GLOBAL u32* sink,
+                                bool are_elements) {
     const u32 thread = block_index() * ADIT_BLOCK_THREADS + thread_index();
-    const u32 lane = thread & ((ADIT_PAGE_VECTORS << job.record_shift) - 1);
+    const u32 lane =
+        thread & ((are_elements ? ADIT_ELEMENT_VECTORS : ADIT_PAGE_VECTORS << job.record_shift) - 1);
     u32 random = scramble((thread - lane) ^ scramble(job.salt));
     u32 sum = 0;
     ADIT_NO_UNROLL
@@ -43,8 +41,11 @@ ADIT_ENTRY(probe_reads)(ReadProbeJob job, ADIT_GLOBAL u32* sink, ADIT_CHUNK_PARA
         ADIT_UNROLL
         for (u32 i = 0; i < ADIT_PROBE_IN_FLIGHT; ++i) {
             random = random * 747796405U + 2891336453U;
-            const u32 page = multiply_high(random, job.records) << job.record_shift;
-            values[i] = load_page(page_in_chunks(table, job.chunk_pages, page) + lane);
+            const u32 record = multiply_high(random, job.records);
+            const u32 in_page = ADIT_PAGE_VECTORS / ADIT_ELEMENT_VECTORS;
+            const u32 page = are_elements ? record / in_page : record << job.record_shift;
+            const u32 vector = are_elements ? record % in_page * ADIT_ELEMENT_VECTORS + lane : lane;
+            values[i] = load_page(page_in_chunks(table, job.chunk_pages, page) + vector);
         }
         ADIT_UNROLL
         for (u32 i = 0; i < ADIT_PROBE_IN_FLIGHT; ++i) {
@@ -55,6 +56,16 @@ ADIT_ENTRY(probe_reads)(ReadProbeJob job, ADIT_GLOBAL u32* sink, ADIT_CHUNK_PARA
         atomic_add32(sink, 1);
     }
 }
+
+#define ADIT_DEFINE_READ_PROBE(name, are_elements)                                                         \
+    ADIT_KERNEL(ADIT_BLOCK_THREADS) name(ReadProbeJob job, ADIT_GLOBAL u32* sink, ADIT_CHUNK_PARAMETERS) { \
+        ADIT_SHARED Chunk table[ADIT_MAX_CHUNKS];                                                          \
+        fill_chunk_table(table, ADIT_CHUNK_ARGUMENTS);                                                     \
+        read_records(table, job, sink, are_elements);                                                      \
+    }
+
+ADIT_DEFINE_READ_PROBE(ADIT_ENTRY(probe_reads), false)
+ADIT_DEFINE_READ_PROBE(ADIT_ENTRY(probe_element_reads), true)
 
 ADIT_KERNEL(ADIT_INTEGER_PROBE_THREADS)
 ADIT_ENTRY(probe_integers)(u32 rounds, u32 working_threads, ADIT_GLOBAL u32* sink) {

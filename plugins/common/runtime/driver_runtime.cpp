@@ -41,21 +41,23 @@ void DriverRuntime::load_kernel_file(const std::string& content) {
     api_.check(load(content.c_str(), action.c_str()), action.c_str(), ADIT_INVALID_ARGUMENT);
 }
 
-std::shared_ptr<DriverKernel> DriverRuntime::load_compiled(std::string binary,
-                                                           const std::string& symbol) const {
+Module DriverRuntime::load_module(std::string image) const {
     // ROCm does not copy an image, and may read it as long as the module lasts.
     struct Loaded {
         std::string image;
         Handle module;
-        DriverKernel kernel;
+        std::map<std::string, DriverKernel> kernels;
     };
-    const auto loaded = std::make_shared<Loaded>(Loaded{std::move(binary)});
+    const auto loaded = std::make_shared<Loaded>(Loaded{std::move(image)});
     void* module = nullptr;
     api_.check(api_.module_load(&module, loaded->image.c_str()), "load a compiled program", ADIT_UNSUPPORTED);
     loaded->module = Handle(module, api_.module_unload);
-    api_.check(api_.module_function(&loaded->kernel.function, module, symbol.c_str()), "load a kernel",
-               ADIT_UNSUPPORTED);
-    return {loaded, &loaded->kernel};
+    return [this, loaded](const std::string& symbol) {
+        DriverKernel& kernel = loaded->kernels[symbol];
+        api_.check(api_.module_function(&kernel.function, loaded->module.get(), symbol.c_str()),
+                   "load a kernel", ADIT_UNSUPPORTED);
+        return std::shared_ptr<void>(loaded, &kernel);
+    };
 }
 
 std::uint64_t DriverRuntime::free_bytes() {

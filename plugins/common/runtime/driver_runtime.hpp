@@ -30,9 +30,9 @@ public:
     /// Loads the content of the user's kernel file. Throws ADIT_INVALID_ARGUMENT if the driver refuses it.
     void load_kernel_file(const std::string& content);
 
-    /// Loads a binary that was compiled at run time, and finds its kernel. The result keeps the binary
-    /// loaded. Throws ADIT_UNSUPPORTED if the driver refuses it.
-    std::shared_ptr<DriverKernel> load_compiled(std::string binary, const std::string& symbol) const;
+    /// Loads an image beside the kernels. Throws ADIT_UNSUPPORTED if the driver refuses it. Each pointer that
+    /// the module gives is to a DriverKernel.
+    Module load_module(std::string image) const;
 
     /// Directs the calling thread, which may be any, to the card.
     void select_card() const { api_.check(make_current_(), "select the card"); }

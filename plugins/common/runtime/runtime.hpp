@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,10 +22,14 @@ using Buffer = std::shared_ptr<void>;
 /// A runtime's handle of an entry point. One from find_kernel() lasts as long as the runtime.
 using Kernel = void*;
 
+/// Kernels that were loaded apart from the runtime's own. It finds an entry point, and gives a pointer that
+/// is its Kernel and keeps it loaded. It throws ADIT_UNSUPPORTED if there is none.
+using Module = std::function<std::shared_ptr<void>(const std::string& symbol)>;
+
 /// A search kernel, and how to launch it.
 struct SearchKernel {
     /// The arguments that it takes for the dataset. kernels/README.md lists them.
-    enum class Takes { one_buffer, chunks, partial_dataset };
+    enum class Takes { one_buffer, chunks, partial_dataset, partial_dataset_and_extra };
 
     Kernel entry = nullptr;
     Takes takes = Takes::one_buffer;

@@ -1,3 +1,4 @@
+#include "algorithms/ethash/ethash.hpp"
 #include "common/device/dataset_memory.hpp"
 
 #include <gtest/gtest.h>
@@ -105,7 +106,8 @@ TEST(PagedMemory, SaysWhatIsNeededAndWhatIsFree) {
 constexpr u64 mebibyte = 1 << 20;
 
 DatasetMemory part_of(Allocator& card, u64 dataset_mib) {
-    const DatasetRequest request{static_cast<u32>(dataset_mib * mebibyte / page_bytes), 1, 1, 64};
+    const algorithms::Ethash ethash;
+    const DatasetRequest request{static_cast<u32>(dataset_mib * mebibyte / page_bytes), 1, 1, &ethash};
     return allocate_part(card, card.memory, request, ADIT_SKIP_MISSING, 0.25);
 }
 
