@@ -23,7 +23,6 @@ target_compile_definitions(amd_emulator_tools PUBLIC
     ADIT_CLANG="${ADIT_HIP_CLANG}" ADIT_READELF="${ADIT_HIP_READELF}" ADIT_OBJDUMP="${ADIT_HIP_OBJDUMP}"
     ADIT_MC="${ADIT_HIP_MC}" ADIT_ROCM_DEVICE_LIBS="${ADIT_ROCM_DEVICE_LIBS}"
     ADIT_HIP_SOURCE="${PROJECT_BINARY_DIR}/plugins/hip/kernels.hip"
-    ADIT_HIP_PROGPOW_SOURCE="${PROJECT_BINARY_DIR}/plugins/hip/progpow.hip"
     ADIT_EMULATOR_DEFAULT_CACHE="${CMAKE_CURRENT_BINARY_DIR}/cache")
 
 set(card card.cpp code_object.cpp elf_file.cpp lane_exchange_instructions.cpp lane_routes.cpp launch.cpp listing.cpp
@@ -78,6 +77,5 @@ adit_add_test(amd_emulator LABEL conformance SOURCES interpreter_test.cpp plugin
     LIBRARIES amd_emulator_card adit_test_support)
 target_compile_definitions(amd_emulator_tests PRIVATE
     ADIT_HIP_PLUGIN="$<TARGET_FILE:adit-hip>" ADIT_EMULATOR_LIBRARIES="${libraries}"
-    ADIT_OPENCL_SOURCE="${PROJECT_BINARY_DIR}/plugins/opencl/kernels.cl"
-    ADIT_OPENCL_PROGPOW_SOURCE="${PROJECT_BINARY_DIR}/plugins/opencl/progpow.cl")
+    ADIT_OPENCL_SOURCE="${PROJECT_BINARY_DIR}/plugins/opencl/kernels.cl")
 add_dependencies(amd_emulator_tests adit adit-hip amd_emulator)

@@ -5,14 +5,12 @@
 #include <cmath>
 #include <optional>
 
+#include "algorithms/partial.hpp"
 #include "common/device/probe.hpp"
 #include "os/computer.hpp"
 
 namespace adit::gpu {
 namespace {
-
-// Past this, not even the widest slot keeps up with the slowest card.
-constexpr double most_missing_fraction = 0.25;
 
 // This many hold ProgPoW's table, and the pages that abandoned hashes read.
 constexpr u32 least_held_pages = 128;
@@ -79,8 +77,8 @@ DatasetMemory allocate_part(Runtime& runtime, CardMemory& card, const DatasetReq
     const u64 bytes = request.pages * page_bytes;
     const u64 free_pages = std::min(card.free_bytes(), card.room()) / page_bytes;
     const u32 most = free_pages >= request.pages ? request.pages : free_pages / 2 * 2;
-    const u32 least =
-        std::max(least_held_pages, 2 * static_cast<u32>(request.pages * (1 - most_missing_fraction) / 2));
+    const u32 least = std::max(
+        least_held_pages, 2 * static_cast<u32>(request.pages * (1 - algorithms::most_fetched_fraction) / 2));
     std::optional<PagedMemory> held =
         least <= most ? allocate_most(card, request, least, most) : std::nullopt;
     if (!held) {
