@@ -48,6 +48,15 @@ void measure_gpus(const Plan& plan, Table& table) {
     }
 }
 
+// Each height is one that the table knows, so that two runs measure the same DAG and program.
+void measure_algorithms(const Plan& plan, Table& table) {
+    for (const algorithms::Row& row : algorithms::table()) {
+        for (const std::string& backend : plan.backends) {
+            bench(plan, table, backend, std::string(row.name), row.chains.at(0).known_block);
+        }
+    }
+}
+
 void measure_epochs(const Plan& plan, Table& table) {
     for (const std::uint64_t epoch : {0, 200, 860, 1200}) {
         bench(plan, table, plan.backends.front(), "ethash", epoch * epoch_blocks + 1);

@@ -25,6 +25,7 @@ struct Plan {
 };
 
 void measure_gpus(const Plan& plan, Table& table);
+void measure_algorithms(const Plan& plan, Table& table);
 void measure_epochs(const Plan& plan, Table& table);
 void measure_splits(const Plan& plan, Table& table);
 void measure_generations(const Plan& plan, Table& table);

@@ -36,6 +36,7 @@ std::vector<std::string> backends_of_first_gpu() {
 
 int measure(int argc, char** argv) {
     const std::vector<Group> groups{{"gpu", measure_gpus, true},
+                                    {"algorithms", measure_algorithms, true},
                                     {"pool", measure_at_pool, true},
                                     {"epochs", measure_epochs, true},
                                     {"split", measure_splits, true},
