@@ -3,7 +3,7 @@
 #   adit config check minimal.yaml
 #   adit mine -c minimal.yaml
 
-algorithm: etchash  # ethash, etchash, etchash-mordor or kawpow
+algorithm: etchash  # or a coin's ticker; `adit algorithms` lists them
 pools:
   - url: stratum://pool.example:4444  # stratum:// finds the pool's dialect; stratums:// does so over TLS
     user: WALLET  # your wallet address or pool account

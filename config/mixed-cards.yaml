@@ -12,8 +12,8 @@ devices:
     backend: opencl  # in place of the plugin that Adit would choose
     options: {dataset_chunks: 2}
 
-  - match: {name: "*GTX 1050*"}  # too small for this dataset, so it mines another chain
-    algorithm: kawpow
+  - match: {max_memory: 4GB}  # too small for this DAG, so these cards mine Zano
+    algorithm: progpowz
     pools:
       - url: stratum://other.example:3333
         user: WALLET  # your wallet address or pool account

@@ -40,12 +40,13 @@ void merge(std::vector<devices::Plugin>& known, devices::Plugin found) {
 
 void require_work(bool has_pools, bool has_algorithm, const std::string& for_whom) {
     if (!has_pools) {
-        throw rig_file::Error(
-            fmt::format("no pool{}: name one with -P, or under \"pools\" in a rig file", for_whom));
+        throw rig_file::Error(fmt::format(
+            "no pool{}: name one with -o, or under \"pools\" in a rig file, which `adit init` writes",
+            for_whom));
     }
     if (!has_algorithm) {
         throw rig_file::Error(fmt::format(
-            "no algorithm{}: name one of {} with --algo, or as \"algorithm\" in a rig file. A pool's jobs do "
+            "no algorithm{}: name one of {} with -a, or as \"algorithm\" in a rig file. A pool's jobs do "
             "not reveal it, and a wrong guess would waste every share",
             for_whom, algorithms::algorithm_names()));
     }

@@ -322,7 +322,15 @@ ValueType<DeviceRule> rule_type(bool pools_in_use) {
         rule.origin = field.origin();
         return rule;
     };
-    return {read, map.show};
+    const auto show = [map](const DeviceRule& rule) {
+        YAML::Node shown = map.show(rule);
+        // Only a flag can name a card by its number, so no rig file has this key.
+        if (!rule.only_label.empty()) {
+            shown["match"]["number"] = rule.only_label;
+        }
+        return shown;
+    };
+    return {read, show};
 }
 
 ValueType<Healing> healing_type() {
