@@ -23,7 +23,7 @@ std::string completions(const std::vector<std::string>& words) {
 }
 
 TEST(Completion, OffersCommandsFlagsAndAlgorithmsAndLeavesFilesToTheShell) {
-    EXPECT_EQ(completions({"de"}), "demo devices");
+    EXPECT_EQ(completions({"de"}), "devices demo");
     EXPECT_EQ(completions({"config", ""}), "check");
     EXPECT_EQ(completions({"mine", "-c", "rig.yaml", "--po"}), "--pool --power-limit");
     EXPECT_EQ(completions({"-a", "RV"}), "RVN");

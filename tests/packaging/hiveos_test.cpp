@@ -101,6 +101,44 @@ TEST_F(HiveOs, OnlyTheExtraSettingsCanSetAKey) {
     EXPECT_HAS(refused.err, "pools[0].user: holds a line break");
 }
 
+TEST_F(HiveOs, ExtraSettingsTakeFlagsAndMergeByKeyAndTwoAlgorithmsAreReportedApart) {
+    const ScriptedPool first;
+    const ScriptedPool second({.algorithm = algorithms::Algorithm("etchash")});
+    const FixtureRig rig{
+        .rules = "- {match: {pci: '02:00.0'}, algorithm: ETC, pools: ['" + second.url() + "']}\n",
+        .settings = "-w 'rig $(1)'\r\nlog: {level: debug}\napi: {hosts: [rig.example]}\n--plugin-dir " +
+                    fixture_folder("working")};
+    const Outcome checked = configure({{"CUSTOM_ALGO", "ethash"},
+                                       {"CUSTOM_URL", first.url("")},
+                                       {"CUSTOM_TEMPLATE", "me"},
+                                       {"CUSTOM_USER_CONFIG", rig.rig_file()}});
+    EXPECT_HAS(checked.out, "level: debug");
+    EXPECT_HAS(checked.out, "logs/adit.log");
+    EXPECT_HAS(checked.out, "bind: 127.0.0.1:0");
+
+    // The manifest now names another port than the rig file, as if the extra settings had moved the API.
+    set("CUSTOM_API_PORT", "1");
+    const Process miner(
+        {.environment = {{"native_cards", "0000:01:00.0 0000:02:00.0"}}, .program = folder / "h-run.sh"});
+    ASSERT_TRUE(wait_for_new_shares(miner, "gpu0") && wait_for_new_shares(miner, "gpu1"));
+    EXPECT_EQ(first.record().logins.at(0).user, "me.rig $(1)");
+    EXPECT_EQ(read_file(folder / "api-address"), "127.0.0.1:0\n");
+    const std::string log = miner.err();
+    const std::string address = "http://127.0.0.1:";
+    scratch.write("api-address",
+                  "127.0.0.1:" + std::to_string(std::stoi(log.substr(log.find(address) + address.size()))));
+    json::value answer;
+    ASSERT_TRUE(eventually([&] {
+        answer = json::parse(source("h-stats.sh", R"(echo "[$khs, $stats]")").out);
+        return answer.at(0) != 0 && answer.at_pointer("/1/total_khs2") != 0;
+    }));
+    const json::value& stats = answer.at(1);
+    EXPECT_EQ(stats.at("algo"), "ethash");
+    EXPECT_EQ(stats.at("algo2"), "etchash");
+    EXPECT_EQ(stats.at("hs"), (json::array{answer.at(0), 0}));
+    EXPECT_EQ(stats.at("hs2"), (json::array{0, stats.at("total_khs2")}));
+}
+
 /// A stand-in for HiveOS's screen session, whose loop starts the miner again whenever it exits.
 class HiveOsScreen : public HiveOs {
 protected:
