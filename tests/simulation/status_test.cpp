@@ -83,7 +83,8 @@ TEST(Status, TotalsOutlastAFailoverAndEveryReloadSaysWhatItChanged) {
     ASSERT_GT(before.devices[2].shares.accepted, 0U);
 
     rig.settings.pools.erase(rig.settings.pools.begin());
-    rig.settings.devices = {{.match = {.pci = rig.machine.cards[2].address}, .enabled = false}};
+    rig.settings.devices = {
+        {.origin = "rig.yaml:9", .match = {.pci = rig.machine.cards[2].address}, .enabled = false}};
     rig.settings.thermal.pause_at = 80;
     EXPECT_EQ(reload(), "every card: pools stratum2+tcp://pool.example:2; gpu2: disabled; thermal changed");
     const mining::RigStatus after = rig.mining.snapshot();
