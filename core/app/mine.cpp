@@ -2,6 +2,7 @@
 #include "app/hardware.hpp"
 #include "app/settings.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "console/log.hpp"
 #include "control/service/note.hpp"
 #include "mining/card_finder.hpp"
@@ -167,7 +168,9 @@ void RunningRig::change_to(const rig_file::Settings& settings,
     // The request for this reload may be the API's own.
     loop_.post([this] { move_api(settings_.api); });
     settings_ = settings;
-    log::info("reloaded: {} devices mine", cards);
+    const std::vector<std::string>& changes = rig_.last_changes();
+    log::info("reloaded: {} devices mine; {}", cards,
+              changes.empty() ? "nothing changed" : joined(changes, "; "));
 }
 
 void RunningRig::set_up_alerts(const rig_file::Settings& settings) {

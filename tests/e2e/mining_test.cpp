@@ -56,7 +56,7 @@ TEST(Mining, ACardWhoseWorkerIsSlowToEndIsShownAsStopping) {
     kill(miner.children().at(0), SIGSTOP);
     miner.signal(SIGTERM);
     EXPECT_EQ(miner.wait_for_exit(), 0);
-    EXPECT_HAS(miner.err(), "gpu0 stopping |");
+    EXPECT_HAS(miner.err(), "H/s stopping |");
 }
 
 TEST(Mining, GivesLongBatchesToACardThatAllowsThem) {
