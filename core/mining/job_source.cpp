@@ -35,6 +35,7 @@ JobSource::JobSource(Machine& machine, DatasetStore& datasets, Observer& observe
       datasets_(datasets),
       observer_(observer),
       status_{.algorithm = std::string(algorithm.name()),
+              .name = std::string(algorithm.name()),
               .hashes_per_difficulty = algorithm.row().hashes_per_difficulty} {
     if (!pools_.empty()) {
         client_.emplace(machine.network(), algorithm, pools_, static_cast<PoolObserver&>(*this),
@@ -232,7 +233,7 @@ void JobSource::warn_if_unpaid() {
         warn_at_ = now + first_unpaid_warning;
     } else if (now >= *warn_at_) {
         warn_at_ = now + unpaid_warning_interval;
-        log::error("the rig earns nothing on {}: {}. Adit keeps trying {}", status_.algorithm,
+        log::error("the rig earns nothing on {}: {}. Adit keeps trying {}", status_.name,
                    problem.empty() ? "no pool gives it work" : problem,
                    pools_.size() == 1 ? "that pool, which has no backup" : "every pool");
     }

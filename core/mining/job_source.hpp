@@ -47,6 +47,7 @@ public:
 
     algorithms::Algorithm algorithm() const { return algorithm_; }
     const std::string& pool_name(std::size_t pool) const { return status_.pools.at(pool).name; }
+    void set_name(std::string name) { status_.name = std::move(name); }
     /// Carries on the totals of a source that this one replaces.
     void take_totals_of(const JobSource& earlier) { totals_ = earlier.totals_; }
 

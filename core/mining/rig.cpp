@@ -41,12 +41,13 @@ void log_outcome(const std::string& device, const JobSource& source, const pools
     }
 }
 
-void name_groups(std::vector<GroupStatus>& groups) {
-    std::map<std::string, int> numbers;
-    for (GroupStatus& group : groups) {
-        const bool is_alone = std::ranges::count(groups, group.algorithm, &GroupStatus::algorithm) == 1;
-        group.name =
-            is_alone ? group.algorithm : fmt::format("{}-{}", group.algorithm, ++numbers[group.algorithm]);
+void name_groups(const std::vector<std::shared_ptr<JobSource>>& sources) {
+    std::map<std::string_view, int> numbers;
+    for (const auto& source : sources) {
+        const std::string_view algorithm = source->algorithm().name();
+        const bool is_alone = std::ranges::count(sources, source->algorithm(), &JobSource::algorithm) == 1;
+        source->set_name(is_alone ? std::string(algorithm)
+                                  : fmt::format("{}-{}", algorithm, ++numbers[algorithm]));
     }
 }
 
@@ -134,6 +135,7 @@ void Rig::assign(const std::vector<devices::Card>& cards, MinerChange change) {
     std::ranges::for_each(miners_, &CardMiner::stop);
     miners_.splice(miners_.begin(), kept);
     retire_unused(earlier_sources);
+    name_groups(sources_);
 }
 
 // A new source of the same algorithm carries on the totals, so that a change of pools does not reset them.
@@ -300,7 +302,6 @@ RigStatus Rig::snapshot() const {
                 static_cast<std::size_t>(source - sources_.begin());
         }
     }
-    name_groups(snapshot.groups);
     snapshot.unserved = unserved_;
     snapshot.shares = shares_;
     snapshot.pause = pause_.cause();
