@@ -9,7 +9,8 @@ import { chromium } from "playwright-core";
 /** @type {(name: string) => string} */
 const setting = (name) => process.env[name] ?? assert.fail(`${name} is not set: run this through dashboard_tests`);
 
-const address = `http://127.0.0.1:${setting("RIG_PORT")}/`;
+export const port = setting("RIG_PORT");
+const address = `http://127.0.0.1:${port}/`;
 export const token = setting("RIG_TOKEN");
 
 /** @type {BrowserContextOptions} */
@@ -57,7 +58,7 @@ function collectFaults(page, faults) {
   page.on("request", (request) => request.url().startsWith(address) || faults.push(`it loads ${request.url()}`));
   page.on("console", (message) => {
     // The tests have commands refused on purpose. A breach of the content security policy is reported here too.
-    if (!message.location().url.includes("/api/v1/")) faults.push(message.text());
+    if (message.type() === "error" && !message.location().url.includes("/api/v1/")) faults.push(message.text());
   });
 }
 

@@ -28,14 +28,14 @@ await runSteps({
     await shows(wide, "#pools article", /^ethash-2gpu3/);
     await shows(wide, "#card-gpu3 .state", "ethash-2");
     await shows(wide, "#totals", /Hashrate, ethash-1.*Hashrate, ethash-2/);
-    await shows(wide, "#troubles li", /ethash-2: /);
+    await shows(wide, "#troubles li", /ethash-2: the pool does not pay.*stratum.*no backup/);
   },
 
   async "A pool's markup stays text"({ wide }) {
-    await shows(wide, "#pools", "× <img src=x onerror=alert(1)>");
+    await shows(wide, "#pools", "× <img src=y onerror=alert(1)>");
     await shows(wide, "#pools", "worker <script>alert(2)</script>");
     await wide.check("#warnings-only");
-    await shows(wide, "#events", "<img src=x onerror=alert(1)>");
+    await shows(wide, "#events", "<img src=y onerror=alert(1)>");
     await shows(wide, "#events", "fell off the bus");
     assert.equal(await wide.locator("main img, main script, #events .info").count(), 0);
   },

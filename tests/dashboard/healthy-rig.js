@@ -1,7 +1,7 @@
 // Six healthy cards and two working pools.
 import assert from "node:assert/strict";
 import {
-  editRigFile, enterToken, press, runSteps, screenshot, shows, signalRig, token, waitForRefreshes,
+  editRigFile, enterToken, port, press, runSteps, screenshot, shows, signalRig, token, waitForRefreshes,
 } from "./browser.js";
 
 /** @import {Page} from "playwright-core" */
@@ -129,13 +129,14 @@ await runSteps({
   },
 
   async "A changed token is asked for again, and without one the page only reads"({ narrow }) {
-    editRigFile("rig.yaml", (text) => text.replace(token, `${token}-2`));
+    // A change to `api` restarts the server, which would take another free port.
+    editRigFile("rig.yaml", (text) => text.replace(/^api:.*$/m, `api: {bind: ${port}, token: ${token}-2}`));
     await press(narrow, "Reload rig file");
     await shows(narrow, "#answer", "Reloaded");
     await waitForRefreshes(narrow, 1);
     await press(narrow, "Pause rig");
     await shows(narrow, "#answer", "token has changed");
-    editRigFile("rig.yaml", (text) => text.replace(/^api:.*$/m, ""));
+    editRigFile("rig.yaml", (text) => text.replace(/^api:.*$/m, `api: {bind: ${port}}`));
     await press(narrow, "Reload rig file");
     await enterToken(narrow, `${token}-2`);
     await press(narrow, "Read-only");

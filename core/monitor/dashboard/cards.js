@@ -51,11 +51,17 @@ const columns = [
 
 /** @type {(card: Card) => string} */
 export function cardState({ state, off_schedule, trouble }) {
+  if (trouble?.stops_mining && ["starting", "building"].includes(state)) return "restarting";
   if (state === "idle") return "waiting for work";
   if (state === "building") return "building the DAG";
-  if (state === "starting" && trouble) return "restarting";
   return state === "paused" && off_schedule ? "paused by the schedule" : state.replaceAll("_", " ");
 }
+
+/**
+ * Leaves out the brand, which would take the model's room on a phone.
+ * @type {(card: Card) => string}
+ */
+const modelOf = (card) => card.name.replace(/^(NVIDIA |AMD )?(GeForce |Radeon )(?=[A-Z]+ \d)/, "");
 
 /** @type {(card: Card) => string} */
 function toneOf({ state, trouble }) {
@@ -84,7 +90,8 @@ function cardRows(status, card) {
     h("tr", null,
       h("th", { class: "card", scope: "row" },
         h("span", { class: "swatch", style: { background: cardColour(card.label) } }), card.label,
-        h("span", { class: "name" }, card.name), h("small", null, dotted(card.pci, card.backend))),
+        h("span", { class: "name", title: card.name }, modelOf(card)),
+        h("small", null, dotted(card.pci, card.backend))),
       h("td", { class: `state ${toneOf(card)}` }, cardState(card), h("small", null, dotted(group, throttle)),
         card.state === "building" && h("progress", { value: card.build_fraction ?? 0 })),
       columns.map(({ title, isWide, value, note }) =>

@@ -49,7 +49,8 @@ export function clockTime(unixSeconds) {
 }
 
 /**
- * Makes a sentence of one of the rig's phrases.
+ * Makes a sentence of one of the rig's phrases. A name at its start, such as a pool's, keeps its case.
  * @type {(phrase: string) => string}
  */
-export const sentence = (phrase) => phrase.charAt(0).toUpperCase() + phrase.slice(1).replace(/([^.!?])$/, "$1.");
+export const sentence = (phrase) =>
+  phrase.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase()).replace(/([^.!?])$/, "$1.");

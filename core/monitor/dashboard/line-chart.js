@@ -43,7 +43,7 @@ function optionsFor(quantity, lines, width) {
     padding: [10, 30, 0, 0],
     series: [{ value: legendValue(clockTime) }, ...lines.map((line) => seriesOf(line, quantity))],
     axes: [
-      { ...axis, size: 28, space: 90, values: timeLabels },
+      { ...axis, size: 28, space: 75, values: timeLabels },
       { ...axis, size: 72, values: (_plot, ticks) => ticks.map(quantity.format) },
     ],
     scales: {

@@ -34,16 +34,19 @@ function cardTroubles(cards) {
 function poolTroubles({ name, pools, problem, doubt }) {
   const live = pools.find((pool) => pool.live);
   const failed = pools.filter((pool) => pool !== live && pool.problem);
-  const causes = failed.map((pool) => `At ${pool.name}: ${pool.problem}`);
+  const causes = failed.map((pool) => `${pool.name}: ${pool.problem}`);
   if (!live) {
     if (failed.length === 0) return [{ tone: "warning", headline: `${name}: connecting to a pool`, details: [] }];
     return [{ tone: "error", headline: `${name}: no pool works`, details: [...causes, "Adit keeps trying"] }];
   }
-  if (problem) return [{ tone: "error", headline: `${name}: the pool does not pay`, details: [problem] }];
+  if (problem) {
+    const next = pools.length > 1 ? "Adit keeps trying all its pools" : "Adit keeps trying it, as it has no backup";
+    return [{ tone: "error", headline: `${name}: the pool does not pay`, details: [problem, next] }];
+  }
   if (doubt) return [{ tone: "warning", headline: `${name}: the pool may not be paying`, details: [doubt] }];
   if (!failed.some((pool) => pool.preferred)) return [];
-  const next = `Adit mines at ${live.name}, and goes back when the first pool works`;
-  return [{ tone: "warning", headline: `${name}: on a backup pool`, details: [...causes, next] }];
+  const comeback = "Adit goes back to the first pool when it works again";
+  return [{ tone: "warning", headline: `${name}: on a backup pool`, details: [...causes, comeback] }];
 }
 
 /**
