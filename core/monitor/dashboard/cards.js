@@ -52,6 +52,7 @@ const columns = [
 /** @type {(card: Card) => string} */
 export function cardState({ state, off_schedule, trouble }) {
   if (trouble?.stops_mining && ["starting", "building"].includes(state)) return "restarting";
+  if (trouble?.stops_mining && state === "mining") return "not hashing";
   if (state === "idle") return "waiting for work";
   if (state === "building") return "building the DAG";
   return state === "paused" && off_schedule ? "paused by the schedule" : state.replaceAll("_", " ");

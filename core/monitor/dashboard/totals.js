@@ -20,7 +20,7 @@ function effectiveText(effective) {
 
 /** @type {(cards: Card[]) => ComponentChildren} */
 function cardsTile(cards) {
-  const mining = cards.filter((card) => card.state === "mining").length;
+  const mining = cards.filter((card) => card.state === "mining" && !card.trouble?.stops_mining).length;
   const paused = cards.filter((card) => card.state === "paused").length;
   const stopped = cards.filter((card) => card.trouble?.stops_mining).length;
   const tone = stopped > 0 ? "error" : mining < cards.length ? "warning" : "good";
