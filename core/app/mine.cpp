@@ -1,6 +1,7 @@
 #include "app/commands.hpp"
 #include "app/hardware.hpp"
 #include "app/settings.hpp"
+#include "base/clock.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "console/log.hpp"
@@ -16,6 +17,7 @@
 #include "os/signals.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <future>
 
 namespace adit::app {
@@ -69,6 +71,7 @@ private:
     std::optional<monitor::TerminalView> display_;
     rig_file::Api api_settings_;
     std::optional<monitor::ApiServer> api_;
+    Timer api_move_timer_{loop_};
     std::uint64_t reloads_ = 0;
 };
 
@@ -165,8 +168,8 @@ void RunningRig::change_to(const rig_file::Settings& settings,
     if (settings.status_interval != settings_.status_interval) {
         display_.emplace(loop_, rig_, settings.status_interval);
     }
-    // The request for this reload may be the API's own.
-    loop_.post([this] { move_api(settings_.api); });
+    // The request for this reload may be the API's own, whose answer must leave before the server closes.
+    api_move_timer_.start(std::chrono::milliseconds(100), [this] { move_api(settings_.api); });
     settings_ = settings;
     const std::vector<std::string>& changes = rig_.last_changes();
     log::info("reloaded: {} devices mine; {}", cards,
