@@ -131,7 +131,6 @@ const std::vector<Row>& table() {
          .dialects = {kawpow},
          .chains = {{"TLS", 60.46s, 1'023'848, surveyed}},
          .hashes_per_difficulty = 0x1p32},
-        // The heights of these two are projections from that survey.
         {.name = "fishhash",
          .coins = "Iron Fish (IRON)",
          .hash_function = std::make_shared<FishHash>(),
@@ -143,7 +142,7 @@ const std::vector<Row>& table() {
                   parse_hash("eb0163aef2ab1c5a66310c1c14d60f4255a9b39b0edf26539844f117ad672119").value()},
          .block_time = 60s,
          .dialects = {iron_fish},
-         .chains = {{"IRON", 60s, 1'959'000, 2027y / January / 5}}},
+         .chains = {{"IRON", 59.79s, 1'715'479, surveyed}}},
         {.name = "autolykos2",
          .coins = "Ergo (ERG)",
          .hash_function = std::make_shared<Autolykos>(),
@@ -153,7 +152,7 @@ const std::vector<Row>& table() {
                     .lasts_one_block = true},
          .block_time = 120s,
          .dialects = {ergo},
-         .chains = {{"ERG", 120s, 1'955'000, 2027y / January / 5}}},
+         .chains = {{"ERG", 120.96s, 1'833'056, surveyed}}},
     };
     return rows;
 }

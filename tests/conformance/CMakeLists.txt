@@ -27,6 +27,12 @@ foreach(name IN LISTS shipped)
         PASS_REGULAR_EXPRESSION "^[0-9a-f]+ T adit_plugin_entry\n$")
 endforeach()
 
+# The CPU compiles nothing, so it can afford most of the cases that run only on request.
+adit_check_plugin(cpu TEST Check/cpu/on_request ARGUMENTS ${arguments} --case *.twenty_periods --case *.heights)
+adit_check_plugin(cpu TEST Check/cpu/today ARGUMENTS ${arguments} --case *.today)
+set_tests_properties(Check/cpu/on_request PROPERTIES LABELS conformance)
+set_tests_properties(Check/cpu/today PROPERTIES LABELS full)
+
 check_shipped(cpu full simd=portable)
 foreach(name cuda hip opencl)
     check_shipped(${name} full dataset_chunks=3)

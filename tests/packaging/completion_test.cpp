@@ -47,18 +47,17 @@ TEST(Manual, HasEachCommandWithItsFlags) {
     EXPECT_LACKS(made.out, "@COMMANDS@");
 }
 
-TEST(Manual, HasARowForEachAlgorithmAndNoOther) {
-    std::string rows;
+TEST(Manual, HasARowForEachAlgorithmAndTheDagOfEachCoin) {
+    using namespace std::chrono;
+    const std::string page = read_file(ADIT_SOURCE_DIR "/docs/algorithms.md");
     for (const algorithms::Row& row : algorithms::table()) {
-        const auto& epochs = row.epochs;
-        rows += fmt::format(
-            "| `{}` | {} | {}{} | {} s | `{}` |\n", row.name, row.coins, epochs.blocks_per_seed,
-            epochs.ends_fixed()               ? fmt::format(", until block {}", epochs.fixed_block)
-            : epochs.fork_block == UINT64_MAX ? ""
-                                              : fmt::format(", doubled from block {}", epochs.fork_block),
-            row.block_time.count(), row.hash_function->name());
+        EXPECT_HAS(page, fmt::format("\n| `{}` | ", row.name));
+        for (const algorithms::Blockchain& chain : row.chains) {
+            const auto epoch = algorithms::epoch_of_block(row.epochs, chain.block_on(2027y / January / 5));
+            const double gib = static_cast<double>(algorithms::dataset_bytes(epoch.value())) * 0x1p-30;
+            EXPECT_HAS(page, fmt::format("({}) | `{}` | {:.1f} GiB | ", chain.coin, row.name, gib));
+        }
     }
-    EXPECT_HAS(read_file(ADIT_SOURCE_DIR "/docs/algorithms.md"), "---|\n" + rows + "\n");
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ inline constexpr adit_option_info block_size_option{
     .struct_size = sizeof(adit_option_info),
     .type = ADIT_OPTION_TEXT,
     .name = "block_size",
-    .description = "Threads in a block of KawPow's kernel, instead of the tuned number",
+    .description = "Threads in a block of ProgPoW's kernel, instead of the tuned number",
     .choices = block_size_choices};
 
 inline constexpr const char* tables_choices[] = {"1", "2", "4", "8", nullptr};
@@ -92,14 +92,14 @@ inline constexpr adit_option_info tables_option{
     .struct_size = sizeof(adit_option_info),
     .type = ADIT_OPTION_TEXT,
     .name = "tables",
-    .description = "Copies of KawPow's table in a block's local memory, instead of the tuned number",
+    .description = "Copies of ProgPoW's table in a block's local memory, instead of the tuned number",
     .choices = tables_choices};
 
 inline constexpr adit_option_info lanes_option{
     .struct_size = sizeof(adit_option_info),
     .type = ADIT_OPTION_INTEGER,
     .name = "lanes",
-    .description = "KawPow's lanes that one thread computes, instead of the tuned number",
+    .description = "ProgPoW's lanes that one thread computes, instead of the tuned number",
     .minimum = 1,
     .maximum = 2};
 
