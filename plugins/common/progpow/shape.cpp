@@ -91,7 +91,9 @@ ShapeLimits nvidia_limits(int capability) {
 ShapeLimits limits_for(u32 lane_registers, const ShapeLimits& limits) {
     ShapeLimits roomier = limits;
     roomier.unit_threads = one_lane_unit_threads;
-    return lane_registers <= 16 && fills_a_unit(candidates(roomier).front(), roomier) ? roomier : limits;
+    Shape safest = candidates(roomier).front();
+    safest.parks_seeds = true;  // Otherwise they would spill.
+    return lane_registers <= 16 && fills_a_unit(safest, roomier) ? roomier : limits;
 }
 
 u32 Shape::local_bytes() const {

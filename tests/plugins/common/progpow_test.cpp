@@ -82,7 +82,7 @@ TEST(ProgPowShapes, GiveGcnTwoWavesOfTwoLanesOrFourOfOne) {
 TEST(ProgPowShapes, HaveMoreThreadsForSixteenRegistersWhereLocalMemoryAllows) {
     EXPECT_EQ(shape_names(limits_for(16, nvidia_limits(86))).front(), "2 of block_size=512 tables=1 lanes=2");
     EXPECT_EQ(shape_names(limits_for(32, nvidia_limits(86))), shape_names(nvidia_limits(86)));
-    for (const ShapeLimits& small : {nvidia_limits(75), amd_limits}) {
+    for (const ShapeLimits& small : {nvidia_limits(61), nvidia_limits(75), amd_limits}) {
         EXPECT_EQ(shape_names(limits_for(16, small)), shape_names(small));
     }
 }
