@@ -112,6 +112,12 @@ gpu::progpow::ShapeLimits shape_limits(const Device& device, const Exchange& exc
 
 }  // namespace
 
+Owned<cl_program> build_embedded(const adit_host& host, cl_context context, const Device& device,
+                                 std::string_view source, const std::string& options) {
+    return device.info.kind == ADIT_DEVICE_CPU ? from_source(context, device, source, options)
+                                               : build_program(host, context, device, source, options);
+}
+
 Owned<cl_program> build_program(const adit_host& host, cl_context context, const Device& device,
                                 std::string_view source, const std::string& options) {
     return build_cached(host, gpu::program_cache(host), context, device, source, options);

@@ -9,6 +9,12 @@
 
 namespace adit::opencl {
 
+/// Does as build_program(), but leaves a processor's program to its driver's own cache. To give a binary,
+/// PoCL would compile every kernel for any size of block, which takes many times as long as those that are
+/// used.
+Owned<cl_program> build_embedded(const adit_host& host, cl_context context, const Device& device,
+                                 std::string_view source, const std::string& options);
+
 /// Compiles the source, unless the cache of compiled programs has the result. Throws ADIT_UNSUPPORTED, with
 /// the compiler's first error, if the source does not compile.
 Owned<cl_program> build_program(const adit_host& host, cl_context context, const Device& device,

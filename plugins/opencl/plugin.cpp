@@ -41,14 +41,16 @@ void check_lanes(Runtime& runtime) {
 }
 
 // Loads the kernels with the first exchange that compiles and passes its test, and returns that exchange.
-Exchange load_best(const adit_host& host, const Device& device, Runtime& runtime, std::string_view source,
-                   const std::vector<Exchange>& exchanges) {
+Exchange load_best(const adit_host& host, const Device& device, Runtime& runtime,
+                   const std::optional<std::string>& kernel_file, const std::vector<Exchange>& exchanges) {
+    const std::string source = kernel_file.value_or(embedded_source());
+    const auto build = kernel_file ? build_program : build_embedded;
     const std::string& card = runtime.traits().name;
     for (std::size_t i = 0;; ++i) {
         const Exchange& exchange = exchanges.at(i);
         const bool is_last = i + 1 == exchanges.size();
         try {
-            runtime.use(build_program(host, runtime.context(), device, source, exchange.options));
+            runtime.use(build(host, runtime.context(), device, source, exchange.options));
             if (!is_last) {
                 check_lanes(runtime);
             }
@@ -90,7 +92,7 @@ struct Backend : gpu::Backend<lane_exchange_option> {
         auto runtime = std::make_unique<Runtime>(device);
         Exchange exchange;
         try {
-            exchange = load_best(host, device, *runtime, kernel_file.value_or(embedded_source()), exchanges);
+            exchange = load_best(host, device, *runtime, kernel_file, exchanges);
         } catch (const sdk::Error& error) {
             if (kernel_file && error.status() == ADIT_UNSUPPORTED) {
                 throw sdk::Error(ADIT_INVALID_ARGUMENT, std::string("kernel_file on ") + error.what());
