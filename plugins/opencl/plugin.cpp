@@ -105,7 +105,7 @@ struct Backend : gpu::Backend<lane_exchange_option> {
         const auto load_module = [&host, context = runtime->context(), device,
                                   exchange](const std::string& module) {
             return module_of(
-                build_program(host, context, device, gpu::embedded(module + ".cl"), exchange.options));
+                build_embedded(host, context, device, gpu::embedded(module + ".cl"), exchange.options));
         };
         return gpu::make_device(host, std::move(runtime), chosen, {find_compiler, load_module});
     }
