@@ -3,6 +3,7 @@
 #include "monitor/notify/chat_text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace adit::monitor {
 
