@@ -19,7 +19,7 @@ endfunction()
 # Makes the file OUTPUT, which includes nothing: kernels/platform/NAME.h for each name that follows, and then
 # the shared kernels. A name that ends in .h is the path of the caller's own header.
 function(adit_kernel_source output)
-    adit_join_kernels(${output} "${ARGN}" "primitives.h;lanes.h;chunks.h;keccak.h;dataset.h;ethash.h;search.h;ethash_entries.h;probe.h")
+    adit_join_kernels(${output} "${ARGN}" "primitives.h;lanes.h;chunks.h;reads.h;keccak.h;dataset.h;ethash.h;search.h;ethash_entries.h;probe.h")
 endfunction()
 
 # Does the same for the search of KawPow and the other ProgPoW variants, which a period's program completes.
@@ -37,7 +37,7 @@ function(adit_module_sources result extension)
     set(sources "")
     foreach(module IN LISTS ADIT_KERNEL_MODULES)
         set(source ${CMAKE_CURRENT_BINARY_DIR}/${module}.${extension})
-        adit_join_kernels(${source} "${ARGN}" "primitives.h;lanes.h;chunks.h;${${module}};search.h;module_entries.h")
+        adit_join_kernels(${source} "${ARGN}" "primitives.h;lanes.h;chunks.h;reads.h;${${module}};search.h;module_entries.h")
         list(APPEND sources ${source})
     endforeach()
     set(${result} ${sources} PARENT_SCOPE)

@@ -1,11 +1,5 @@
 // BLAKE2b with an output of 32 bytes and no key.
 
-#ifndef ADIT_HAS_ADD64
-ADIT_FUNCTION u64 add64(u64 a, u64 b) {
-    return a + b;
-}
-#endif
-
 ADIT_FUNCTION void blake2b_constants(u64* words) {
     const u64 constants[8] = {0x6a09e667f3bcc908UL, 0xbb67ae8584caa73bUL, 0x3c6ef372fe94f82bUL,
                               0xa54ff53a5f1d36f1UL, 0x510e527fade682d1UL, 0x9b05688c2b3e6c1fUL,
@@ -24,7 +18,7 @@ ADIT_FUNCTION void blake2b_begin(u64* chain) {
 ADIT_FUNCTION void blake2b_half_mix(u64* a, u64* b, u64* c, u64* d, u64 word, u32 first, u32 second) {
     *a += *b + word;
     *d = rotate_left64(*d ^ *a, 64 - first);
-    *c = add64(*c, *d);
+    *c += *d;
     *b = rotate_left64(*b ^ *c, 64 - second);
 }
 
