@@ -4,23 +4,55 @@
 #include "algorithms/target.hpp"
 #include "base/hash.hpp"
 #include "base/random.hpp"
+#include "pools/dialects/message.hpp"
 
 #include <boost/json/parse.hpp>
+
+#include <algorithm>
+#include <vector>
 
 namespace adit::app {
 namespace {
 
+using algorithms::DialectKind;
+using pools::element;
+using pools::member;
+using pools::text_of;
+
 constexpr const char* extranonce = "ad17";
+
+DialectKind dialect_for(algorithms::Algorithm algorithm) {
+    const auto& dialects = algorithm.row().dialects;
+    return std::ranges::count(dialects, DialectKind::ethereum_stratum_1) > 0 ? DialectKind::ethereum_stratum_1
+                                                                             : dialects.front();
+}
+
+/// Rounding the target's leading digits changes its difficulty by too little to notice.
+std::string decimal(const Hash256& target) {
+    return fmt::format("{:.0f}", 0x1p256 / algorithms::hashes_per_share(target));
+}
+
+algorithms::Work made_up_work(const mining::HostDataset& data, std::uint64_t block, double difficulty) {
+    algorithms::Work work{.header = random_header(),
+                          .epoch = data.epoch,
+                          .height = block,
+                          .target = algorithms::target_for_stratum_difficulty(difficulty)};
+    if (const std::size_t bytes = data.hash_function.header_bytes(); bytes > work.header.size()) {
+        std::vector<std::uint8_t> header(work.header.begin(), work.header.end());
+        header.resize(bytes);
+        work.set_long_header(header);
+    }
+    return work;
+}
 
 }  // namespace
 
 DemoPool::DemoPool(algorithms::Algorithm algorithm, std::shared_ptr<const mining::HostDataset> data,
                    std::uint64_t block, double hashes_per_share)
     : data_(std::move(data)),
-      speaks_kawpow_stratum_(std::ranges::count(algorithm.row().dialects, algorithms::DialectKind::kawpow) >
-                             0),
+      dialect_(dialect_for(algorithm)),
       difficulty_(hashes_per_share * 0x1p-32),
-      work_{random_header(), data_->epoch, block, algorithms::target_for_stratum_difficulty(difficulty_)},
+      work_(made_up_work(*data_, block, difficulty_)),
       server_(loop_, [this](std::string_view line) { answer(line); }),
       thread_([this] { loop_.run(); }) {}
 
@@ -35,27 +67,31 @@ pools::PoolUrl DemoPool::url() const {
 void DemoPool::answer(std::string_view line) {
     boost::system::error_code ignored;
     const json::value request = json::parse(line, ignored);
-    const json::value* id = request.find_pointer("/id", ignored);
-    const json::value* method = request.find_pointer("/method", ignored);
-    if (id == nullptr || method == nullptr) {
+    if (member(request, "id").is_null() || member(request, "method").is_null()) {
         return;
     }
-    json::object reply{{"id", *id}, {"result", true}, {"error", nullptr}};
-    if (*method == "mining.subscribe") {
-        const json::array subscription{"mining.notify", "demo", "EthereumStratum/1.0.0"};
-        reply["result"] = json::array{
-            speaks_kawpow_stratum_ ? json::value(nullptr) : json::value(subscription), extranonce};
-    } else if (*method == "mining.submit") {
-        const json::value* digits = request.find_pointer("/params/2", ignored);
-        const std::string fault =
-            digits != nullptr && digits->is_string() ? fault_of(digits->get_string()) : "no nonce";
-        if (!fault.empty()) {
-            reply["result"] = false;
-            reply["error"] = json::array{20, fault, nullptr};
-        }
+    if (dialect_ == DialectKind::iron_fish) {
+        answer_iron_fish(request);
+    } else if (dialect_ == DialectKind::eth_proxy) {
+        answer_eth_proxy(request);
+    } else {
+        answer_stratum(request);
     }
-    send(reply);
-    if (*method == "mining.authorize") {
+}
+
+void DemoPool::answer_stratum(const json::value& request) {
+    const json::value& method = member(request, "method");
+    if (method == "mining.subscribe") {
+        const json::array subscription{"mining.notify", "demo", "EthereumStratum/1.0.0"};
+        const bool names_itself = dialect_ == DialectKind::ethereum_stratum_1;
+        reply_to(request, json::array{names_itself ? json::value(subscription) : json::value(), extranonce});
+    } else if (method == "mining.submit") {
+        const std::string digits(text_of(element(member(request, "params"), 2)));
+        reply_to(request, true, fault_of(dialect_ == DialectKind::kawpow ? digits : extranonce + digits));
+    } else {
+        reply_to(request, true);
+    }
+    if (method == "mining.authorize") {
         send_job();
     }
 }
@@ -65,8 +101,12 @@ void DemoPool::send_job() {
         send({{"id", nullptr}, {"method", method}, {"params", params}});
     };
     const std::string header = to_hex(work_.header);
+    if (dialect_ == DialectKind::ergo) {
+        notify("mining.notify", {"1", work_.height, header, "", "", 2, decimal(work_.target), "", true});
+        return;
+    }
     const std::string seed = to_hex(algorithms::seed_of(work_.epoch));
-    if (speaks_kawpow_stratum_) {
+    if (dialect_ == DialectKind::kawpow) {
         notify("mining.notify", {"1", header, seed, to_hex(work_.target), true, work_.height});
     } else {
         notify("mining.set_difficulty", json::array(1, difficulty_));
@@ -74,18 +114,53 @@ void DemoPool::send_job() {
     }
 }
 
+void DemoPool::answer_eth_proxy(const json::value& request) {
+    const json::value& method = member(request, "method");
+    if (method == "eth_getWork") {
+        reply_to(request,
+                 json::array{"0x" + to_hex(work_.header), "0x" + to_hex(algorithms::seed_of(work_.epoch)),
+                             "0x" + to_hex(work_.target), "0x" + nonce_to_hex(work_.height)});
+    } else if (method == "eth_submitWork") {
+        reply_to(request, true, fault_of(text_of(element(member(request, "params"), 0))));
+    } else {
+        reply_to(request, true);
+    }
+}
+
+void DemoPool::answer_iron_fish(const json::value& request) {
+    const auto tell = [this](const char* method, const json::object& body) {
+        send({{"id", 0}, {"method", method}, {"body", body}});
+    };
+    if (member(request, "method") == "mining.subscribe") {
+        tell("mining.subscribed", {{"clientId", 1}, {"xn", extranonce}});
+        tell("mining.set_target", {{"target", to_hex(work_.target)}});
+        tell("mining.notify", {{"miningRequestId", 1}, {"header", to_hex(work_.long_header)}});
+    } else {
+        const std::string fault = fault_of(text_of(member(member(request, "body"), "randomness")));
+        tell("mining.submitted",
+             {{"id", member(request, "id")}, {"result", fault.empty()}, {"message", fault}});
+    }
+}
+
 std::string DemoPool::fault_of(std::string_view nonce_digits) {
-    const auto nonce =
-        parse_hex_number((speaks_kawpow_stratum_ ? "" : extranonce) + std::string(nonce_digits));
+    const auto nonce = parse_hex_number(nonce_digits);
     if (!nonce) {
         return "malformed nonce";
     }
-    const algorithms::HashResult result =
-        data_->hash_function.hash(data_->dataset, {work_.header, work_.height, *nonce});
-    if (!algorithms::meets(result.final_hash, work_.target)) {
+    const algorithms::HashFunction& function = data_->hash_function;
+    if (!function.meets(function.hash(data_->dataset, work_.attempt(*nonce)).final_hash, work_.target)) {
         return "low difficulty";
     }
     return seen_.insert(*nonce).second ? "" : "duplicate share";
+}
+
+void DemoPool::reply_to(const json::value& request, json::value result, const std::string& fault) {
+    json::object reply{{"id", member(request, "id")}, {"result", std::move(result)}, {"error", nullptr}};
+    if (!fault.empty()) {
+        reply["result"] = false;
+        reply["error"] = json::array{20, fault, nullptr};
+    }
+    send(reply);
 }
 
 void DemoPool::send(const json::object& message) {

@@ -11,8 +11,8 @@
 
 namespace adit::app {
 
-/// A pool with one job, on loopback and its own thread, that recomputes every share. It speaks KawPow's
-/// stratum if the algorithm's pools do, and otherwise EthereumStratum/1.0.0.
+/// A pool with one job, on loopback and its own thread, that recomputes every share. It speaks
+/// EthereumStratum/1.0.0 if the algorithm's pools do, and otherwise the first of their dialects.
 class DemoPool {
 public:
     DemoPool(algorithms::Algorithm algorithm, std::shared_ptr<const mining::HostDataset> data,
@@ -23,13 +23,18 @@ public:
 
 private:
     void answer(std::string_view line);
+    void answer_stratum(const json::value& request);
+    void answer_eth_proxy(const json::value& request);
+    void answer_iron_fish(const json::value& request);
     /// Returns why the share is refused, or an empty text.
     std::string fault_of(std::string_view nonce_digits);
+    /// Sends the result, or the fault if there is one.
+    void reply_to(const json::value& request, json::value result, const std::string& fault = {});
     void send_job();
     void send(const json::object& message);
 
     std::shared_ptr<const mining::HostDataset> data_;
-    bool speaks_kawpow_stratum_;
+    algorithms::DialectKind dialect_;
     double difficulty_;
     algorithms::Work work_;
     std::set<std::uint64_t> seen_;

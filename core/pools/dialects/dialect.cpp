@@ -34,6 +34,7 @@ struct Entry {
     DialectKind kind;
     std::string_view name;
     std::unique_ptr<Dialect> (*make)(DialectSettings);
+    bool jobs_fit_getwork = true;  ///< getwork and eth-proxy can carry the same jobs.
 };
 
 constexpr std::array entries{
@@ -43,10 +44,16 @@ constexpr std::array entries{
     Entry{DialectKind::ethereum_stratum_1, "EthereumStratum/1.0.0", make_ethereum_stratum_1},
     Entry{DialectKind::ethereum_stratum_2, "EthereumStratum/2.0.0", make_ethereum_stratum_2},
     Entry{DialectKind::kawpow, "KawPow stratum", make_kawpow},
+    Entry{DialectKind::iron_fish, "Iron Fish stratum", make_iron_fish, false},
+    Entry{DialectKind::ergo, "Ergo stratum", make_ergo, false},
 };
 
 const Entry& entry_of(DialectKind kind) {
     return *std::ranges::find(entries, kind, &Entry::kind);
+}
+
+bool fits_getwork(algorithms::Algorithm algorithm) {
+    return entry_of(algorithm.row().dialects.front()).jobs_fit_getwork;
 }
 
 }  // namespace
@@ -58,6 +65,9 @@ std::unique_ptr<Dialect> make_dialect(DialectKind kind, DialectSettings settings
 std::vector<DialectKind> dialects_of(Protocol protocol, algorithms::Algorithm algorithm) {
     using enum DialectKind;
     std::vector dialects = algorithm.row().dialects;
+    if (!fits_getwork(algorithm)) {
+        return dialects;
+    }
     // A scheme that names a dialect which the algorithm's pools do not speak leaves the choice to the row.
     const auto only = [&dialects](DialectKind named) {
         return std::ranges::count(dialects, named) > 0 ? std::vector{named} : dialects;
@@ -70,7 +80,7 @@ std::vector<DialectKind> dialects_of(Protocol protocol, algorithms::Algorithm al
         case Protocol::ethereum_stratum_2:
             return only(ethereum_stratum_2);
         case Protocol::eth_proxy:
-            // eth-proxy can carry any algorithm's jobs, so it is tried even if the row does not list it.
+            // eth-proxy can carry the algorithm's jobs, so it is tried even if the row does not list it.
             if (std::ranges::count(dialects, eth_proxy) == 0) {
                 dialects.insert(dialects.begin(), eth_proxy);
                 return dialects;
@@ -84,6 +94,14 @@ std::vector<DialectKind> dialects_of(Protocol protocol, algorithms::Algorithm al
             break;
     }
     return dialects;
+}
+
+std::optional<std::string> scheme_mistake(Protocol protocol, algorithms::Algorithm algorithm) {
+    if (protocol != Protocol::getwork || fits_getwork(algorithm)) {
+        return std::nullopt;
+    }
+    return std::string{algorithm.name()} +
+           " cannot be mined over HTTP (getwork): give a stratum pool, as in stratum://WALLET.rig1@host:port";
 }
 
 std::string_view name_of(DialectKind kind) {
@@ -157,15 +175,15 @@ void Dialect::submit(const Share& share, std::uint64_t ticket, Time now) {
 
 void Dialect::report_hashrate(std::uint64_t hashrate, Time now) {
     now_ = now;
-    if (logged_in_) {
-        request_optional(OptionalMethod::hashrate, hashrate_call(hashrate));
+    if (auto call = hashrate_call(hashrate); call && logged_in_) {
+        request_optional(OptionalMethod::hashrate, std::move(*call));
     }
 }
 
-Dialect::Call Dialect::hashrate_call(std::uint64_t hashrate) const {
+std::optional<Dialect::Call> Dialect::hashrate_call(std::uint64_t hashrate) const {
     // The rate is padded to 32 digits, as pools are used to from ethminer.
     const auto rate = "0x" + nonce_to_hex(0) + nonce_to_hex(hashrate);
-    return {"eth_submitHashrate", json::array{rate, "0x" + to_hex(settings_.client_id)}, true};
+    return Call{"eth_submitHashrate", json::array{rate, "0x" + to_hex(settings_.client_id)}, true};
 }
 
 void Dialect::request(Purpose purpose, Call call, std::function<void(const Message&)> on_reply) {
@@ -178,7 +196,7 @@ void Dialect::request(Purpose purpose, Call call, std::function<void(const Messa
         {.purpose = purpose, .method = call.method, .sent = now_, .on_reply = std::move(on_reply)});
     message["method"] = call.method;
     if (!call.params.is_null()) {
-        message["params"] = std::move(call.params);
+        message[style_.params_member] = std::move(call.params);
     }
     if (call.worker_member && !settings_.url.worker.empty()) {
         message["worker"] = settings_.url.worker;
@@ -277,6 +295,14 @@ void Dialect::note_no_work_yet() {
     }
 }
 
+void Dialect::note_end_of_work() {
+    if (!last_job_) {
+        note_no_work_yet();
+    } else if (now_ + settings_.response_timeout < job_due_) {
+        await_job(settings_.response_timeout);
+    }
+}
+
 void Dialect::await_job(std::chrono::milliseconds timeout) {
     job_timeout_ = timeout;
     job_due_ = now_ + timeout;
@@ -325,7 +351,8 @@ void Dialect::handle_line(std::string_view line) {
         return;
     }
     try {
-        const auto message = parse_message(line);
+        auto message = parse_message(line);
+        rewrite_as_rpc(message);
         if (style_.replies_in_order || !is_notification(message)) {
             handle_reply(message);
         } else if (!on_notification(message)) {

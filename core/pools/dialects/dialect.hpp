@@ -91,6 +91,7 @@ protected:
     struct Style {
         bool jsonrpc_member = false;    ///< Each message carries "jsonrpc": "2.0".
         bool replies_in_order = false;  ///< Only replies come, and in order, so ids do not matter.
+        std::string_view params_member = "params";
     };
 
     struct Call {
@@ -106,13 +107,16 @@ protected:
 
     /// Sends the first request.
     virtual void greet() = 0;
+    /// Turns a reply that is not JSON-RPC into one that is, before anything else reads it.
+    virtual void rewrite_as_rpc(Message& /*message*/) const {}
     virtual bool is_notification(const Message& message) const { return !message.method.empty(); }
     /// Handles a message that is no reply. Returns false for a method that it does not know.
     virtual bool on_notification(const Message& /*message*/) { return false; }
     /// This is called at the time given to wake_after().
     virtual void on_wake() {}
     virtual Call share_call(const Share& share) const = 0;
-    virtual Call hashrate_call(std::uint64_t hashrate) const;
+    /// Returns nothing if the dialect has no such report.
+    virtual std::optional<Call> hashrate_call(std::uint64_t hashrate) const;
     virtual bool succeeded(const Message& reply) const { return reply.succeeded(); }
     /// May change the answer to a share before it becomes an event.
     virtual void amend_answer(const Message& /*reply*/, ShareAnswer& /*answer*/) const {}
@@ -134,6 +138,8 @@ protected:
     /// Records that the pool has shown that it speaks this dialect, so its first job may take as long as any
     /// other.
     void note_no_work_yet();
+    /// Records that the pool says it has run out of work, so a new job is due within the response timeout.
+    void note_end_of_work();
     /// An unusable extranonce ends the connection, since every later share would be wrong.
     void set_extranonce(const json::value& value);
     void wake_after(Duration delay) { wake_at_ = now_ + delay; }
@@ -199,6 +205,9 @@ std::unique_ptr<Dialect> make_dialect(DialectKind kind, DialectSettings settings
 /// Lists the dialects that a URL's scheme allows for the algorithm, in the order to try them.
 std::vector<DialectKind> dialects_of(Protocol protocol, algorithms::Algorithm algorithm);
 
+/// Says why the algorithm cannot be mined at a URL of this kind, and the remedy.
+std::optional<std::string> scheme_mistake(Protocol protocol, algorithms::Algorithm algorithm);
+
 std::string_view name_of(DialectKind kind);
 
 /// Says how getwork's lines travel over HTTP. A URL with a password gives basic authentication.
@@ -211,5 +220,7 @@ std::unique_ptr<Dialect> make_eth_proxy(DialectSettings settings);
 std::unique_ptr<Dialect> make_ethereum_stratum_1(DialectSettings settings);
 std::unique_ptr<Dialect> make_ethereum_stratum_2(DialectSettings settings);
 std::unique_ptr<Dialect> make_kawpow(DialectSettings settings);
+std::unique_ptr<Dialect> make_iron_fish(DialectSettings settings);
+std::unique_ptr<Dialect> make_ergo(DialectSettings settings);
 
 }  // namespace adit::pools

@@ -176,8 +176,8 @@ private:
         return {"mining.submit", json::array{share.job->id, nonce_suffix(share), worker_token_}};
     }
 
-    Call hashrate_call(std::uint64_t hashrate) const override {
-        return {"mining.hashrate", json::array{short_hex(hashrate), worker_token_}};
+    std::optional<Call> hashrate_call(std::uint64_t hashrate) const override {
+        return Call{"mining.hashrate", json::array{short_hex(hashrate), worker_token_}};
     }
 
     bool succeeded(const Message& reply) const override {

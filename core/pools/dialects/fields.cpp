@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "pools/url.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace adit::pools {
@@ -16,19 +17,6 @@ constexpr std::size_t max_extranonce_digits = 14;
 constexpr std::size_t target_digits = 64;
 constexpr std::uint32_t bits_per_digit = 4;
 constexpr int min_hashes_per_share = 16;
-
-Hash256 checked_target(const Hash256& target) {
-    // Rounding in a difficulty must not refuse the limit itself.
-    constexpr double tolerance = 0.999;
-    if (target == Hash256{}) {
-        throw BadMessage{"its target is zero, which no share can meet"};
-    }
-    if (algorithms::hashes_per_share(target) < min_hashes_per_share * tolerance) {
-        throw BadMessage{"its target is too easy: under " + std::to_string(min_hashes_per_share) +
-                         " hashes a share"};
-    }
-    return target;
-}
 
 std::optional<double> real_of(const json::value& value) {
     return value.is_number() ? value.to_number<double>() : parse_number<double>(text_of(value));
@@ -51,6 +39,20 @@ Hash256 read_header(const json::value& value) {
         throw BadMessage{"its header is not 64 hex digits"};
     }
     return *header;
+}
+
+std::vector<std::uint8_t> read_long_header(const json::value& value, std::size_t bytes) {
+    const auto digits = without_hex_prefix(text_of(value));
+    std::vector<std::uint8_t> header;
+    for (std::size_t at = 0; digits.size() == 2 * bytes && at < digits.size(); at += 2) {
+        if (const auto byte = parse_number<std::uint8_t>(digits.substr(at, 2), 16)) {
+            header.push_back(*byte);
+        }
+    }
+    if (header.size() != bytes) {
+        throw BadMessage{"its header is not " + std::to_string(2 * bytes) + " hex digits"};
+    }
+    return header;
 }
 
 bool is_seed(const json::value& value, algorithms::Algorithm algorithm) {
@@ -81,6 +83,19 @@ algorithms::Work read_height(const json::value& value, algorithms::Algorithm alg
     return {.epoch = *epoch, .height = *height};
 }
 
+Hash256 checked_target(const Hash256& target) {
+    // Rounding in a difficulty must not refuse the limit itself.
+    constexpr double tolerance = 0.999;
+    if (target == Hash256{}) {
+        throw BadMessage{"its target is zero, which no share can meet"};
+    }
+    if (algorithms::hashes_per_share(target) < min_hashes_per_share * tolerance) {
+        throw BadMessage{"its target is too easy: under " + std::to_string(min_hashes_per_share) +
+                         " hashes a share"};
+    }
+    return target;
+}
+
 Hash256 read_target(const json::value& value) {
     const auto digits = without_hex_prefix(text_of(value));
     const auto padding = target_digits - std::min(digits.size(), target_digits);
@@ -91,12 +106,34 @@ Hash256 read_target(const json::value& value) {
     return checked_target(*target);
 }
 
-Hash256 read_target_of_difficulty(const json::value& value) {
+Hash256 read_decimal_target(const json::value& value) {
+    const auto digits = text_of(value);
+    Hash256 target{};
+    bool is_number = !digits.empty() && std::ranges::all_of(digits, is_digit);
+    for (std::size_t at = 0; is_number && at < digits.size(); ++at) {
+        auto carry = static_cast<unsigned>(digits[at] - '0');
+        for (auto byte = target.rbegin(); byte != target.rend(); ++byte, carry >>= 8U) {
+            carry += *byte * 10U;
+            *byte = static_cast<std::uint8_t>(carry);
+        }
+        is_number = carry == 0;
+    }
+    if (!is_number) {
+        throw BadMessage{"its target is not a number of up to 256 bits in decimal digits"};
+    }
+    return checked_target(target);
+}
+
+double read_difficulty(const json::value& value) {
     const auto difficulty = real_of(value);
     if (!difficulty || !std::isfinite(*difficulty) || *difficulty <= 0) {
         throw BadMessage{"its difficulty is not a positive number"};
     }
-    return checked_target(algorithms::target_for_stratum_difficulty(*difficulty));
+    return *difficulty;
+}
+
+Hash256 read_target_of_difficulty(const json::value& value) {
+    return checked_target(algorithms::target_for_stratum_difficulty(read_difficulty(value)));
 }
 
 Hash256 default_target() {

@@ -5,12 +5,17 @@
 #include "pools/dialects/events.hpp"
 #include "pools/dialects/message.hpp"
 
+#include <vector>
+
 namespace adit::pools {
 
 /// Reads a token that goes back to the pool, such as a job's id. `what` names it in the error.
 std::string read_token(const json::value& value, const std::string& what);
 
 Hash256 read_header(const json::value& value);
+
+/// Reads a whole block header of exactly so many bytes.
+std::vector<std::uint8_t> read_long_header(const json::value& value, std::size_t bytes);
 
 bool is_seed(const json::value& value, algorithms::Algorithm algorithm);
 
@@ -19,8 +24,16 @@ algorithms::Epoch read_epoch_of_seed(const json::value& value, algorithms::Algor
 /// Returns work in which only the height and that height's epoch are set.
 algorithms::Work read_height(const json::value& value, algorithms::Algorithm algorithm);
 
+/// Returns the target, unless no share can meet it or nearly every hash does.
+Hash256 checked_target(const Hash256& target);
+
 /// Reads a target in hex, whose leading zeros may be left out.
 Hash256 read_target(const json::value& value);
+
+/// Reads a target that is a string of decimal digits.
+Hash256 read_decimal_target(const json::value& value);
+
+double read_difficulty(const json::value& value);
 
 /// Turns a difficulty into a target. A difficulty of 1 is about 2^32 hashes.
 Hash256 read_target_of_difficulty(const json::value& value);

@@ -61,7 +61,7 @@ std::optional<RejectCause> cause_in_words(std::string_view words) {
         return duplicate;
     }
     if (mentions(words, {"stale", "too late", "too old", "outdated", "obsolete", "old job", "old share",
-                         "old block", "old work", "block expired", "share expired", "work expired"}) ||
+                         "old block", "old work", "block expired", "share expired", "work expired", "invalid mining request"}) ||
         (mentions(words, {"job"}) && mentions(words, {"not found", "unknown", "no such", "expired",
                                                       "invalid job", "previous", "is old"}))) {
         return stale;
@@ -97,6 +97,8 @@ Message parse_message(std::string_view line) {
     Message message;
     message.method = text_of(member(root, "method"));
     message.error = read_error(member(root, "error"));
+    message.failed_id = member(member(root, "error"), "id");
+    message.body = std::move(object["body"]);
     message.id = std::move(object["id"]);
     message.params = std::move(object["params"]);
     message.result = std::move(object["result"]);

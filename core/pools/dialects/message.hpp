@@ -27,11 +27,13 @@ struct RpcError {
 
 /// Members that are absent are null or empty.
 struct Message {
-    json::value id;
-    std::string method;
-    json::value params;
-    json::value result;
-    std::optional<RpcError> error;
+    json::value id{};
+    std::string method{};
+    json::value params{};
+    json::value result{};
+    std::optional<RpcError> error{};
+    json::value body{};       ///< Iron Fish has this in place of the parameters.
+    json::value failed_id{};  ///< Iron Fish's errors name their request by an id of their own.
 
     /// A result of false may come without an error, and one of true with a warning as its error.
     bool succeeded() const { return result.is_bool() ? result.get_bool() : !error; }
