@@ -3,13 +3,11 @@
 #include "algorithms/algorithm.hpp"
 #include "algorithms/target.hpp"
 #include "base/hash.hpp"
-#include "base/random.hpp"
 #include "pools/dialects/message.hpp"
 
 #include <boost/json/parse.hpp>
 
 #include <algorithm>
-#include <vector>
 
 namespace adit::app {
 namespace {
@@ -33,15 +31,8 @@ std::string decimal(const Hash256& target) {
 }
 
 algorithms::Work made_up_work(const mining::HostDataset& data, std::uint64_t block, double difficulty) {
-    algorithms::Work work{.header = random_header(),
-                          .epoch = data.epoch,
-                          .height = block,
-                          .target = algorithms::target_for_stratum_difficulty(difficulty)};
-    if (const std::size_t bytes = data.hash_function.header_bytes(); bytes > work.header.size()) {
-        std::vector<std::uint8_t> header(work.header.begin(), work.header.end());
-        header.resize(bytes);
-        work.set_long_header(header);
-    }
+    algorithms::Work work = algorithms::random_work(data.hash_function, data.epoch, block);
+    work.target = algorithms::target_for_stratum_difficulty(difficulty);
     return work;
 }
 

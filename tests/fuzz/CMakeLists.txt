@@ -30,7 +30,7 @@ function(adit_add_fuzzer name source)
 endfunction()
 
 adit_add_fuzzer(url url_fuzzer.cpp)
-foreach(dialect getwork classic eth_proxy ethereum_stratum_1 ethereum_stratum_2 kawpow)
+foreach(dialect getwork classic eth_proxy ethereum_stratum_1 ethereum_stratum_2 kawpow iron_fish ergo)
     adit_add_fuzzer(${dialect} dialect_fuzzer.cpp)
     target_compile_definitions(fuzz_${dialect} PRIVATE ADIT_FUZZ_DIALECT=${dialect})
 endforeach()

@@ -1,12 +1,13 @@
 // Plays a pool against the dialect ADIT_FUZZ_DIALECT. The input is what the pool sends, but that "!" and a
 // letter stand for what happens on our side:
 //   !t  time passes to the next deadline    !s  a share is found     !h  the hashrate is reported
-//   !r  a new connection, resuming if it can                         !e  the same, mining Etchash
+//   !r  a new connection, resuming if it can                         !e  the same, mining Etchash if it can
 #include "algorithms/algorithm.hpp"
 #include "algorithms/target.hpp"
 #include "pools/dialects/dialect.hpp"
 #include "require.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace {
@@ -16,7 +17,12 @@ using namespace adit::pools;
 using adit::fuzz::require;
 
 constexpr auto kind = DialectKind::ADIT_FUZZ_DIALECT;
-const algorithms::Algorithm usual_algorithm{kind == DialectKind::kawpow ? "kawpow" : "ethash"};
+/// This is the first algorithm whose pools speak the dialect. Any serves for getwork.
+const algorithms::Algorithm usual_algorithm{
+    *std::ranges::find_if(algorithms::table(), [](const algorithms::Row& row) {
+        return kind == DialectKind::getwork || std::ranges::count(row.dialects, kind) > 0;
+    })};
+constexpr bool has_own_algorithm = kind == DialectKind::iron_fish || kind == DialectKind::ergo;
 constexpr std::string_view password = "hunter22";
 
 /// Two copies of the dialect get the same bytes, cut differently, and must do the same.
@@ -102,9 +108,10 @@ private:
     }
 
     void check(const Job& job) {
-        const auto& [header, epoch, height, target, extranonce] = job.work;
+        const auto& [header, epoch, height, target, extranonce, long_header] = job.work;
+        require(long_header.size() == (kind == DialectKind::iron_fish ? 180 : 0), "the header is whole");
         require(logged_in_ && !job.id.empty(), "a job follows the login, and has an id");
-        require(epoch.number <= algorithms::max_epoch && epoch.seed_count <= 2 * algorithms::max_epoch,
+        require(epoch.lasts_one_block() ? epoch.number == height : epoch.number <= algorithms::max_epoch && epoch.seed_count <= 2 * algorithms::max_epoch,
                 "the epoch is bounded");
         require(target != Hash256{} && algorithms::hashes_per_share(target) > 15, "the target is sensible");
         require(extranonce.bits < 64 && (extranonce.value & (UINT64_MAX >> extranonce.bits)) == 0,
@@ -164,7 +171,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
                 session = Session{usual_algorithm, session.resumption()};
                 break;
             case 'e':
-                session = Session{algorithms::Algorithm("etchash"), std::nullopt};
+                session = Session{has_own_algorithm ? usual_algorithm : algorithms::Algorithm("etchash"), std::nullopt};
                 break;
             default:
                 session.receive(input.substr(mark, 2));

@@ -444,6 +444,114 @@ private:
     json::object told_;
 };
 
+/// Like the node's own pool, it numbers its messages itself.
+class IronFish : public JsonConversation {
+public:
+    using JsonConversation::JsonConversation;
+
+private:
+    std::optional<std::string> handle(const Call& call) override {
+        const json::object& body = call.message.at("body").as_object();
+        const auto text = [&body](std::string_view key) -> std::string {
+            return body.contains(key) ? body.at(key).as_string().c_str() : "";
+        };
+        if (call.method == "mining.subscribe" && body.at("version") == 3) {
+            const std::string reply = log_in(call, {.user = text("publicAddress"), .worker = text("name")},
+                                             json::object{{"clientId", 1}, {"xn", first_extranonce()}});
+            return reply + first_job();
+        }
+        if (call.method == "mining.submit") {
+            const auto job = body.at("miningRequestId").to_number<std::uint64_t>();
+            return submit(
+                call, {.job = nonce_to_hex(job).substr(8), .nonce = text("randomness"), .is_whole = true});
+        }
+        return std::nullopt;
+    }
+
+    std::string tell(const char* method, const json::value& body) {
+        return line({{"id", ++last_id_}, {"method", method}, {"body", body}});
+    }
+
+    std::string success(const Call& call, const json::value& result) override {
+        return result.is_object() ? tell("mining.subscribed", result)
+                                  : tell("mining.submitted", json::object{{"id", call.id}, {"result", true}});
+    }
+    std::string failure(const Call& call, const std::string& reason) override {
+        if (call.method == "mining.submit") {
+            return tell("mining.submitted",
+                        json::object{{"id", call.id}, {"result", false}, {"message", reason}});
+        }
+        return line({{"id", ++last_id_}, {"error", {{"id", call.id}, {"message", reason}}}});
+    }
+    std::string redirect_line(const std::string& /*host*/, std::uint16_t /*port*/) override { return {}; }
+
+    std::string job_lines(const PoolJob& job) override {
+        const std::string target =
+            tell("mining.set_target", json::object{{"target", to_hex(job.terms.target())}});
+        return target + tell("mining.notify", json::object{{"miningRequestId", parse_hex_number(job.id).value()},
+                                                           {"header", to_hex(job.long_header)}});
+    }
+
+    int last_id_ = 100;
+};
+
+/// Like Miningcore, it puts the share's target in each job, and wants all five values of a share.
+class Ergo : public JsonConversation {
+public:
+    using JsonConversation::JsonConversation;
+
+private:
+    std::optional<std::string> handle(const Call& call) override {
+        if (call.method == "mining.subscribe") {
+            told_extranonce_ = first_extranonce();
+            return success(call, json::array{nullptr, told_extranonce_, 8 - told_extranonce_.size() / 2});
+        }
+        if (call.method == "mining.extranonce.subscribe") {
+            return success(call, true);
+        }
+        if (call.method == "mining.authorize") {
+            const std::string reply = log_in(call, {.user = call.text(0), .password = call.text(1)});
+            return reply + first_job();
+        }
+        if (call.method == "mining.submit") {
+            if (call.text(3).empty() || !call.text(4).ends_with(call.text(2))) {
+                throw std::invalid_argument("the values of the share disagree");
+            }
+            return submit(call, {.job = call.text(1), .nonce = call.text(4), .is_whole = true});
+        }
+        return std::nullopt;
+    }
+
+    std::string terms_lines(const Terms& terms) override {
+        const bool changed = std::exchange(told_extranonce_, terms.extranonce) != terms.extranonce;
+        return changed ? notification("mining.set_extranonce",
+                                      {terms.extranonce, 8 - terms.extranonce.size() / 2})
+                       : "";
+    }
+
+    std::string job_lines(const PoolJob& job) override {
+        return terms_lines(job.terms) + notification("mining.set_difficulty", json::array(1, 1)) +
+               notification("mining.notify", {job.id, job.block, to_hex(job.header), "", "", 4,
+                                              decimal(job.terms.target()), "", job.clean});
+    }
+
+    static std::string decimal(Hash256 number) {
+        std::string digits;
+        while (number != Hash256{}) {
+            unsigned remainder = 0;
+            for (std::uint8_t& byte : number) {
+                remainder = remainder * 256 + byte;
+                byte = static_cast<std::uint8_t>(remainder / 10);
+                remainder %= 10;
+            }
+            digits.insert(digits.begin(), static_cast<char>('0' + remainder));
+        }
+        return digits;
+    }
+
+    std::string told_extranonce_;
+};
+
 }  // namespace
 
 std::unique_ptr<Conversation> Conversation::start(PoolState& pool, std::size_t connection) {
@@ -460,6 +568,10 @@ std::unique_ptr<Conversation> Conversation::start(PoolState& pool, std::size_t c
             return std::make_unique<EthProxy>(pool, connection);
         case Dialect::ethereum_stratum_1:
             return std::make_unique<EthereumStratum1>(pool, connection);
+        case Dialect::iron_fish:
+            return std::make_unique<IronFish>(pool, connection);
+        case Dialect::ergo:
+            return std::make_unique<Ergo>(pool, connection);
         case Dialect::ethereum_stratum_2:
             break;
     }

@@ -27,6 +27,19 @@ Hash256 made_up_header(std::uint64_t seed) {
     return header;
 }
 
+/// Iron Fish's header has 32 bytes of the pool's choice, the height, and at its end the place of the nonce.
+std::vector<std::uint8_t> long_header_of(const Hash256& start, std::uint64_t block, std::size_t bytes) {
+    if (bytes == start.size()) {
+        return {};
+    }
+    std::vector<std::uint8_t> header(bytes);
+    std::ranges::copy(start, header.begin());
+    for (std::size_t i = 0; i < 4; ++i) {
+        header.at(start.size() + i) = static_cast<std::uint8_t>(block >> (8 * i));
+    }
+    return header;
+}
+
 /// Each test is a process, and would spend half a second on this. So the pools of one build share theirs on
 /// disk. The miner under test never sees these files.
 std::vector<Hash512> light_cache_of(const algorithms::Epoch& epoch) {
@@ -52,11 +65,11 @@ std::string flaw_in(const Claim& claim, const PoolJob& job, std::uint64_t nonce)
         return "wrong header";
     }
     const algorithms::HashResult result = job.algorithm.hash_function().hash(
-        shared_dataset(job.algorithm, job.epoch), {job.header, job.block, nonce});
+        shared_dataset(job.algorithm, job.epoch), {job.header, job.block, nonce, job.long_header});
     if (claim.mix_hash && claim.mix_hash != result.mix_hash) {
         return "wrong mix hash";
     }
-    return algorithms::meets(result.final_hash, job.terms.target()) ? "" : "low difficulty share";
+    return job.algorithm.hash_function().meets(result.final_hash, job.terms.target()) ? "" : "low difficulty share";
 }
 
 }  // namespace
@@ -117,7 +130,8 @@ const PoolJob& Ledger::add_job(std::uint64_t block, const Terms& terms, const Jo
                      .block = block,
                      .epoch = epoch,
                      .terms = terms,
-                     .clean = options.clean});
+                     .clean = options.clean,
+                     .long_header = long_header_of(header, block, algorithm_.hash_function().header_bytes())});
     last_job_of_header_[header] = index;
     if (options.clean) {
         first_live_job_ = index;
@@ -140,7 +154,7 @@ JudgedShare Ledger::judge(const Claim& claim) {
         return {.problem = "job not found"};
     }
     const PoolJob& job = jobs_[*index];
-    const std::string digits = (claim.mix_hash ? "" : job.terms.extranonce) + claim.nonce;
+    const std::string digits = (claim.mix_hash || claim.is_whole ? "" : job.terms.extranonce) + claim.nonce;
     const auto nonce = parse_hex_number(digits);
     JudgedShare share{.job = job.id, .late = *index + 1 < jobs_.size()};
     const bool well_formed =

@@ -9,6 +9,7 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <vector>
 
 namespace adit::test {
 
@@ -31,6 +32,7 @@ struct PoolJob {
     algorithms::Epoch epoch;
     Terms terms;
     bool clean = true;
+    std::vector<std::uint8_t> long_header{};  ///< empty unless the hash takes a whole block header
 };
 
 /// A share as the miner gave it. Dialects leave out different parts.
@@ -39,6 +41,7 @@ struct Claim {
     std::optional<Hash256> header;
     std::optional<Hash256> mix_hash;
     std::string nonce;  ///< hex digits; a miner that gives no mix hash leaves the extranonce out too
+    bool is_whole = false;  ///< the nonce has the extranonce although there is no mix hash
 };
 
 /// Built once in a process. Any thread.

@@ -59,6 +59,8 @@ std::string scheme_of(Dialect dialect, bool tls) {
         case Dialect::getwork:
             return tls ? "https" : "http";
         case Dialect::classic:
+        case Dialect::iron_fish:
+        case Dialect::ergo:
             return "stratum" + transport;
         case Dialect::eth_proxy:
             return "stratum1" + transport;
@@ -89,7 +91,8 @@ struct ScriptedPool::Impl {
             state.options.dialect = Dialect::classic;
         }
         if (kawpow || options.dialect == Dialect::ethereum_stratum_1 ||
-            options.dialect == Dialect::ethereum_stratum_2) {
+            options.dialect == Dialect::ethereum_stratum_2 || options.dialect == Dialect::iron_fish ||
+            options.dialect == Dialect::ergo) {
             state.terms.extranonce = options.extranonce;
         }
     }

@@ -11,7 +11,7 @@
 
 namespace adit::test {
 
-enum class Dialect { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2 };
+enum class Dialect { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2, iron_fish, ergo };
 
 struct PoolOptions {
     Dialect dialect = Dialect::ethereum_stratum_1;  ///< KawPow has one of its own, unless this is eth-proxy

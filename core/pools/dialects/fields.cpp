@@ -77,8 +77,8 @@ algorithms::Work read_height(const json::value& value, algorithms::Algorithm alg
     const auto height = parse_quantity(value);
     const auto epoch = height ? algorithms::epoch_of_block(algorithm.epochs(), *height) : std::nullopt;
     if (!epoch) {
-        throw BadMessage{"it has no height up to epoch " + std::to_string(algorithms::max_epoch) +
-                         ", which " + std::string{algorithm.name()} + " needs: check --algo"};
+        throw BadMessage{"it has no height at which " + std::string{algorithm.name()} +
+                         " can be mined: check --algo"};
     }
     return {.epoch = *epoch, .height = *height};
 }

@@ -3,12 +3,13 @@
 // this dialect sends only the subscription and shares.
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "pools/address.hpp"
 #include "pools/dialects/dialect.hpp"
 #include "pools/dialects/fields.hpp"
-#include "pools/wallet.hpp"
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace adit::pools {

@@ -574,6 +574,198 @@ TEST(PoolRequests, ARedirectMayLeaveAnyPartOut) {
     EXPECT_EQ(pool.take<Redirect>(), (std::vector<Redirect>{{"b.example", 4444, 5s}, {"", 4444, 30s}, {}}));
 }
 
+std::string iron_fish_line(const std::string& method, const std::string& body) {
+    return "{'id':2,'method':'mining." + method + "','body':" + body + "}";
+}
+
+TEST(IronFish, SubscribesAndSubmitsAsItsNodeExpects) {
+    const std::string address(64, 'c');
+    auto settings = test_settings();
+    settings.url.user = address;
+    Dialogue pool{iron_fish, settings};
+    EXPECT_EQ(pool.sent(), Lines{"{'id':1,'method':'mining.subscribe','body':{'version':3,'agent':'$agent',"
+                                 "'publicAddress':'" + address + "','name':'rig','extend':['mining.submitted']}}"});
+    pool.receive(login_lines(iron_fish)[0]);
+    pool.receive(job_line(iron_fish));
+    EXPECT_EQ(pool.events(), std::vector<Event>{LoggedIn{}}) << "a job waits for the first target";
+    pool.receive(login_lines(iron_fish)[1]);
+    const auto work = pool.take<Job>().at(0).work;
+    EXPECT_EQ(to_hex(work.long_header), header_hex + "58e41d00" + std::string(272, '1') + std::string(16, '0'));
+    EXPECT_EQ(work.height, 1'959'000U);
+    EXPECT_EQ(to_hex(work.target), target_hex);
+    EXPECT_EQ(work.extranonce, example_extranonce);
+
+    pool.submit(example_nonce);
+    EXPECT_EQ(pool.sent(), Lines{"{'id':2,'method':'mining.submit','body':{'miningRequestId':7,"
+                                 "'randomness':'a2eea0cfae7df760'}}"});
+}
+
+TEST(IronFish, GivesAnAccountItsWorkerAfterADotAndNeverThePassword) {
+    const auto greeting = Dialogue{iron_fish}.sent().at(0);
+    EXPECT_TRUE(holds(greeting, "'publicAddress':'wallet.rig','name':'rig'"));
+    EXPECT_FALSE(holds(greeting, "secret"));
+}
+
+TEST(IronFish, SendsNothingForWhichItsNodeBans) {
+    auto pool = Dialogue::mining(iron_fish);
+    pool.report_hashrate(1'000'000);
+    for (const std::string method : {"mining.status", "mining.ping", "client.get_version"}) {
+        pool.receive("{'id':80,'method':'" + method + "'}");
+    }
+    pool.wait(179s);
+    EXPECT_EQ(pool.sent(), Lines{});
+    EXPECT_FALSE(pool.failed());
+}
+
+TEST(IronFish, PairsAnswersByTheIdInsideThem) {
+    auto pool = Dialogue::mining(iron_fish);
+    for (int share = 0; share < 3; ++share) {
+        pool.submit(example_nonce + share);
+    }
+    pool.receive(iron_fish_line("submitted", "{'id':4,'result':true}"));
+    pool.receive("{'id':2,'error':{'id':3,'message':'no'}}");
+    pool.receive(iron_fish_line("submitted", "{'id':2}"));
+    pool.receive(iron_fish_line("submitted", "{'result':true}"));
+    std::vector<std::pair<std::uint64_t, Verdict>> answers;
+    for (const auto& answer : pool.take<ShareAnswer>()) {
+        answers.emplace_back(answer.ticket, answer.verdict);
+    }
+    EXPECT_EQ(answers, (decltype(answers){{3, Verdict::accepted}, {2, Verdict::rejected}, {1, Verdict::accepted}}));
+    EXPECT_TRUE(holds(pool.complaints(), "no verdict"));
+}
+
+TEST(IronFish, UnderstandsItsNodesRefusals) {
+    auto pool = Dialogue::mining(iron_fish);
+    for (const auto& [words, cause] : std::vector<std::pair<std::string, RejectCause>>{
+             {"Client 5 submitted work for stale mining request: 7", RejectCause::stale},
+             {"Client 5 work for invalid mining request: 7", RejectCause::stale},
+             {"Client 5 submitted a duplicate share: 7, a2eea0, 00", RejectCause::duplicate},
+             {"invalid leading xnonce in randomness", RejectCause::invalid},
+             {"low difficulty", RejectCause::invalid}}) {
+        const auto answer =
+            pool.answer_to(iron_fish_line("submitted", "{'id':$id,'result':false,'message':'" + words + "'}"));
+        EXPECT_NE(answer.verdict, Verdict::accepted) << words;
+        EXPECT_EQ(answer.cause, cause) << words;
+        EXPECT_EQ(answer.reason, words);
+    }
+    Dialogue refused{iron_fish};
+    refused.receive("{'id':70,'error':{'id':1,'message':'Invalid public address: wallet.rig'}}");
+    EXPECT_EQ(refused.take<Failure>().at(0),
+              (Failure{Failure::Kind::unfit, "login refused: Invalid public address: wallet.rig",
+                       Failure::Refused::wallet}));
+}
+
+TEST(IronFish, OnlyANewBlockEndsEarlierJobs) {
+    auto pool = Dialogue::mining(iron_fish);
+    const auto first = pool.job().work.header;
+    auto line = job_line(iron_fish, "$other");
+    pool.receive(line);
+    EXPECT_FALSE(pool.job().clean);
+    EXPECT_NE(pool.job().work.header, first);
+    pool.receive(line.replace(line.find("58e41d00"), 2, "59"));
+    EXPECT_TRUE(pool.job().clean);
+}
+
+TEST(IronFish, APoolThatWaitsForWorkIsLeftUnlessAJobComesSoon) {
+    const std::string waiting = "{'id':80,'method':'mining.wait_for_work'}";
+    auto pool = Dialogue::mining(iron_fish);
+    pool.receive(waiting);
+    pool.wait(9s);
+    pool.receive(job_line(iron_fish, "$other"));
+    pool.wait(100s);
+    for (int repeat = 0; repeat < 2; ++repeat) {
+        EXPECT_FALSE(pool.failed());
+        pool.receive(waiting);
+        pool.wait(5s);
+    }
+    EXPECT_EQ(pool.take<Failure>().at(0).kind, Failure::Kind::no_work);
+}
+
+TEST(IronFish, ABanIsReportedInThePoolsWordsWithoutSecrets) {
+    Dialogue banned{iron_fish};
+    banned.receive(iron_fish_line("disconnect", "{'reason':'unknown','bannedUntil':1,'message':'a secret b'}"));
+    EXPECT_EQ(banned.take<Failure>().at(0),
+              (Failure{Failure::Kind::unfit, "the pool has banned this IP address for a while: a *** b"}));
+    auto dismissed = Dialogue::mining(iron_fish);
+    dismissed.receive("{'id':80,'method':'mining.disconnect'}");
+    EXPECT_EQ(dismissed.take<Failure>().at(0), (Failure{Failure::Kind::closed, "the pool ended the session"}));
+}
+
+std::string ergo_job(const std::string& height, const std::string& target) {
+    return "{'method':'mining.notify','params':['j2'," + height + ",'$other','','','00000002'," + target +
+           ",'',false]}";
+}
+
+TEST(Ergo, SubmitsBothThePartAndTheWholeOfTheNonce) {
+    Dialogue pool{ergo};
+    pool.receive("{'id':1,'result':[[['mining.set_difficulty','c'],['mining.notify','c']],'a2eea0',5]}");
+    // ErgoStratumServer sends its job before the login.
+    pool.receive(job_line(ergo));
+    pool.receive("{'id':2,'result':false,'error':{'code':20,'message':'Unsupported request'}}");
+    pool.receive("{'id':3,'result':true}");
+    auto work = example_work(1'955'000, example_extranonce);
+    work.epoch = algorithms::epoch_of_block(algorithms::Algorithm("autolykos2").epochs(), work.height).value();
+    EXPECT_EQ(pool.events(), (std::vector<Event>{LoggedIn{}, Job{"j1", work}}));
+
+    pool.report_hashrate(1'000'000);
+    pool.submit(example_nonce);
+    EXPECT_EQ(pool.sent(), (Lines{"{'id':1,'method':'mining.subscribe','params':['$agent']}",
+                                  "{'id':2,'method':'mining.extranonce.subscribe','params':[]}",
+                                  "{'id':3,'method':'mining.authorize','params':['wallet.rig','secret']}",
+                                  "{'id':4,'method':'mining.submit','params':['wallet.rig','j1','cfae7df760',"
+                                  "'undefined','a2eea0cfae7df760']}"}));
+}
+
+TEST(Ergo, ADifficultyEasesOnlyABlocksTarget) {
+    auto pool = Dialogue::mining(ergo);
+    pool.receive("{'method':'mining.set_difficulty','params':[65536]}");
+    pool.receive(job_line(ergo));
+    EXPECT_EQ(to_hex(pool.job().work.target), target_hex);
+
+    // This is 2^208, so a block takes 2^48 hashes.
+    pool.receive(ergo_job("'1955001'", "'411376139330301510538742295639337626245683966408394965837152256'"));
+    EXPECT_DOUBLE_EQ(algorithms::hashes_per_share(pool.job().work.target), 0x1p32);
+    EXPECT_EQ(pool.job().work.height, 1'955'001U);
+    EXPECT_FALSE(pool.job().clean);
+}
+
+TEST(IronFishAndErgo, RefuseJobsThatCannotBeMined) {
+    const std::string too_large = "'2" + std::string(77, '0') + "'";
+    for (const auto& [kind, line, words] : std::vector<std::tuple<DialectKind, std::string, std::string>>{
+             {iron_fish, job_line(iron_fish, "$header00"), "not 360 hex digits"},
+             {iron_fish, job_line(iron_fish, std::string(64, 'g')), "not 360 hex digits"},
+             {iron_fish, iron_fish_line("notify", "7"), "not 360 hex digits"},
+             {iron_fish, iron_fish_line("set_target", "{'target':'0'}"), "target is zero"},
+             {ergo, ergo_job("-1", "'1000'"), "no height"},
+             {ergo, ergo_job("4294967296", "'1000'"), "no height"},
+             {ergo, ergo_job("1955000", "'0'"), "target is zero"},
+             {ergo, ergo_job("1955000", "'1" + std::string(77, '0') + "'"), "too easy"},
+             {ergo, ergo_job("1955000", too_large), "up to 256 bits"},
+             {ergo, ergo_job("1955000", "'$target'"), "decimal digits"},
+             {ergo, job_line(kawpow), "no height"},
+             {ergo, "{'method':'mining.set_difficulty','params':[0]}", "positive number"}}) {
+        auto pool = Dialogue::mining(kind);
+        pool.receive(line);
+        EXPECT_TRUE(holds(pool.complaints(), words)) << line;
+        pool.receive(job_line(kind, "$other"));
+        EXPECT_EQ(to_hex(pool.job().work.target), target_hex);
+        EXPECT_EQ(pool.events().size(), 1U) << line;
+    }
+}
+
+TEST(IronFishAndErgo, ServeEveryStratumSchemeAndNoGetwork) {
+    for (const auto& [name, kind] : {std::pair{"fishhash", iron_fish}, std::pair{"autolykos2", ergo}}) {
+        const algorithms::Algorithm algorithm(name);
+        for (const auto protocol : {Protocol::detect, Protocol::classic_first, Protocol::eth_proxy,
+                                    Protocol::ethereum_stratum_1}) {
+            EXPECT_EQ(dialects_of(protocol, algorithm), std::vector{kind});
+            EXPECT_FALSE(scheme_mistake(protocol, algorithm));
+        }
+        EXPECT_TRUE(holds(scheme_mistake(Protocol::getwork, algorithm).value_or(""), "give a stratum pool"));
+    }
+    EXPECT_FALSE(scheme_mistake(Protocol::getwork, algorithms::Algorithm("kawpow")));
+}
+
 TEST(Timeouts, ASilentGreetingOrShareIsAFailure) {
     for (const auto kind : all_dialects) {
         auto mining = Dialogue::mining(kind);

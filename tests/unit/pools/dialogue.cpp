@@ -1,6 +1,7 @@
 #include "unit/pools/dialogue.hpp"
 
 #include <algorithm>
+#include <map>
 #include <sstream>
 #include <utility>
 
@@ -35,6 +36,10 @@ std::vector<std::string> login_lines(DialectKind kind) {
             return {"{'id':1,'result':true}", "{'id':2,'result':true}"};
         case DialectKind::eth_proxy:
             return {"{'id':1,'result':true}"};
+        case DialectKind::iron_fish:
+            return {"{'id':70,'method':'mining.subscribed','body':{'clientId':5,'xn':'a2eea0'}}",
+                    "{'id':71,'method':'mining.set_target','body':{'target':'$target'}}"};
+        case DialectKind::ergo:
         case DialectKind::kawpow:
         case DialectKind::ethereum_stratum_1:
             return {
@@ -61,6 +66,13 @@ std::string job_line(DialectKind kind, const std::string& header) {
         case DialectKind::kawpow:
             return "{'method':'mining.notify','params':['j1','" + header +
                    "','$seed','$target',true,375000,'1b00']}";
+        case DialectKind::iron_fish:
+            // After 32 bytes comes the height, which is 1,959,000.
+            return "{'id':72,'method':'mining.notify','body':{'miningRequestId':7,'header':'" + header +
+                   "58e41d00" + std::string(288, '1') + "'}}";
+        case DialectKind::ergo:
+            return "{'id':null,'method':'mining.notify','params':['j1',1955000,'" + header +
+                   "','','',4,'26959535291011309493156476344723991336010898738574164086137773096960','',true]}";
         case DialectKind::eth_proxy:
         case DialectKind::getwork:
             break;
@@ -69,7 +81,12 @@ std::string job_line(DialectKind kind, const std::string& header) {
 }
 
 Dialogue::Dialogue(DialectKind kind, DialectSettings settings) {
-    settings.algorithm = kind == DialectKind::kawpow ? algorithms::Algorithm("kawpow") : settings.algorithm;
+    const std::map<DialectKind, std::string_view> own_algorithms{{DialectKind::kawpow, "kawpow"},
+                                                                 {DialectKind::iron_fish, "fishhash"},
+                                                                 {DialectKind::ergo, "autolykos2"}};
+    if (own_algorithms.contains(kind) && settings.algorithm == test_settings().algorithm) {
+        settings.algorithm = algorithms::Algorithm(own_algorithms.at(kind));
+    }
     dialect_ = make_dialect(kind, std::move(settings));
     dialect_->start(now_);
     collect();

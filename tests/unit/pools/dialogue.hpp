@@ -21,7 +21,9 @@ inline constexpr std::array all_dialects{DialectKind::getwork,
                                          DialectKind::eth_proxy,
                                          DialectKind::ethereum_stratum_1,
                                          DialectKind::ethereum_stratum_2,
-                                         DialectKind::kawpow};
+                                         DialectKind::kawpow,
+                                         DialectKind::iron_fish,
+                                         DialectKind::ergo};
 /// These are the dialects that detection chooses from.
 inline constexpr std::array stratum_dialects{DialectKind::classic, DialectKind::eth_proxy,
                                              DialectKind::ethereum_stratum_1,
@@ -35,7 +37,7 @@ std::string wire(std::string text);
 /// Returns the pool's lines up to a login, with the extranonce a2eea0 where the dialect has one.
 std::vector<std::string> login_lines(DialectKind kind);
 
-/// Returns a job of epoch 50. It is clean where the dialect can say so.
+/// Returns a job, of epoch 50 where there are epochs. It is clean where the dialect can say so.
 std::string job_line(DialectKind kind, const std::string& header = "$header");
 
 class Dialogue {

@@ -12,6 +12,19 @@ using test::holds;
 const std::string ethereum = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed";
 const std::string ravencoin = "RTkQ4xjLkmC5gkqRH5HU57e7BpM6SBQE83";
 
+// These encode made-up keys, but for Zano's, which is an example from Miningcore.
+const std::vector<std::string> other_coins{
+    "a7nfgmhVabvQwWEZU2uYWQWnDNTqUA285T",  // Firo
+    "EMeGq5qVtVKArUXhUfvtkQnrqrYC5a5JED",  // Evrmore
+    "GX6nNunJp4kpf7W9qF7jvfB1j8H23y82GR",  // Neoxa
+    "MExXDxCe1rduS6BZrZQw13suriuyjsoSuY",  // Meowcoin
+    "NShRbTzvMBjYEsNEsU7GTpKvDFocNoU7qn",  // Neurai
+    "Tku2YWHnWrTPvm6aiRuiAVh1RNWN3TrqeM",  // Telestai
+    "9gJ4Z77sB93PCrny427hWPoMEM4TaHLc86dWNu74trbdBKvfEzZ",  // Ergo
+    "ZxDKT1aqiEXPA5cDADtYEfMR1oXsRd68bby4nzUvVmnjHzzrfvjwhNdQ9yiWNeGutzg9LZdwsbP2FGB1gNpZXiYY1fCfpw33c",
+};
+const std::string iron_fish = "04e9c0db87e7eebbf8123dae64d169c85540d588a38b4f9f3fbc255c7c6c65a9";
+
 std::string mistake_in(const std::string& user) {
     return wallet_mistake({.user = user}).value_or("accepted");
 }
@@ -37,6 +50,15 @@ TEST(Wallet, TakesAccountsAndEveryCoinsAddresses) {
              "R7xKXtg2CW87d97TXJSDpbD5jBkheTqA83TZRuJosgAs",
              "RavenMinerAccountNumberTwo12345678",
              "RVNMiningFarmNumberSeven20242",
+             iron_fish + ".rig1",
+             "01" + iron_fish,
+             "EXXN32qCjykNQSkEEa9cMaFLiSYCo177UKMs",  // Firo's for exchanges
+             "NHbJ3mK8WtS5GdUq2RxYcP7vLeZa9FhB4nTu",
+             "MyMiningAccountNumberTwo1234567891",
+             "GPUMinerAccountNumberTwo1234567891",
+             "EQD4FPq8PRDieyQKkizFTRtSDyucUIqrj0v8zXJmqaDp6t0t",
+             "9WzDXwBbmkg8ZTbNMqUxvQRAyrZzDsGYdLVL9zYtAWWM",
+             "@alias",
              "me@mail.example",
              "wallet@mail.example",
              "name@solo",
@@ -60,6 +82,7 @@ TEST(Wallet, RefusesPlaceholders) {
                                    "your-rvn-address",
                                    "wallet_address",
                                    "ETC_WALLET",
+                                   "YOUR_ERGO_ADDRESS",
                                    "USERNAME",
                                    "<wallet>",
                                    "<put it here>",
@@ -92,9 +115,24 @@ TEST(Wallet, NamesWhatIsWrongWithAnAddress) {
              {ravencoin.substr(0, 33), "33 characters and needs 34"},
              {changed(ravencoin, 'y') + ".rig1", "fails its checksum"},
              {changed(ravencoin, '0'), "fails its checksum"},
+             {iron_fish.substr(1), "63 characters and needs 64"},
+             {changed(iron_fish, 'o') + ".rig1", "not a hex digit"},
              {".rig1", "has no wallet"},
              {"ETC:.rig1", "has no wallet"}}) {
         EXPECT_TRUE(holds(mistake_in(user), cause)) << user;
+    }
+}
+
+TEST(Wallet, TakesOtherCoinsAddressesAndNoticesEachCharacterChangedOrLost) {
+    for (const auto& address : other_coins) {
+        EXPECT_EQ(mistake_in(address + ".rig1"), "accepted") << address;
+        for (std::size_t at = 2; at < address.size(); ++at) {
+            auto typed = address;
+            typed[at] = typed[at] == 'X' ? 'Y' : 'X';
+            EXPECT_TRUE(holds(mistake_in(typed), "fails its checksum")) << typed;
+            typed.erase(at, 1);
+            EXPECT_TRUE(holds(mistake_in(typed), "and needs " + std::to_string(address.size()))) << typed;
+        }
     }
 }
 
