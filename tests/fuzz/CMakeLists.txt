@@ -3,7 +3,6 @@ option(ADIT_FUZZ "Build the fuzz targets, which need Clang" OFF)
 if(NOT ADIT_FUZZ)
     # Never built: it gives the linter and editors the flags for these files.
     add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL dialect_fuzzer.cpp url_fuzzer.cpp)
-    target_compile_definitions(fuzz_sources PRIVATE ADIT_FUZZ_DIALECT=classic)
     target_link_libraries(fuzz_sources PRIVATE adit_pools)
     return()
 endif()
@@ -30,7 +29,10 @@ function(adit_add_fuzzer name source)
 endfunction()
 
 adit_add_fuzzer(url url_fuzzer.cpp)
+
+# One program serves every dialect, and takes its dialect from the name of the link that started it.
+adit_add_fuzzer(dialect dialect_fuzzer.cpp)
 foreach(dialect getwork classic eth_proxy ethereum_stratum_1 ethereum_stratum_2 kawpow iron_fish ergo)
-    adit_add_fuzzer(${dialect} dialect_fuzzer.cpp)
-    target_compile_definitions(fuzz_${dialect} PRIVATE ADIT_FUZZ_DIALECT=${dialect})
+    add_custom_command(TARGET fuzz_dialect POST_BUILD
+        COMMAND ${CMAKE_COMMAND} -E create_symlink fuzz_dialect $<TARGET_FILE_DIR:fuzz_dialect>/fuzz_${dialect})
 endforeach()

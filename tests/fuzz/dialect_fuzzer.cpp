@@ -1,13 +1,14 @@
-// Plays a pool against the dialect ADIT_FUZZ_DIALECT. The input is what the pool sends, but that "!" and a
-// letter stand for what happens on our side:
+// Plays a pool against the dialect in the program's name. The input is what the pool sends, but that "!"
+// and a letter stand for what happens on our side:
 //   !t  time passes to the next deadline    !s  a share is found     !h  the hashrate is reported
-//   !r  a new connection, resuming if it can                         !e  the same, mining Etchash if it can
+//   !r  a new connection, resuming if it can                         !e  the same, with another algorithm
 #include "algorithms/algorithm.hpp"
 #include "algorithms/target.hpp"
 #include "pools/dialects/dialect.hpp"
 #include "require.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 namespace {
@@ -16,13 +17,25 @@ using namespace adit;
 using namespace adit::pools;
 using adit::fuzz::require;
 
-constexpr auto kind = DialectKind::ADIT_FUZZ_DIALECT;
-/// This is the first algorithm whose pools speak the dialect. Any serves for getwork.
-const algorithms::Algorithm usual_algorithm{
-    *std::ranges::find_if(algorithms::table(), [](const algorithms::Row& row) {
-        return kind == DialectKind::getwork || std::ranges::count(row.dialects, kind) > 0;
-    })};
-constexpr bool has_own_algorithm = kind == DialectKind::iron_fish || kind == DialectKind::ergo;
+struct Target {
+    std::string_view program;
+    DialectKind kind;
+    std::string_view algorithm = "ethash";
+    std::string_view other_algorithm = "etchash";
+};
+
+constexpr std::array targets{
+    Target{"fuzz_getwork", DialectKind::getwork},
+    Target{"fuzz_classic", DialectKind::classic},
+    Target{"fuzz_eth_proxy", DialectKind::eth_proxy},
+    Target{"fuzz_ethereum_stratum_1", DialectKind::ethereum_stratum_1},
+    Target{"fuzz_ethereum_stratum_2", DialectKind::ethereum_stratum_2},
+    Target{"fuzz_kawpow", DialectKind::kawpow, "kawpow", "firopow"},
+    Target{"fuzz_iron_fish", DialectKind::iron_fish, "fishhash", "fishhash"},
+    Target{"fuzz_ergo", DialectKind::ergo, "autolykos2", "autolykos2"},
+};
+
+const Target* fuzzed = nullptr;
 constexpr std::string_view password = "hunter22";
 
 /// Two copies of the dialect get the same bytes, cut differently, and must do the same.
@@ -36,8 +49,8 @@ public:
                                                .host = "pool",
                                                .port = 1},
                                        .resumption = std::move(resumption)};
-        whole_ = make_dialect(kind, settings);
-        split_ = make_dialect(kind, settings);
+        whole_ = make_dialect(fuzzed->kind, settings);
+        split_ = make_dialect(fuzzed->kind, settings);
         on_both([this](Dialect& dialect) { dialect.start(now_); });
     }
 
@@ -109,7 +122,7 @@ private:
 
     void check(const Job& job) {
         const auto& [header, epoch, height, target, extranonce, long_header] = job.work;
-        require(long_header.size() == (kind == DialectKind::iron_fish ? 180 : 0), "the header is whole");
+        require(long_header.size() == (fuzzed->kind == DialectKind::iron_fish ? 180 : 0), "the header is whole");
         require(logged_in_ && !job.id.empty(), "a job follows the login, and has an id");
         require(epoch.lasts_one_block() ? epoch.number == height : epoch.number <= algorithms::max_epoch && epoch.seed_count <= 2 * algorithms::max_epoch,
                 "the epoch is bounded");
@@ -151,8 +164,16 @@ private:
 
 }  // namespace
 
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** argv) {
+    const std::string_view program = (*argv)[0];
+    fuzzed = std::ranges::find_if(targets, [&](const Target& each) { return program.ends_with(each.program); });
+    require(fuzzed != targets.end(), "the program is started by a link that names a dialect, such as fuzz_ergo");
+    return 0;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     std::string_view input{data, size};
+    const algorithms::Algorithm usual_algorithm(fuzzed->algorithm);
     Session session{usual_algorithm, std::nullopt};
     for (auto mark = input.find('!'); mark != std::string_view::npos && mark + 1 < input.size();
          mark = input.find('!')) {
@@ -171,7 +192,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
                 session = Session{usual_algorithm, session.resumption()};
                 break;
             case 'e':
-                session = Session{has_own_algorithm ? usual_algorithm : algorithms::Algorithm("etchash"), std::nullopt};
+                session = Session{algorithms::Algorithm(fuzzed->other_algorithm), std::nullopt};
                 break;
             default:
                 session.receive(input.substr(mark, 2));

@@ -115,7 +115,7 @@ TEST(UntrustedInput, AKawPowJobNeedsAHeightWithinTheLastEpoch) {
     for (const std::string height : {"", ",null", ",-1", ",1e30", ",15360000", ",18446744073709551615"}) {
         expect_refused(kawpow,
                        "{'method':'mining.notify','params':['j2','$other','$seed','ff',true" + height + "]}",
-                       "no height up to epoch 2047");
+                       "no height at which kawpow can be mined");
     }
 }
 
