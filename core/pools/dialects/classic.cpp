@@ -73,7 +73,10 @@ void Classic::take_job(const json::value& params) {
     work.header = read_header(element(params, 1));
     const auto& target = element(params, 3);
     work.target = text_of(target).empty() && terms().target ? *terms().target : read_target(target);
-    offer({.id = std::move(id), .work = work, .clean = read_flag(element(params, 4))});
+    offer({.id = std::move(id),
+           .work = work,
+           .clean = read_flag(element(params, 4)),
+           .network_target = parse_compact_target(element(params, 6))});
 }
 
 /// It has an extranonce, and its jobs give the height that the hash depends on.

@@ -41,18 +41,21 @@ private:
         // A height in quotes is decimal here, where the other dialects have hex.
         auto work = read_height(integer_of(element(params, 1)).value_or(-1), settings().algorithm);
         work.header = read_header(element(params, 2));
-        work.target = share_target(read_decimal_target(element(params, 6)));
-        offer({.id = std::move(id), .work = std::move(work), .clean = read_flag(element(params, 8))});
+        work.target = read_decimal_target(element(params, 6));
+        Job job{.id = std::move(id), .work = std::move(work), .clean = read_flag(element(params, 8))};
+        ease_block_target(job);
+        offer(std::move(job));
     }
 
     /// Most pools put the share's target in the job, and any difficulty that they send is already in it.
     /// ErgoStratumServer puts the block's target there, and its difficulty says how many times easier a share
     /// is. Only the target's size tells the two apart.
-    Hash256 share_target(const Hash256& given) const {
-        const double hashes = algorithms::hashes_per_share(given);
-        return hashes > most_hashes_per_share && difficulty_ > 1
-                   ? checked_target(algorithms::target_for_hashes(hashes / difficulty_))
-                   : given;
+    void ease_block_target(Job& job) const {
+        const double hashes = algorithms::hashes_per_share(job.work.target);
+        if (hashes > most_hashes_per_share && difficulty_ > 1) {
+            job.network_target = job.work.target;
+            job.work.target = checked_target(algorithms::target_for_hashes(hashes / difficulty_));
+        }
     }
 
     /// Some pools read the miner's part of the nonce and some the whole. The time is unused, but Miningcore

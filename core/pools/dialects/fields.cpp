@@ -140,6 +140,22 @@ Hash256 default_target() {
     return algorithms::target_for_stratum_difficulty(1);
 }
 
+std::optional<Hash256> parse_compact_target(const json::value& value) {
+    // The first byte is the target's length, and the other three are its leading bytes.
+    constexpr std::size_t leading_bytes = 3;
+    const auto digits = without_hex_prefix(text_of(value));
+    const auto bits = digits.size() == 8 ? parse_hex_number(digits).value_or(0) : 0;
+    const auto length = bits >> 24U;
+    Hash256 target{};
+    if (length < leading_bytes || length > target.size() || (bits & 0xffffffU) == 0) {
+        return std::nullopt;
+    }
+    for (std::size_t i = 0; i < leading_bytes; ++i) {
+        target[target.size() - length + i] = static_cast<std::uint8_t>(bits >> (16 - 8 * i));
+    }
+    return target;
+}
+
 std::optional<algorithms::Extranonce> parse_extranonce(const json::value& value) {
     const auto digits = without_hex_prefix(text_of(value));
     if (value.is_string() && digits.empty()) {

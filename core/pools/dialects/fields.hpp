@@ -41,6 +41,9 @@ Hash256 read_target_of_difficulty(const json::value& value);
 /// Returns the target of a pool that has set none.
 Hash256 default_target();
 
+/// Reads a block's target in Bitcoin's eight hex digits. Returns nothing if it is absent, zero or malformed.
+std::optional<Hash256> parse_compact_target(const json::value& value);
+
 /// Reads an extranonce, which empty text clears. Returns nothing if the value is unusable.
 std::optional<algorithms::Extranonce> parse_extranonce(const json::value& value);
 

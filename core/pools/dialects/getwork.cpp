@@ -23,7 +23,12 @@ private:
                 fail(Failure::Kind::no_work, "the node has no work: " + reason_of(reply));
                 return;
             }
-            offer_if_new(read_getwork_job(reply.result, 0, settings().algorithm));
+            auto job = read_getwork_job(reply.result, 0, settings().algorithm);
+            // A node gives the height, and its target is a block's. A pool gives no height.
+            if (job.work.height != 0) {
+                job.network_target = job.work.target;
+            }
+            offer_if_new(std::move(job));
             if (!logged_in()) {
                 log_in({.old_jobs_live = true});
             }
@@ -33,10 +38,10 @@ private:
 
     Call share_call(const Share& share) const override { return {submit_method, full_solution(share)}; }
 
-    Call hashrate_call(std::uint64_t hashrate) const override {
+    std::optional<Call> hashrate_call(std::uint64_t hashrate) const override {
         // go-ethereum refuses a quantity with leading zeros.
-        return {"eth_submitHashrate",
-                json::array{"0x" + short_hex(hashrate), "0x" + to_hex(settings().client_id)}};
+        return Call{"eth_submitHashrate",
+                    json::array{"0x" + short_hex(hashrate), "0x" + to_hex(settings().client_id)}};
     }
 
     bool succeeded(const Message& reply) const override {

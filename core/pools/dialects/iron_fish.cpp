@@ -1,5 +1,5 @@
-// Iron Fish's stratum, version 3. Messages have a body in place of parameters, replies are methods, and a job is
-// a whole block header. The node's own pool bans an address for any message that it does not expect, so
+// Iron Fish's stratum, version 3. Messages have a body in place of parameters, replies are methods, and a job
+// is a whole block header. The node's own pool bans an address for any message that it does not expect, so
 // this dialect sends only the subscription and shares.
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -7,6 +7,7 @@
 #include "pools/dialects/dialect.hpp"
 #include "pools/dialects/fields.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -25,6 +26,13 @@ std::uint64_t height_in(const std::vector<std::uint8_t>& header) {
         height = height << 8U | header.at(at);
     }
     return height;
+}
+
+Hash256 network_target_in(const std::vector<std::uint8_t>& header) {
+    constexpr std::ptrdiff_t first = 132;
+    Hash256 target{};
+    std::copy_n(header.begin() + first, target.size(), target.begin());
+    return target;
 }
 
 /// A job's id goes back as the number that it came as.
@@ -109,7 +117,8 @@ private:
         const auto header =
             read_long_header(member(body, "header"), algorithm.hash_function().header_bytes());
         Job job{.id = read_token(member(body, "miningRequestId"), "job id"),
-                .work = read_height(height_in(header), algorithm)};
+                .work = read_height(height_in(header), algorithm),
+                .network_target = network_target_in(header)};
         job.work.set_long_header(header);
         // There is no clean flag. Within one block, only the pool can tell whether it still takes a share.
         job.clean = !last_job() || last_job()->work.height != job.work.height;

@@ -467,6 +467,26 @@ TEST(KawPow, TheEpochComesFromTheHeightWhateverTheSeed) {
     EXPECT_EQ(Dialogue::mining(getwork, settings).job().work.epoch.number, 1'500'000U / 7'500);
 }
 
+TEST(NetworkTarget, ComesFromKawPowsBitsANodesJobOrIronFishsHeader) {
+    const auto of_bits = [](const std::string& bits) {
+        auto pool = Dialogue::mining(kawpow);
+        pool.receive("{'method':'mining.notify','params':['j2','$other','','$target',true,9," + bits + "]}");
+        return pool.take<Job>().at(0).network_target;
+    };
+    EXPECT_EQ(of_bits("'1d00ffff'"), parse_hash(target_hex));
+    for (const std::string bits :
+         {"null", "'1b00'", "'1d000000'", "'2100ffff'", "'0200ffff'", "'1d00fffg'"}) {
+        EXPECT_FALSE(of_bits(bits)) << bits;
+    }
+    EXPECT_EQ(Dialogue::mining(getwork).job().network_target, parse_hash(target_hex));
+    EXPECT_FALSE(Dialogue::mining(eth_proxy).job().network_target);
+
+    auto pool = Dialogue::mining(iron_fish);
+    auto line = job_line(iron_fish, header_hex);
+    pool.receive(line.replace(line.find(header_hex) + 2 * 132, target_hex.size(), target_hex));
+    EXPECT_EQ(pool.job().network_target, parse_hash(target_hex));
+}
+
 TEST(Replies, ErrorsComeInEveryShape) {
     using enum RejectCause;
     const std::vector<std::tuple<std::string, RejectCause, std::string>> cases{
@@ -584,13 +604,15 @@ TEST(IronFish, SubscribesAndSubmitsAsItsNodeExpects) {
     settings.url.user = address;
     Dialogue pool{iron_fish, settings};
     EXPECT_EQ(pool.sent(), Lines{"{'id':1,'method':'mining.subscribe','body':{'version':3,'agent':'$agent',"
-                                 "'publicAddress':'" + address + "','name':'rig','extend':['mining.submitted']}}"});
+                                 "'publicAddress':'" +
+                                 address + "','name':'rig','extend':['mining.submitted']}}"});
     pool.receive(login_lines(iron_fish)[0]);
     pool.receive(job_line(iron_fish));
     EXPECT_EQ(pool.events(), std::vector<Event>{LoggedIn{}}) << "a job waits for the first target";
     pool.receive(login_lines(iron_fish)[1]);
     const auto work = pool.take<Job>().at(0).work;
-    EXPECT_EQ(to_hex(work.long_header), header_hex + "58e41d00" + std::string(272, '1') + std::string(16, '0'));
+    EXPECT_EQ(to_hex(work.long_header),
+              header_hex + "58e41d00" + std::string(272, '1') + std::string(16, '0'));
     EXPECT_EQ(work.height, 1'959'000U);
     EXPECT_EQ(to_hex(work.target), target_hex);
     EXPECT_EQ(work.extranonce, example_extranonce);
@@ -630,7 +652,8 @@ TEST(IronFish, PairsAnswersByTheIdInsideThem) {
     for (const auto& answer : pool.take<ShareAnswer>()) {
         answers.emplace_back(answer.ticket, answer.verdict);
     }
-    EXPECT_EQ(answers, (decltype(answers){{3, Verdict::accepted}, {2, Verdict::rejected}, {1, Verdict::accepted}}));
+    EXPECT_EQ(answers,
+              (decltype(answers){{3, Verdict::accepted}, {2, Verdict::rejected}, {1, Verdict::accepted}}));
     EXPECT_TRUE(holds(pool.complaints(), "no verdict"));
 }
 
@@ -642,8 +665,8 @@ TEST(IronFish, UnderstandsItsNodesRefusals) {
              {"Client 5 submitted a duplicate share: 7, a2eea0, 00", RejectCause::duplicate},
              {"invalid leading xnonce in randomness", RejectCause::invalid},
              {"low difficulty", RejectCause::invalid}}) {
-        const auto answer =
-            pool.answer_to(iron_fish_line("submitted", "{'id':$id,'result':false,'message':'" + words + "'}"));
+        const auto answer = pool.answer_to(
+            iron_fish_line("submitted", "{'id':$id,'result':false,'message':'" + words + "'}"));
         EXPECT_NE(answer.verdict, Verdict::accepted) << words;
         EXPECT_EQ(answer.cause, cause) << words;
         EXPECT_EQ(answer.reason, words);
@@ -683,12 +706,14 @@ TEST(IronFish, APoolThatWaitsForWorkIsLeftUnlessAJobComesSoon) {
 
 TEST(IronFish, ABanIsReportedInThePoolsWordsWithoutSecrets) {
     Dialogue banned{iron_fish};
-    banned.receive(iron_fish_line("disconnect", "{'reason':'unknown','bannedUntil':1,'message':'a secret b'}"));
+    banned.receive(
+        iron_fish_line("disconnect", "{'reason':'unknown','bannedUntil':1,'message':'a secret b'}"));
     EXPECT_EQ(banned.take<Failure>().at(0),
               (Failure{Failure::Kind::unfit, "the pool has banned this IP address for a while: a *** b"}));
     auto dismissed = Dialogue::mining(iron_fish);
     dismissed.receive("{'id':80,'method':'mining.disconnect'}");
-    EXPECT_EQ(dismissed.take<Failure>().at(0), (Failure{Failure::Kind::closed, "the pool ended the session"}));
+    EXPECT_EQ(dismissed.take<Failure>().at(0),
+              (Failure{Failure::Kind::closed, "the pool ended the session"}));
 }
 
 std::string ergo_job(const std::string& height, const std::string& target) {
@@ -704,7 +729,8 @@ TEST(Ergo, SubmitsBothThePartAndTheWholeOfTheNonce) {
     pool.receive("{'id':2,'result':false,'error':{'code':20,'message':'Unsupported request'}}");
     pool.receive("{'id':3,'result':true}");
     auto work = example_work(1'955'000, example_extranonce);
-    work.epoch = algorithms::epoch_of_block(algorithms::Algorithm("autolykos2").epochs(), work.height).value();
+    work.epoch =
+        algorithms::epoch_of_block(algorithms::Algorithm("autolykos2").epochs(), work.height).value();
     EXPECT_EQ(pool.events(), (std::vector<Event>{LoggedIn{}, Job{"j1", work}}));
 
     pool.report_hashrate(1'000'000);
@@ -756,8 +782,8 @@ TEST(IronFishAndErgo, RefuseJobsThatCannotBeMined) {
 TEST(IronFishAndErgo, ServeEveryStratumSchemeAndNoGetwork) {
     for (const auto& [name, kind] : {std::pair{"fishhash", iron_fish}, std::pair{"autolykos2", ergo}}) {
         const algorithms::Algorithm algorithm(name);
-        for (const auto protocol : {Protocol::detect, Protocol::classic_first, Protocol::eth_proxy,
-                                    Protocol::ethereum_stratum_1}) {
+        for (const auto protocol :
+             {Protocol::detect, Protocol::classic_first, Protocol::eth_proxy, Protocol::ethereum_stratum_1}) {
             EXPECT_EQ(dialects_of(protocol, algorithm), std::vector{kind});
             EXPECT_FALSE(scheme_mistake(protocol, algorithm));
         }
