@@ -15,13 +15,12 @@ namespace {
 /// or with another difficulty.
 bool also_solves(algorithms::Algorithm algorithm, const Share& share, const algorithms::Work& work) {
     const auto& own = share.job->work;
+    const auto& function = algorithm.hash_function();
     return own.header == work.header && own.epoch == work.epoch &&
-           algorithm.hash_function().program_of(own.height) ==
-               algorithm.hash_function().program_of(work.height) &&
+           function.program_of(own.height) == function.program_of(work.height) &&
            share.nonce >= work.extranonce.first_nonce() && share.nonce <= work.extranonce.last_nonce() &&
            (own.target <= work.target ||
-            algorithms::meets(algorithm.hash_function().final_hash(work.header, share.nonce, share.mix_hash),
-                              work.target));
+            function.meets(function.final_hash(work.attempt(share.nonce), share.mix_hash), work.target));
 }
 
 ShareOutcome outcome_of(const Share& share, Verdict verdict, const std::string& reason) {

@@ -122,9 +122,12 @@ private:
 
     void check(const Job& job) {
         const auto& [header, epoch, height, target, extranonce, long_header] = job.work;
-        require(long_header.size() == (fuzzed->kind == DialectKind::iron_fish ? 180 : 0), "the header is whole");
+        require(long_header.size() == (fuzzed->kind == DialectKind::iron_fish ? 180 : 0),
+                "the header is whole");
         require(logged_in_ && !job.id.empty(), "a job follows the login, and has an id");
-        require(epoch.lasts_one_block() ? epoch.number == height : epoch.number <= algorithms::max_epoch && epoch.seed_count <= 2 * algorithms::max_epoch,
+        require(epoch.lasts_one_block
+                    ? epoch.number == height
+                    : epoch.number <= algorithms::max_epoch && epoch.seed_count <= 2 * algorithms::max_epoch,
                 "the epoch is bounded");
         require(target != Hash256{} && algorithms::hashes_per_share(target) > 15, "the target is sensible");
         require(extranonce.bits < 64 && (extranonce.value & (UINT64_MAX >> extranonce.bits)) == 0,
@@ -166,8 +169,10 @@ private:
 
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** argv) {
     const std::string_view program = (*argv)[0];
-    fuzzed = std::ranges::find_if(targets, [&](const Target& each) { return program.ends_with(each.program); });
-    require(fuzzed != targets.end(), "the program is started by a link that names a dialect, such as fuzz_ergo");
+    fuzzed =
+        std::ranges::find_if(targets, [&](const Target& each) { return program.ends_with(each.program); });
+    require(fuzzed != targets.end(),
+            "the program is started by a link that names a dialect, such as fuzz_ergo");
     return 0;
 }
 

@@ -14,5 +14,5 @@ target_link_libraries(adit_small_table PUBLIC adit_algorithms)
 add_executable(adit_with_small_dags $<TARGET_OBJECTS:adit>)
 target_link_libraries(adit_with_small_dags PRIVATE adit_small_table adit_app)
 
-adit_add_test(small_dags LABEL e2e SOURCES partial_test.cpp LIBRARIES adit_small_table adit_test_support)
+adit_add_test(small_dags LABEL e2e SOURCES dialects_test.cpp partial_test.cpp LIBRARIES adit_small_table adit_test_support)
 add_dependencies(small_dags_tests adit_with_small_dags plugins)

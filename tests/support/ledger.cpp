@@ -69,7 +69,9 @@ std::string flaw_in(const Claim& claim, const PoolJob& job, std::uint64_t nonce)
     if (claim.mix_hash && claim.mix_hash != result.mix_hash) {
         return "wrong mix hash";
     }
-    return job.algorithm.hash_function().meets(result.final_hash, job.terms.target()) ? "" : "low difficulty share";
+    return job.algorithm.hash_function().meets(result.final_hash, job.terms.target())
+               ? ""
+               : "low difficulty share";
 }
 
 }  // namespace
@@ -94,9 +96,10 @@ const algorithms::LightDataset& shared_dataset(algorithms::Algorithm algorithm,
     Entry& entry = entries[epoch];
     lock.unlock();
     std::call_once(entry.built, [&] {
-        entry.cache = light_cache_of(epoch);
-        entry.dataset = {
-            .light_cache = entry.cache, .pages = algorithms::dataset_pages(epoch), .parents = epoch.parents};
+        if (algorithms::light_cache_items(epoch) > 0) {
+            entry.cache = light_cache_of(epoch);
+        }
+        entry.dataset = algorithms::light_dataset(epoch, entry.cache);
         entry.table = algorithm.hash_function().table_of(entry.dataset);
         entry.dataset.first_items = entry.table;
     });
@@ -123,15 +126,16 @@ const PoolJob& Ledger::add_job(std::uint64_t block, const Terms& terms, const Jo
     const std::size_t index = jobs_.size();
     const algorithms::Epoch epoch = algorithms::epoch_of_block(algorithm_.epochs(), block).value();
     const Hash256 header = options.same_header ? jobs_.at(index - 1).header : made_up_header(salt_ + index);
-    jobs_.push_back({.id = nonce_to_hex(index).substr(8),
-                     .header = header,
-                     .seed = algorithms::seed_of(epoch),
-                     .algorithm = algorithm_,
-                     .block = block,
-                     .epoch = epoch,
-                     .terms = terms,
-                     .clean = options.clean,
-                     .long_header = long_header_of(header, block, algorithm_.hash_function().header_bytes())});
+    jobs_.push_back(
+        {.id = nonce_to_hex(index).substr(8),
+         .header = header,
+         .seed = algorithms::seed_of(epoch),
+         .algorithm = algorithm_,
+         .block = block,
+         .epoch = epoch,
+         .terms = terms,
+         .clean = options.clean,
+         .long_header = long_header_of(header, block, algorithm_.hash_function().header_bytes())});
     last_job_of_header_[header] = index;
     if (options.clean) {
         first_live_job_ = index;

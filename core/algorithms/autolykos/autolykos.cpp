@@ -9,18 +9,6 @@
 namespace adit::algorithms {
 namespace {
 
-template <std::size_t Size>
-    requires(Size <= blake2b_block_bytes)
-Hash256 blake2b256(const std::array<std::uint8_t, Size>& message) noexcept {
-    Blake2bBlock<std::uint64_t> block{};
-    std::memcpy(block.data(), message.data(), Size);
-    Blake2b<std::uint64_t> hash;
-    hash.add(block, Size, true);
-    Hash256 result;
-    std::memcpy(result.data(), hash.state().data(), result.size());
-    return result;
-}
-
 auto message_and_nonce(const Attempt& attempt) noexcept {
     return concatenated(attempt.header, __builtin_bswap64(attempt.nonce));
 }

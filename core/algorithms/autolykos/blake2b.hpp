@@ -5,9 +5,13 @@
 // the portable build need a static library, and conda-forge has libsodium only as a shared one.
 #pragma once
 
+#include "base/hash.hpp"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <span>
 
 namespace adit::algorithms {
 
@@ -101,5 +105,16 @@ private:
     std::array<Lane, 8> state_;
     std::uint64_t length_ = 0;
 };
+
+/// Hashes a message of at most one block.
+inline Hash256 blake2b256(std::span<const std::uint8_t> message) noexcept {
+    Blake2bBlock<std::uint64_t> block{};
+    std::memcpy(block.data(), message.data(), message.size());
+    Blake2b<std::uint64_t> hash;
+    hash.add(block, message.size(), true);
+    Hash256 result;
+    std::memcpy(result.data(), hash.state().data(), result.size());
+    return result;
+}
 
 }  // namespace adit::algorithms
