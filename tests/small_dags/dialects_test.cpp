@@ -80,5 +80,21 @@ TEST(ErgoPool, IsMinedAcrossTablesAnExtranonceChangeAndADrop) {
     expect_clean_end(miner, pool);
 }
 
+TEST(ErgoPool, CannotBeANodeOverHttp) {
+    const ScriptedPool node({.dialect = Dialect::getwork});
+    const Outcome refused = run(mine_command("autolykos2", {node.url("")}));
+    EXPECT_EQ(refused.exit_code, 2);
+    EXPECT_HAS(refused.err, "autolykos2 cannot be mined over HTTP");
+}
+
+TEST(DemoPool, SpeaksTheDialectsOfIronFishErgoAndZano) {
+    for (const char* algorithm : {"fishhash", "autolykos2", "progpowz"}) {
+        const Outcome demo = run(
+            {.arguments = {"demo", "--algo", algorithm, "--backend", "cpu", "--device-option", "threads=1"},
+             .program = adit_binary().parent_path() / "adit_with_small_dags"});
+        EXPECT_EQ(demo.exit_code, 0) << algorithm << demo.err;
+    }
+}
+
 }  // namespace
 }  // namespace adit::test

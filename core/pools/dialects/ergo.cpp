@@ -18,7 +18,7 @@ public:
 
 private:
     void greet() override {
-        handshake({"mining.subscribe", json::array(1, user_agent)}, Step::greeting,
+        handshake({"mining.subscribe", json::array(1, json::value(user_agent))}, Step::greeting,
                   [this](const Message& reply) { take_extranonce_and_log_in(reply.result); });
     }
 
