@@ -19,9 +19,9 @@ namespace {
 constexpr int protocol_version = 3;
 
 /// The block's height is a little-endian number in these four bytes of the header.
-std::uint64_t height_in(const std::vector<std::uint8_t>& header) {
+std::int64_t height_in(const std::vector<std::uint8_t>& header) {
     constexpr std::size_t first = 32;
-    std::uint64_t height = 0;
+    std::uint32_t height = 0;
     for (std::size_t at = first + 4; at-- > first;) {
         height = height << 8U | header.at(at);
     }
