@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "net/host.hpp"
+#include "pools/address.hpp"
 #include "pools/wallet.hpp"
 
 #include <algorithm>
@@ -117,7 +118,8 @@ FirstColon judge_first_colon(std::string_view before, std::string_view after) {
     const auto rest = after.substr(account.size());
     const bool has_worker = rest.starts_with('.') || rest.starts_with('#');
     const bool has_referral = has_worker && rest.find('#') != npos;
-    if (prefix && (address || is_placeholder(account) || (as_long && (known || has_referral)))) {
+    if (prefix && (address || is_base58_address(account) || is_placeholder(account) ||
+                   (as_long && (known || has_referral)))) {
         return FirstColon::ends_prefix;
     }
     const bool may_be_wallet = address || (prefix ? as_long || has_worker : as_long && has_worker);

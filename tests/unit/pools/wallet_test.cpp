@@ -14,12 +14,12 @@ const std::string ravencoin = "RTkQ4xjLkmC5gkqRH5HU57e7BpM6SBQE83";
 
 // These encode made-up keys, but for Zano's, which is an example from Miningcore.
 const std::vector<std::string> other_coins{
-    "a7nfgmhVabvQwWEZU2uYWQWnDNTqUA285T",  // Firo
-    "EMeGq5qVtVKArUXhUfvtkQnrqrYC5a5JED",  // Evrmore
-    "GX6nNunJp4kpf7W9qF7jvfB1j8H23y82GR",  // Neoxa
-    "MExXDxCe1rduS6BZrZQw13suriuyjsoSuY",  // Meowcoin
-    "NShRbTzvMBjYEsNEsU7GTpKvDFocNoU7qn",  // Neurai
-    "Tku2YWHnWrTPvm6aiRuiAVh1RNWN3TrqeM",  // Telestai
+    "a7nfgmhVabvQwWEZU2uYWQWnDNTqUA285T",                   // Firo
+    "EMeGq5qVtVKArUXhUfvtkQnrqrYC5a5JED",                   // Evrmore
+    "GX6nNunJp4kpf7W9qF7jvfB1j8H23y82GR",                   // Neoxa
+    "MExXDxCe1rduS6BZrZQw13suriuyjsoSuY",                   // Meowcoin
+    "NShRbTzvMBjYEsNEsU7GTpKvDFocNoU7qn",                   // Neurai
+    "Tku2YWHnWrTPvm6aiRuiAVh1RNWN3TrqeM",                   // Telestai
     "9gJ4Z77sB93PCrny427hWPoMEM4TaHLc86dWNu74trbdBKvfEzZ",  // Ergo
     "ZxDKT1aqiEXPA5cDADtYEfMR1oXsRd68bby4nzUvVmnjHzzrfvjwhNdQ9yiWNeGutzg9LZdwsbP2FGB1gNpZXiYY1fCfpw33c",
 };
@@ -126,6 +126,7 @@ TEST(Wallet, NamesWhatIsWrongWithAnAddress) {
 TEST(Wallet, TakesOtherCoinsAddressesAndNoticesEachCharacterChangedOrLost) {
     for (const auto& address : other_coins) {
         EXPECT_EQ(mistake_in(address + ".rig1"), "accepted") << address;
+        EXPECT_EQ(parse_pool_url("stratum://COIN:" + address + ".rig1@pool:1").user, "COIN:" + address);
         for (std::size_t at = 2; at < address.size(); ++at) {
             auto typed = address;
             typed[at] = typed[at] == 'X' ? 'Y' : 'X';
