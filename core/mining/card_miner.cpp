@@ -232,7 +232,7 @@ void CardMiner::search(const Task& task) {
     searches.push_back({++generation_, task});
     worker_state_.searching = true;
     worker_.send(worker::Search{generation_, work.header, algorithms::boundary_of(work.target), work.height,
-                                lease(), rig_.audit_pace.hits_per_second});
+                                lease(), rig_.audit_pace.hits_per_second, work.long_header});
 }
 
 worker::NonceRange CardMiner::lease() {
