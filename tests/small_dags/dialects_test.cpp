@@ -60,7 +60,8 @@ TEST(IronFishPool, IsMinedAcrossBlocksTargetsADropAndABan) {
 }
 
 TEST(ErgoPool, IsMinedAcrossTablesAnExtranonceChangeAndADrop) {
-    constexpr std::uint64_t block = 1'955'000;
+    // The table is smallest before it starts to grow.
+    constexpr std::uint64_t block = 500'000;
     ScriptedPool pool({.dialect = Dialect::ergo,
                        .algorithm = algorithms::Algorithm("autolykos2"),
                        .block = block,
