@@ -328,7 +328,7 @@ bool Failover::passes_trial(Pool& pool) {
     const Time now = clock_.now();
     pool.standing.check_age_of_job(now);
     const bool stays_frozen = pool.standing.is_frozen() && !searching_since_ &&
-                              now - *pool.working_since >= pool.link.settings().timeouts.no_work;
+                              now - *pool.working_since >= pool.standing.no_work_limit();
     if (pool.share_test == Pool::ShareTest::failed ||
         !observer_.why_unusable(pool.link.job()->work).empty() || stays_frozen) {
         fail_trial(pool, fault_of(pool), true);

@@ -88,7 +88,7 @@ void PoolLink::connect() {
             .url = std::move(url),
             .client_id = client_id_,
             .response_timeout = settings_.timeouts.response,
-            .no_work_timeout = settings_.timeouts.no_work,
+            .no_work_timeout = settings_.timeouts.no_work_limit(algorithm_.row().block_time),
             .poll_interval = settings_.poll_interval,
             .resumption = std::exchange(resumption_, std::nullopt),
             .proxy_password = settings_.proxy ? settings_.proxy->password : "",

@@ -15,7 +15,14 @@ namespace adit::pools {
 struct PoolTimeouts {
     std::chrono::milliseconds connect{10'000};
     std::chrono::milliseconds response{10'000};
-    std::chrono::milliseconds no_work{180'000};
+    std::optional<std::chrono::milliseconds> no_work{};
+
+    /// Returns how long a pool may go without a new job. Three minutes would pass by chance in every fourth
+    /// or fifth block of a slow chain.
+    std::chrono::milliseconds no_work_limit(std::chrono::milliseconds block_time) const {
+        using namespace std::chrono_literals;
+        return no_work.value_or(block_time > 1min ? 8 * block_time : std::chrono::milliseconds{3min});
+    }
 
     bool operator==(const PoolTimeouts&) const = default;
 };

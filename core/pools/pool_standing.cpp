@@ -77,8 +77,12 @@ bool PoolStanding::is_losing_streak() const {
     return lost_shares_ >= lost_shares_limit_at_first;
 }
 
+Duration PoolStanding::no_work_limit() const {
+    return timeouts_.no_work_limit(std::chrono::duration_cast<std::chrono::milliseconds>(block_time_));
+}
+
 Duration PoolStanding::job_age_limit(int blocks) const {
-    return std::min<Duration>(timeouts_.no_work, blocks * block_time_ / (has_renewed_job_ ? 1 : 2));
+    return std::min<Duration>(no_work_limit(), blocks * block_time_ / (has_renewed_job_ ? 1 : 2));
 }
 
 }  // namespace adit::pools

@@ -40,6 +40,7 @@ public:
     bool has_fresh_job() const { return has_fresh_job_; }
     /// Whether it has shown a new job since mining last left it.
     bool has_renewed_job() const { return has_renewed_job_; }
+    Duration no_work_limit() const;
 
 private:
     /// Returns the time of this many blocks, or half of it for a pool that has shown no new job yet.

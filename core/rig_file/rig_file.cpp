@@ -136,7 +136,7 @@ ValueType<PoolSettings> pool_type(bool in_use) {
     const auto timeouts = map_of<PoolTimeouts>({
         key("connect", &PoolTimeouts::connect, values::duration()),
         key("response", &PoolTimeouts::response, values::duration()),
-        key("no_work", &PoolTimeouts::no_work, values::duration()),
+        key("no_work", &PoolTimeouts::no_work, values::optional(values::duration())),
     });
     const auto map = map_of<PoolSettings>({
         key("url", &PoolSettings::url, values::pool_url()),

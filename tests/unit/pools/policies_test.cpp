@@ -1,5 +1,6 @@
 // The parts of the client that need no socket and no clock.
 #include "pools/pool_client.hpp"
+#include "pools/pool_standing.hpp"
 #include "pools/share_ledger.hpp"
 #include "unit/pools/expect_text.hpp"
 
@@ -127,6 +128,22 @@ TEST_F(Ledger, EveryShareHasExactlyOneOutcomeWhateverHappens) {
         ++counts.at(outcome.device);
     }
     EXPECT_EQ(counts, std::vector<int>(shares, 1));
+}
+
+TEST(PoolStanding, ASlowChainsJobMayLastLongerUnlessTheOwnerSaysOtherwise) {
+    const auto is_frozen_after = [](Duration age, std::chrono::seconds block_time,
+                                    const PoolTimeouts& timeouts) {
+        PoolStanding standing{timeouts, block_time};
+        standing.record_job({1}, true, Time{});
+        standing.record_job({2}, false, Time{});
+        standing.record_job({2}, false, Time{} + 1min);
+        standing.check_age_of_job(Time{} + age);
+        return standing.is_frozen();
+    };
+    EXPECT_TRUE(is_frozen_after(3min, 60s, {}));
+    EXPECT_FALSE(is_frozen_after(15min, 120s, {}));
+    EXPECT_TRUE(is_frozen_after(16min, 120s, {}));
+    EXPECT_TRUE(is_frozen_after(3min, 120s, {.no_work = 3min}));
 }
 
 TEST(RejectRun, NamesTheCommonestCauseOfAnUnbrokenRun) {
