@@ -58,6 +58,8 @@ BadMessages bad_messages(Dialect dialect) {
                     {notification("mining.set", R"({"target":"0"})"), "target is zero"},
                     {notification("mining.set", R"({"extranonce":"0123456789abcdef"})"), "leaves no nonces"}};
         case Dialect::getwork:
+        case Dialect::iron_fish:
+        case Dialect::ergo:
             break;
     }
     return {};
