@@ -32,6 +32,12 @@ std::string decimal(const Hash256& target) {
 
 algorithms::Work made_up_work(const mining::HostDataset& data, std::uint64_t block, double difficulty) {
     algorithms::Work work = algorithms::random_work(data.hash_function, data.epoch, block);
+    if (!work.long_header.empty()) {
+        // A whole header holds the block's target, which a random one would make easier than a share's.
+        auto header = work.long_header;
+        std::fill(header.begin() + sizeof(Hash256), header.end(), 0);
+        work.set_long_header(header);
+    }
     work.target = algorithms::target_for_stratum_difficulty(difficulty);
     return work;
 }
