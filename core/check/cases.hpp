@@ -1,7 +1,7 @@
 // The conformance suite. It asks only for what plugin.h demands and what the plugin claims.
 #pragma once
 
-#include "algorithms/hash_function.hpp"
+#include "algorithms/algorithm.hpp"
 
 #include <functional>
 #include <string>
@@ -19,6 +19,9 @@ struct Case {
 };
 
 using Cases = std::vector<Case>;
+
+/// Returns the first row of the table that has this function.
+const algorithms::Row& row_of(const algorithms::HashFunction* function);
 
 /// Whether an earlier function of the table is of the same family, and differs only in its parameters.
 bool is_later_variant(const algorithms::HashFunction* function);
@@ -42,6 +45,7 @@ Cases search_cases();
 Cases known_answer_cases();
 Cases cancel_cases();
 Cases hash_function_cases();
+Cases table_cases();
 Cases variant_cases();
 Cases partial_cases();
 Cases device_cases();

@@ -37,11 +37,6 @@ constexpr KnownAnswer tiny_answers[] = {
     {"ethash", "c9149cc0386e689d789a1c2f3d5d169a61a6218ed30e74414dc736e442ef3d1f", 0,
      "e4073cffaef931d37117cefd9afd27ea0f1cad6a981dd2605c4a1ac97c519800"}};
 
-const algorithms::Row& row_of(const HashFunction* function) {
-    return *std::ranges::find(algorithms::table(), function,
-                              [](const auto& one) { return one.hash_function.get(); });
-}
-
 void expect_answer(Session& session, const Dataset& dataset, const KnownAnswer& known,
                    const std::string& finding) {
     const Hash256 header = parse_hash(known.header).value();
@@ -141,6 +136,11 @@ void runs_beside_the_first(const HashFunction* function, Session& session) {
 }
 
 }  // namespace
+
+const algorithms::Row& row_of(const HashFunction* function) {
+    return *std::ranges::find(algorithms::table(), function,
+                              [](const auto& one) { return one.hash_function.get(); });
+}
 
 bool is_later_variant(const HashFunction* function) {
     const std::vector<const HashFunction*> functions = algorithms::hash_functions();

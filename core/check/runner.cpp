@@ -1,7 +1,6 @@
 #include "check/runner.hpp"
 
 #include "base/log.hpp"
-#include "check/table_cases.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
 #include "worker/plugin_library.hpp"

@@ -1,7 +1,6 @@
 // The cases for functions whose dataset is the table of one block.
-#include "check/table_cases.hpp"
-
 #include "algorithms/algorithm.hpp"
+#include "check/cases.hpp"
 #include "check/session.hpp"
 
 #include <algorithm>
@@ -66,11 +65,12 @@ void builds_the_next_block_ahead(const HashFunction* function, Session& session)
 }
 
 void changes_todays_table(const HashFunction* function, Session& session) {
-    const algorithms::Row& row = *std::ranges::find(algorithms::table(), function,
-                                                    [](const auto& one) { return one.hash_function.get(); });
+    const algorithms::Row& row = row_of(function);
     const algorithms::Blockchain& chain = row.chains.at(0);
     const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
-    Shape shape = shape_of(algorithms::epoch_of_block(row.epochs, chain.block_on(today)).value(), function);
+    Shape shape = shape_of(
+        algorithms::epoch_of_block(row.epochs, chain.block_on(std::max(today, chain.known_date))).value(),
+        function);
     const Dataset& first = session.prepare_large(shape, 5s);
     session.expect_no_offset_wraps(first);
     ++shape.height;

@@ -297,6 +297,24 @@ TEST(Overclock, IsOffForEveryBuildAndStepsBackUntilTheCardIsStable) {
     EXPECT_EQ(controlled.cards[0].values, (KnobValues{{Knob::memory_offset, 1100}}));
 }
 
+TEST(Overclock, StaysOnWhileEachBlocksTableIsBuilt) {
+    ControlledRig controlled({Model{}});
+    SimulatedRig& rig = controlled.rig;
+    controlled.set({{Knob::memory_offset, 1000}});
+    rig.mine_ergo(1'955'000);
+    rig.start();
+    rig.run_for(1min);
+    const SimulatedCard& card = rig.machine.cards[0];
+    ASSERT_TRUE(card.has_memory_overclock);
+    EXPECT_EQ(card.overclocked_builds, 0U);
+    for (std::uint32_t block = 1; block <= 3; ++block) {
+        rig.machine.pools[0].new_ergo_block(1'955'000 + block);
+        EXPECT_FALSE(rig.run_until([&] { return !card.has_memory_overclock; }, 30s));
+    }
+    EXPECT_EQ(card.builds, 4U);
+    EXPECT_EQ(card.requests_ahead, 4U);
+}
+
 TEST(ControlProcess, ThatHangsIsReplacedAndKeepsNoCardIdle) {
     ControlledRig controlled({Model{}});
     controlled.set({{Knob::power_limit, 150}});

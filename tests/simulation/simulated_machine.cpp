@@ -172,7 +172,21 @@ private:
         is_building ? build(1) : report(worker::OutOfMemory{request.dataset, "too little is free"});
     }
 
-    void handle(const worker::PrepareAhead& /*request*/) { ++card_.requests_ahead; }
+    /// Only tables are built ahead here.
+    void handle(const worker::PrepareAhead& request) {
+        ++card_.requests_ahead;
+        if (!request.next.is_table() || is_building) {
+            return;
+        }
+        spare_ = {};
+        if (const Dataset next{request.next.dataset, request.next.dataset_bytes()};
+            has_room(in_use_.bytes + next.bytes)) {
+            build_timer_.start(build_steps * 1s, [this, next] {
+                spare_ = next;
+                report(worker::Built{next.id, build_steps});
+            });
+        }
+    }
 
     void handle(const worker::AskRoom& /*request*/) {
         if (card_.can_hold_part && !is_hung) {
@@ -352,12 +366,14 @@ void SimulatedMachine::make_dataset(const mining::DatasetOrder& order, std::uint
     light_caches_asked_for[order.epoch.number] = stop;
     const auto data = std::make_shared<TrustingDataset>(order);
     data->prepare = {.dataset = order.epoch.number + 1, .pages = algorithms::dataset_pages(order.epoch)};
-    clock_.after(light_cache_failure.empty() ? 2s + order.epoch.number * 12ms : 1ms,
-                 [stop, handler, data, failure = light_cache_failure] {
-                     if (!stop.stop_requested()) {
-                         handler(failure.empty() ? data : nullptr, failure);
-                     }
-                 });
+    data->prepare.elements = algorithms::light_dataset(order.epoch, {}).elements;
+    clock_.after(
+        light_cache_failure.empty() && !data->prepare.is_table() ? 2s + order.epoch.number * 12ms : 1ms,
+        [stop, handler, data, failure = light_cache_failure] {
+            if (!stop.stop_requested()) {
+                handler(failure.empty() ? data : nullptr, failure);
+            }
+        });
 }
 
 std::vector<devices::Plugin> SimulatedMachine::plugins() const {
@@ -368,7 +384,7 @@ std::vector<devices::Plugin> SimulatedMachine::plugins() const {
             continue;
         }
         devices::Plugin& plugin =
-            found.emplace_back(devices::Plugin{name, {.name = name, .algorithms = {"ethash"}}});
+            found.emplace_back(devices::Plugin{name, {.name = name, .algorithms = {"ethash", "autolykos2"}}});
         plugin.problem = failing_drivers.contains(name) ? "the driver does not start" : "";
         for (const SimulatedCard& card : cards) {
             if (card.is_present && plugin.problem.empty()) {

@@ -103,6 +103,11 @@ void SimulatedPool::new_block(std::uint32_t epoch) {
     }
 }
 
+void SimulatedPool::new_ergo_block(std::uint32_t height) {
+    ergo_height_ = height;
+    new_job();
+}
+
 void SimulatedPool::new_job() {
     ++job_;
     is_behind_chain_ = false;
@@ -139,7 +144,8 @@ void SimulatedPool::receive(Connection& connection, std::string_view line) {
     std::string result = "true";
     std::string error;
     if (method == "mining.subscribe") {
-        result = R"([["mining.notify","session","EthereumStratum/1.0.0"],"ab"])";
+        result = ergo_height_ ? R"([null,"ab",7])"
+                              : R"([["mining.notify","session","EthereumStratum/1.0.0"],"ab"])";
     } else if (method == "mining.authorize") {
         logins.push_back(clock_.now());
         connection.login = fault_ == refuses_logins ? 0 : logins.size();
@@ -186,6 +192,13 @@ void SimulatedPool::send_job(Connection& connection) {
     Hash256 header{number_,
                    static_cast<std::uint8_t>(makes_header_for_each_connection ? connection.login : 0)};
     std::memcpy(&header[8], &job_, sizeof job_);
+    if (ergo_height_) {
+        const std::string target = '1' + std::string(68, '0');  // A share takes about 2^30 hashes.
+        send(connection,
+             fmt::format(R"({{"method":"mining.notify","params":["{}",{},"{}","","",2,"{}","",true]}})", job_,
+                         *ergo_height_, to_hex(header), target));
+        return;
+    }
     send(connection,
          fmt::format(R"({{"method":"mining.set_extranonce","params":["{}"]}})"
                      "\n"

@@ -5,6 +5,7 @@
 #include "simulation/simulated_clock.hpp"
 
 #include <list>
+#include <optional>
 #include <set>
 
 namespace adit::test {
@@ -41,6 +42,8 @@ public:
     PoolFault fault() const { return fault_; }
     /// The chain has a new block, in this epoch.
     void new_block(std::uint32_t epoch);
+    /// From now on it speaks Ergo's stratum, and its chain is at this height.
+    void new_ergo_block(std::uint32_t height);
     void resend_job();
     void drop_connections();
 
@@ -72,6 +75,7 @@ private:
     const std::uint8_t number_;
     PoolFault fault_ = PoolFault::none;
     std::uint32_t epoch_ = first_epoch;
+    std::optional<std::uint32_t> ergo_height_;
     std::uint64_t job_ = 1;
     bool is_behind_chain_ = false;
     std::uint64_t shares_ = 0;

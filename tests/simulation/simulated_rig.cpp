@@ -21,6 +21,13 @@ SimulatedRig::SimulatedRig(std::size_t card_count, std::size_t pool_count, std::
     }
 }
 
+void SimulatedRig::mine_ergo(std::uint32_t height) {
+    settings.algorithm = algorithms::Algorithm("autolykos2");
+    settings.pools = {{.url = pools::parse_pool_url("stratum+tcp://miner.rig@pool.example:1")}};
+    chain_is_quiet = true;
+    machine.pools.at(0).new_ergo_block(height);
+}
+
 void SimulatedRig::start() {
     finder_.emplace(machine, mining, "");
     finder_->configure(settings, machine.plugins());

@@ -11,6 +11,8 @@ class SimulatedRig {
 public:
     SimulatedRig(std::size_t card_count, std::size_t pool_count, std::uint64_t seed = 1);
 
+    /// Makes it mine Ergo, whose blocks the test then gives to the first pool. Call it before start().
+    void mine_ergo(std::uint32_t height);
     void start();
     /// As SIGHUP does.
     void reload() { finder_->configure(settings, std::nullopt); }
