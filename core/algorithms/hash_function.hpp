@@ -76,10 +76,6 @@ public:
 
     /// The cheap check of a hit: the final hash that its claimed mix hash would give. It takes a microsecond.
     virtual Hash256 final_hash(const Attempt& attempt, const Hash256& mix_hash) const = 0;
-    /// The same, for a family whose header has 32 bytes.
-    Hash256 final_hash(const Hash256& header, std::uint64_t nonce, const Hash256& mix_hash) const {
-        return final_hash({.header = header, .nonce = nonce}, mix_hash);
-    }
 
     /// Whether a final hash is a share at this target.
     virtual bool meets(const Hash256& final_hash, const Hash256& target) const {
