@@ -128,7 +128,7 @@ void CardWorker::pass_time(std::chrono::milliseconds elapsed, bool has_work) {
                                ? healing_.hang_timeout
                                : std::max<std::chrono::milliseconds>(healing_.hang_timeout, 2min);
         if (current_.silence > limit) {
-            fail(fmt::format("it hung: no batch or dataset progress for {} s", seconds(limit)));
+            fail(fmt::format("it hung: no batch or DAG progress for {} s", seconds(limit)));
         } else if (current_.opened) {
             return_to_better_plugin();
         }

@@ -304,7 +304,7 @@ void CardMiner::handle(const worker::Built& built) {
         worker_state_.has_built_table && worker_state_.dataset.data()->epoch.lasts_one_block;
     const log::Level level = is_routine ? log::Level::debug : log::Level::info;
     if (worker_state_.dataset.is_ahead(built.dataset)) {
-        log::write(level, fmt::format("{}: the next epoch's dataset is ready", card().label));
+        log::write(level, fmt::format("{}: the next epoch's DAG is ready", card().label));
     }
     if (!worker_state_.dataset.note(built, clock_.now())) {
         return;
@@ -312,11 +312,10 @@ void CardMiner::handle(const worker::Built& built) {
     const HostDataset& data = *worker_state_.dataset.data();
     worker_state_.has_built_table = data.epoch.lasts_one_block;
     if (built.seconds > 0) {
-        log::write(level, fmt::format("{}: dataset for {} built in {:.2f} s and checked", card().label,
+        log::write(level, fmt::format("{}: DAG for {} built in {:.2f} s and checked", card().label,
                                       epoch_text(data.epoch), built.seconds));
     } else if (swap_notices_.allow(clock_.now())) {
-        log::write(level,
-                   fmt::format("{}: dataset for {} was at hand", card().label, epoch_text(data.epoch)));
+        log::write(level, fmt::format("{}: DAG for {} was at hand", card().label, epoch_text(data.epoch)));
     }
     shortage_text_.clear();
     room_.note_built(data.dataset_bytes(), built);
@@ -407,8 +406,8 @@ void CardMiner::on_wrong_result() {
     using Remedy = WrongResultPolicy::Remedy;
     const Remedy remedy = worker_state_.wrong_results.after_wrong_result(clock_.now());
     if (remedy == Remedy::check_dataset && rig_.benchmark == nullptr) {
-        log::warning("{} ({}) gave a wrong result, which was not submitted; checking its dataset",
-                     card().label, card().device.name);
+        log::warning("{} ({}) gave a wrong result, which was not submitted; checking its DAG", card().label,
+                     card().device.name);
         worker_.send(worker::CheckDataset{});
     } else if (remedy == Remedy::rebuild && rig_.benchmark == nullptr) {
         worker_.fail("it keeps giving wrong results: suspect an overclock or a faulty kernel");

@@ -172,8 +172,8 @@ void JobSource::await(const pools::Job& job) {
         return;
     }
     if (!has_failed && !epoch.lasts_one_block) {
-        log::info("{} epoch {}: preparing the light cache for a dataset of {}", status_.algorithm,
-                  epoch.number, bytes_text(algorithms::dataset_bytes(epoch)));
+        log::info("{} epoch {}: preparing the light cache for a DAG of {}", status_.algorithm, epoch.number,
+                  bytes_text(algorithms::dataset_bytes(epoch)));
     }
     if (awaited_.size() == max_awaited_epochs) {
         awaited_.erase(std::ranges::min_element(awaited_, {}, &AwaitedEpoch::last_needed));

@@ -63,7 +63,7 @@ void Dataset::check() {
     const bool was_complete = complete_;
     for (const KnownItem& item : partial_check_ ? partial_check_->items() : request_.known.items) {
         if (device_.read_item(handle_, item.index) != item.value) {
-            throw sdk::Error(ADIT_DEVICE_LOST, "dataset item " + std::to_string(item.index) +
+            throw sdk::Error(ADIT_DEVICE_LOST, "DAG item " + std::to_string(item.index) +
                                                    " is wrong: suspect an overclock or a faulty kernel");
         }
     }

@@ -118,7 +118,7 @@ private:
     void handle(const CheckDataset& /*request*/) {
         pause_search();
         datasets_.check_in_use();
-        channel_.send(Log{ADIT_LOG_INFO, "its dataset passed a check"});
+        channel_.send(Log{ADIT_LOG_INFO, "its DAG passed a check"});
     }
 
     void handle(const AskRoom& /*request*/) {

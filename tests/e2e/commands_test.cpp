@@ -240,7 +240,7 @@ TEST(FullBench, GivesUpOnAHungCardWhoseSensorsStillAnswer) {
     const Outcome outcome =
         run(FixtureRig{}.command({"bench", "--device-option", "fault=hang"}), std::chrono::minutes(5));
     EXPECT_EQ(outcome.exit_code, 1);
-    EXPECT_HAS(outcome.out, "failed: it hung: no batch or dataset progress for 180 s");
+    EXPECT_HAS(outcome.out, "failed: it hung: no batch or DAG progress for 180 s");
 }
 
 TEST(FullBench, VerifiesTheCpuPluginOnAWholeDataset) {

@@ -31,8 +31,8 @@ TEST(FullKawPowMining, AGpuMinesThroughTwentyProgramsAnEpochChangeAndAStepBack) 
     miner.signal(SIGINT);
     EXPECT_EQ(miner.wait_for_exit(), 0);
     expect_no_bad_share(pool);
-    EXPECT_HAS(miner.err(), "dataset for epoch 626");
-    EXPECT_HAS(miner.err(), "dataset for epoch 627");
+    EXPECT_HAS(miner.err(), "DAG for epoch 626");
+    EXPECT_HAS(miner.err(), "DAG for epoch 627");
     EXPECT_LACKS(miner.err(), "wrong result");
     EXPECT_LACKS(miner.err(), "restarting");
     std::cout << miner.out();

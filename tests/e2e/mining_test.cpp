@@ -137,7 +137,7 @@ TEST_P(FaultyPlugin, IsNamedAndTheCardsNextPluginTakesOver) {
 
 INSTANTIATE_TEST_SUITE_P(Mining, FaultyPlugin,
                          testing::Values(Fault{"unsupported", R"(the driver is too old\x1b[2J)"},
-                                         Fault{"wrong_last_item", "dataset item 16777185 is wrong"},
+                                         Fault{"wrong_last_item", "DAG item 16777185 is wrong"},
                                          Fault{"wrong_from_the_start", "a known hash came out wrong"}),
                          [](const auto& fault) { return fault.param.name; });
 
@@ -199,7 +199,7 @@ TEST(FullMining, AGpuMinesEtchashForAMinuteAcrossAnEpochChange) {
     EXPECT_EQ(miner.wait_for_exit(), 0);
     expect_no_bad_share(pool);
     EXPECT_HAS(miner.err(), "epoch 430 built");
-    EXPECT_HAS(miner.err(), "dataset for epoch 431");
+    EXPECT_HAS(miner.err(), "DAG for epoch 431");
     EXPECT_LACKS(miner.err(), "wrong result");
     std::cout << miner.out();
 }

@@ -55,7 +55,7 @@ TEST(PartialDag, IsCheckedBeforeItMinesAndRefusedIfTooLittleFits) {
     const auto error_of = [&](std::size_t card) {
         return std::string(devices.at(card).at("error").as_string());
     };
-    EXPECT_HAS(error_of(0), "dataset item 16449535 is wrong");
+    EXPECT_HAS(error_of(0), "DAG item 16449535 is wrong");
     EXPECT_HAS(error_of(1), "a known hash came out wrong");
     EXPECT_HAS(error_of(2), "a known hash came out wrong");
     EXPECT_HAS(error_of(3), "it needs 1023 MiB and has 990");

@@ -65,7 +65,7 @@ TEST(Tables, NeedNoDonorAndAreLoggedOnlyOnce) {
     for (const std::uint64_t later : {1, 2}) {
         ASSERT_TRUE(pool.wait_for_share_of(pool.send_job({.block = block + later}))) << miner.err();
     }
-    EXPECT_EQ(count_occurrences(miner.err(), "dataset for block"), 1U) << miner.err();
+    EXPECT_EQ(count_occurrences(miner.err(), "DAG for block"), 1U) << miner.err();
     EXPECT_LACKS(miner.err(), "cannot mine");
 }
 
@@ -76,7 +76,7 @@ TEST(Tables, ThatAreHalfBuiltWhenTheirBlockComesAreFinished) {
                                        {"mine", "-v", "-P", pool.url()}));
     ASSERT_TRUE(miner.wait_for_text("it begins height 1955001")) << miner.err();
     ASSERT_TRUE(pool.wait_for_share_of(pool.send_job({.block = block + 1}))) << miner.err();
-    EXPECT_HAS(miner.err(), "dataset for block 1955001 built");
+    EXPECT_HAS(miner.err(), "DAG for block 1955001 built");
     EXPECT_EQ(count_occurrences(miner.err(), "it begins height 1955001"), 1U);
     expect_no_bad_share(pool);
 }

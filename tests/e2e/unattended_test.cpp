@@ -40,7 +40,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(Fault{"crash", "its worker crashed (Segmentation fault)"}, Fault{"hang", "it hung"},
                     Fault{"lose_device", "it fell off the bus"},
                     Fault{"leak_exception", "an exception escaped: thrown across the ABI"},
-                    Fault{"corrupt_dataset", "dataset item 0 is wrong"},
+                    Fault{"corrupt_dataset", "DAG item 0 is wrong"},
                     Fault{"wrong_nonces", "a known hash came out wrong"},
                     Fault{"wrong_between_checks", "it keeps giving wrong results"},
                     Fault{"repeat_hits", "a known hash came out wrong"},
@@ -173,17 +173,17 @@ TEST(NeverIdle, TheNextEpochIsReadyWhereThereIsRoomAndAlternatingRebuildsNothing
                          .rules = "- options: {rest_ms: 5}\n" + options_for(1, "memory_mib: 2100") +
                                   options_for(2, "memory_mib: 1500")};
     const Process miner(rig.mine(pool.url()));
-    ASSERT_TRUE(miner.wait_for_text("gpu0: the next epoch's dataset is ready"));
+    ASSERT_TRUE(miner.wait_for_text("gpu0: the next epoch's DAG is ready"));
     std::size_t datasets = 3;
     for (const std::uint64_t epoch : {1, 0, 1}) {
-        ASSERT_TRUE(miner.wait_for_text(": dataset for epoch", datasets));
+        ASSERT_TRUE(miner.wait_for_text(": DAG for epoch", datasets));
         ASSERT_TRUE(pool.wait_for_share_of(pool.send_job({.block = epoch * epoch_blocks})));
         datasets += 3;
     }
-    ASSERT_TRUE(miner.wait_for_text(": dataset for epoch", datasets));
+    ASSERT_TRUE(miner.wait_for_text(": DAG for epoch", datasets));
     const auto builds = [&](const std::string& label) {
-        return count_occurrences(miner.err(), label + ": dataset for epoch 0 built") +
-               count_occurrences(miner.err(), label + ": dataset for epoch 1 built");
+        return count_occurrences(miner.err(), label + ": DAG for epoch 0 built") +
+               count_occurrences(miner.err(), label + ": DAG for epoch 1 built");
     };
     EXPECT_EQ(std::tuple(builds("gpu0"), builds("gpu1"), builds("gpu2")), std::tuple(1, 2, 4));
     EXPECT_EQ(count_occurrences(miner.err(), "preparing the light cache"), 1U);

@@ -39,7 +39,7 @@ void expect_flat_usage(const Process& miner, ScriptedPool& pool, std::size_t ste
         }));
     };
     // Each process then holds the next epoch's light cache too.
-    ASSERT_TRUE(miner.wait_for_text("the next epoch's dataset is ready"));
+    ASSERT_TRUE(miner.wait_for_text("the next epoch's DAG is ready"));
     ASSERT_TRUE(eventually([&] { return (workers = miner.children()).size() == 1; }));
     // Each reload brings a search for cards, and the first on each thread takes memory that later ones reuse.
     for (int reloads = 0; reloads < 6; ++reloads) {

@@ -103,7 +103,7 @@ void add_device(MetricsWriter& out, const mining::CardStatus& device, const std:
                 device.since_last_share->count());
     }
     if (device.state == mining::CardState::building) {
-        out.add("device_dataset_build_ratio", "Progress of the dataset build, from 0 to 1.", own,
+        out.add("device_dataset_build_ratio", "Progress of the DAG build, from 0 to 1.", own,
                 device.build_fraction);
     }
     out.add("device_dag_held_ratio", "Part of the DAG that the device holds, from 0 to 1.", own,

@@ -13,7 +13,7 @@ inline constexpr adit_option_info dataset_chunks_option{
     .struct_size = sizeof(adit_option_info),
     .type = ADIT_OPTION_INTEGER,
     .name = "dataset_chunks",
-    .description = "Spread the dataset over at least this many buffers",
+    .description = "Spread the DAG over at least this many buffers",
     .minimum = 1,
     .maximum = ADIT_MAX_CHUNKS};
 
