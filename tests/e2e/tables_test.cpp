@@ -41,7 +41,7 @@ TEST_P(EachBlocksTable, IsMinedInTheMemoryOfTheLast) {
     ScriptedPool pool(ergo_pool());
     const Process miner(with_autolykos(GetParam().options, {"mine", "-v", "-P", pool.url()}));
     ASSERT_TRUE(pool.wait_for_valid_shares(2)) << miner.err();
-    ASSERT_TRUE(miner.wait_for_text(GetParam().notice != nullptr ? GetParam().notice : "dataset is ready"));
+    ASSERT_TRUE(miner.wait_for_text(GetParam().notice != nullptr ? GetParam().notice : "DAG is ready"));
     // The next block, the same again, one that is skipped to, and one that goes back.
     for (const std::uint64_t later : {1, 1, 3, 2}) {
         ASSERT_TRUE(pool.wait_for_share_of(pool.send_job({.block = block + later}))) << miner.err();

@@ -152,7 +152,7 @@ TEST(Reload, TouchesOnlyWhatChangedAndIgnoresABrokenFile) {
     rig.rules +=
         options_for(1, "rest_ms: 6") + "- {match: {pci: '" + card_address(2) + "'}, enabled: false}\n";
     ASSERT_TRUE(reload(rig.rig_file(), "reloaded: 2 devices mine"));
-    ASSERT_TRUE(miner.wait_for_text("gpu1: dataset", 2) &&
+    ASSERT_TRUE(miner.wait_for_text("gpu1: DAG", 2) &&
                 eventually([&] { return miner.children().size() == 2; }));
     EXPECT_EQ(first.record().connections, 1U);
 
@@ -161,7 +161,7 @@ TEST(Reload, TouchesOnlyWhatChangedAndIgnoresABrokenFile) {
     ASSERT_TRUE(second.wait_for_valid_shares(3));
     EXPECT_TRUE(first.wait_until([](const PoolRecord& record) { return record.open_connections == 0; }));
     EXPECT_EQ(count_occurrences(miner.err(), "gpu0: Card at"), 1U);
-    EXPECT_EQ(count_occurrences(miner.err(), "gpu0: dataset"), 1U);
+    EXPECT_EQ(count_occurrences(miner.err(), "gpu0: DAG"), 1U);
     expect_no_bad_share(first);
     expect_no_bad_share(second);
 }
