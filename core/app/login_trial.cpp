@@ -33,7 +33,8 @@ private:
 
     void on_notice(log::Level level, const std::string& text) override {
         if (level >= log::Level::warning) {
-            end(text);
+            // The client would try again, but this trial does not.
+            end(text.substr(0, text.rfind("; trying again")));
         }
     }
 

@@ -29,6 +29,10 @@ rig_file::Settings read_mining_settings(const Flags& flags) {
                             [](const rig_file::DeviceRule& rule) { return rule.pools.empty(); })) {
         mining::require_work(!settings.pools.empty(), settings.algorithm.has_value(), "");
     }
+    // The rig can still earn, so this is no reason to stop it.
+    if (const auto mistake = healing_mistake(settings)) {
+        log::warning("{}", *mistake);
+    }
     return settings;
 }
 

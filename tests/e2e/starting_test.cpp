@@ -121,7 +121,7 @@ TEST(DeviceList, ChoosesByTheNumbersAndAddressesThatDevicesShows) {
     const FixtureRig rig{
         .native_cards = card_addresses(4),
         .rules =
-            "- {match: {pci: ['12:00.0', '13:00.0']}, algorithm: RVN, pools: 'stratum://me:hunter2@b:2'}\n",
+            "- {match: {pci: ['12:00.0', '13:00.0']}, algorithm: ETC, pools: 'stratum://me:hunter2@b:2'}\n",
         .settings = "algorithm: ethash\npools: ['a:1', 'c:3']"};
     const auto work_with = [&](const std::string& list) {
         const Outcome outcome = run(rig.command({"devices", "--json", "--backend", "native", "-d", list}));
