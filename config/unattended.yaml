@@ -7,7 +7,7 @@ pools:
     user: WALLET  # your wallet address or pool account
     worker: ${HOSTNAME}
 
-stagger_builds: true  # one dataset at a time, for a weak power supply
+stagger_builds: true  # one DAG at a time, for a weak power supply
 light_cache_limit: 500MiB  # of disk, for quick restarts
 
 thermal:  # degrees Celsius
