@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 
+#include <fmt/core.h>
 #include <openssl/sha.h>
 
 #include <algorithm>
@@ -26,15 +27,17 @@ constexpr std::size_t iron_fish_digits = 64;
 constexpr std::size_t bitcoin_style_length = 34;
 constexpr std::size_t longest_address = 1024;
 constexpr std::string_view base58_digits = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
-constexpr const char* copy_again = ": copy it again from your wallet";
 
 bool is_hex_digit(char c) {
     return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
 }
 
+std::string mistyped(std::string_view fault) {
+    return fmt::format("the wallet address {}: copy it again from your wallet", fault);
+}
+
 std::string wrong_length(std::size_t has, std::size_t needs) {
-    return "the wallet address has " + std::to_string(has) + " characters and needs " +
-           std::to_string(needs) + copy_again;
+    return mistyped(fmt::format("has {} characters and needs {}", has, needs));
 }
 
 /// EIP-55: a letter is a capital where the hash of the lower-case address has a digit of 8 or more.
@@ -52,16 +55,15 @@ bool has_eip55_checksum(std::string_view digits) {
 Mistake mistake_in_0x_address(std::string_view word) {
     const auto digits = without_hex_prefix(word);
     if (digits.size() != address_digits) {
-        return "the wallet address has " + std::to_string(digits.size()) + " characters after 0x and needs " +
-               std::to_string(address_digits) + copy_again;
+        return mistyped(
+            fmt::format("has {} characters after 0x and needs {}", digits.size(), address_digits));
     }
     if (!std::ranges::all_of(digits, is_hex_digit)) {
-        return std::string{"the wallet address has a character that is not a hex digit"} + copy_again;
+        return mistyped("has a character that is not a hex digit");
     }
     const bool has_checksum = std::ranges::any_of(digits, is_upper) && std::ranges::any_of(digits, is_lower);
     if (has_checksum && !has_eip55_checksum(digits)) {
-        return std::string{"the wallet address fails its EIP-55 checksum, so a character is wrong"} +
-               copy_again;
+        return mistyped("fails its EIP-55 checksum, so a character is wrong");
     }
     return std::nullopt;
 }
@@ -75,8 +77,7 @@ Mistake mistake_in_iron_fish_address(std::string_view word) {
     if (word.size() != iron_fish_digits) {
         return wrong_length(word.size(), iron_fish_digits);
     }
-    return foreign == 0 ? Mistake{}
-                        : std::string{"the wallet address has a character that is not a hex digit"} + copy_again;
+    return foreign == 0 ? Mistake{} : mistyped("has a character that is not a hex digit");
 }
 
 /// Reads the digits as one number, and gives at least so many bytes. It gives none for a wrong digit.
@@ -143,7 +144,8 @@ int count_odd_pairs(std::string_view word) {
 }
 
 std::ptrdiff_t count_outside_base58(std::string_view word) {
-    return std::ranges::count_if(word, [](char c) { return base58_digits.find(c) == std::string_view::npos; });
+    return std::ranges::count_if(word,
+                                 [](char c) { return base58_digits.find(c) == std::string_view::npos; });
 }
 
 /// How a coin's addresses start, how long they are, and how far from that a mistyped one may be.
@@ -176,7 +178,8 @@ std::optional<Base58Form> base58_form_of(std::string_view word) {
     if (looks_like_ravencoin_address(word)) {
         return ravencoin;
     }
-    const auto* form = std::ranges::find_if(other_forms, [word](const auto& each) { return each.fits(word); });
+    const auto* form =
+        std::ranges::find_if(other_forms, [word](const auto& each) { return each.fits(word); });
     return form != other_forms.end() && count_odd_pairs(word) >= 4 ? std::optional{*form} : std::nullopt;
 }
 
@@ -206,8 +209,10 @@ bool is_base58_address(std::string_view word) {
     }
     const auto bytes = from_base58(word);
     return ends_in_checksum(bytes, double_sha256) ||
-           (bytes.size() <= algorithms::blake2b_block_bytes && ends_in_checksum(bytes, algorithms::blake2b256)) ||
-           ends_in_checksum(from_base58_blocks(word), [](ByteView all) { return algorithms::keccak256(all); });
+           (bytes.size() <= algorithms::blake2b_block_bytes &&
+            ends_in_checksum(bytes, algorithms::blake2b256)) ||
+           ends_in_checksum(from_base58_blocks(word),
+                            [](ByteView all) { return algorithms::keccak256(all); });
 }
 
 Mistake address_mistake(std::string_view word) {
@@ -224,7 +229,7 @@ Mistake address_mistake(std::string_view word) {
     if (word.size() != form->length) {
         return wrong_length(word.size(), form->length);
     }
-    return std::string{"the wallet address fails its checksum, so a character is wrong"} + copy_again;
+    return mistyped("fails its checksum, so a character is wrong");
 }
 
 }  // namespace adit::pools
