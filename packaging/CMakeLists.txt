@@ -2,7 +2,7 @@
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/config ${PROJECT_SOURCE_DIR}/monitoring ${PROJECT_SOURCE_DIR}/docs
     DESTINATION share/doc/adit COMPONENT core)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/adit COMPONENT core)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/adit COMPONENT core)
 install(FILES adit.service adit-control.socket adit-control@.service
     DESTINATION lib/systemd/system COMPONENT core)
 install(FILES completions/adit.bash DESTINATION share/bash-completion/completions RENAME adit COMPONENT core)
