@@ -191,9 +191,8 @@ private:
             figures_.watts = std::reduce(watts_.begin(), watts_.end()) / static_cast<double>(watts_.size());
         }
         if (!figures_.agrees()) {
-            log::error(
-                "{}: the counted and the verified rate disagree: it claims {}, and its hits bear out {}",
-                name_, hashrate_text(figures_.hashrate()), hashrate_text(figures_.verified_hashrate()));
+            log::error("{}: the card reports {}, but the results that it found show {}", name_,
+                       hashrate_text(figures_.hashrate()), hashrate_text(figures_.verified_hashrate()));
         }
         return {backend_, fields_of(figures_), text_of(figures_), figures_.agrees()};
     }

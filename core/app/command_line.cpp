@@ -5,6 +5,7 @@
 #include "app/settings.hpp"
 #include "app/usage_mistakes.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -54,6 +55,12 @@ Arguments with_command(Arguments arguments) {
         arguments.emplace_back("--help");
     } else if (first.starts_with('-') && first != "-h" && first != "--help" && first != "--version") {
         arguments.insert(arguments.begin(), "mine");
+    }
+    const auto gives_level = [](const std::string& flag, const std::string& next) {
+        return flag == "-v" && parse_number<unsigned>(next).has_value();
+    };
+    if (std::ranges::adjacent_find(arguments, gives_level) != arguments.end()) {
+        throw rig_file::Error("-v takes no level, unlike ethminer's: write -v alone");
     }
     return arguments;
 }
@@ -300,7 +307,8 @@ private:
             Arguments names;
             boost::split(names, flag.names, [](char c) { return c == ','; });
             for (const std::string& name : names) {
-                CLI::Option* option = flag.takes_value ? command.add_option(name) : command.add_flag(name);
+                CLI::Option* option =
+                    flag.takes_value ? command.add_option(name)->expected(0, 1) : command.add_flag(name);
                 needless_.emplace_back(option->take_all()->group(""), name, flag.reason);
             }
         }

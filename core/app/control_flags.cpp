@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <boost/algorithm/string/split.hpp>
 
+#include <algorithm>
 #include <regex>
 
 namespace adit::app {
@@ -35,9 +36,21 @@ rig_file::Fan fan_with_target(const std::string& text) {
     return fan;
 }
 
+/// For a clock that is not to be locked, Rigel writes X and T-Rex writes 0.
+bool skips_card(const ControlFlag& flag, const std::string& text) {
+    const bool is_clock = flag.knob == Knob::core_clock || flag.knob == Knob::memory_clock;
+    return text == "_" || text == "*" || (is_clock && (text == "0" || equals_ignoring_case(text, "x")));
+}
+
 void read_item(const ControlFlag& flag, const std::string& text, rig_file::DeviceRule& rule) {
     if (!flag.knob) {
         rule.throttle_percent = rig_file::parse_percent(text, rig_file::lowest_throttle_percent);
+    } else if (flag.knob == Knob::fan && equals_ignoring_case(text, "x")) {
+        rule.control.read(Knob::fan, "auto");  // That is what Rigel means by it.
+    } else if (flag.knob == Knob::fan && text.starts_with("tm:")) {
+        // T-Rex writes a target for the memory as tm:MEMORY[MIN-MAX].
+        const std::size_t range = std::min(text.find('['), text.size());
+        rule.control.fan = fan_with_target("t:[_;" + text.substr(3, range - 3) + "]" + text.substr(range));
     } else if (flag.knob == Knob::fan && text.starts_with("t:")) {
         rule.control.fan = fan_with_target(text);
     } else {
@@ -60,7 +73,7 @@ std::vector<rig_file::DeviceRule> control_rules_of(const Flags& flags) {
         boost::split(items, given->second, [](char c) { return c == ','; });
         for (std::size_t gpu = 0; gpu < items.size(); ++gpu) {
             const std::string text(trimmed(items[gpu]));
-            if (text == "_" || text == "*") {
+            if (skips_card(flag, text)) {
                 continue;
             }
             rig_file::DeviceRule rule{.origin = given->first,

@@ -9,6 +9,8 @@ namespace adit::app {
 namespace {
 
 constexpr const char* no_fee = "Adit takes no fee";
+constexpr const char* colours =
+    "only a terminal gets colours, and NO_COLOR=1 in the environment turns them off";
 constexpr const char* finds_dialect = "Adit finds out which protocol the pool speaks";
 
 constexpr auto needless = std::to_array<NeedlessFlag>({
@@ -20,8 +22,9 @@ constexpr auto needless = std::to_array<NeedlessFlag>({
     {"-k,--keepalive", false, "Adit keeps its connection alive"},
     {"--validate-shares,--cpu-check", false, "Adit verifies every share"},
     {"--bus_reorder,--pci-indexing", false, "cards are always numbered by PCI address"},
-    {"--no-color,--no-colour,--nocolor,--disable_colors", false,
-     "a log that is not a terminal has no colours, and NO_COLOR=1 in the environment turns them off"},
+    {"--no-color,--no-colour,--disable_colors", false, colours},
+    {"--nocolor", true, colours},
+    {"--HWMON", true, "Adit always reads temperatures, fans and power"},
     {"--no-tui", false, "the log goes on above the live table, and TERM=dumb in the environment hides that"},
     {"--no-strict-ssl", false,
      "Adit always checks the pool's certificate; a pool's `fingerprint` in a rig file trusts another"},
@@ -37,7 +40,8 @@ constexpr auto advice = std::to_array<Advice>({
     {"-V", "use --version"},
     {"--list-devices --list_devices --devices-info --print-platforms", "run `adit devices`"},
     {"--list-algos --list-coins", "run `adit algorithms`"},
-    {"-B --bench* --eth_epoch --prog_height --stress", "to measure the hashrate, run `adit bench -a COIN`"},
+    {"-B -M -Z --bench* --eth_epoch --prog_height --stress",
+     "to measure the hashrate, run `adit bench -a COIN`"},
     {"--background", "run Adit as a service, or under tmux or nohup"},
     {"--dry-run", "run `adit config check` with the same flags"},
     {"--json --profile", "Adit's settings are in a rig file: `adit init` writes one, and -c reads it"},
@@ -48,14 +52,14 @@ constexpr auto advice = std::to_array<Advice>({
      "a card mines one algorithm at a time, so leave out all that is about the second"},
     {"--devicesbypcie --ab-indexing --opencl-devices --cuda-devices --opencl_order --multi-device-arg-mode",
      "use -d with the numbers or the PCI addresses that `adit devices` shows"},
-    {"--platform --opencl-platform --no-cl", "use --backend to choose a driver, or -d to choose cards"},
+    {"-U -G --platform --opencl-platform --no-cl", "use --backend to choose a driver, or -d to choose cards"},
     {"--hardware --fpga*", "Adit mines on no FPGA, so leave it out"},
     {"-t --threads", "to mine on the CPU, use --backend cpu --device-option threads=N"},
-    {"--api-key --api-generate-key --api-read-only --cm_api_password --http-access-token "
+    {"--api-password --api-key --api-generate-key --api-read-only --cm_api_password --http-access-token "
      "--http-no-restricted",
      "the API is read-only until a rig file gives `api: {token: ...}`"},
     {"--api-https --api-webserver*", "the API has no TLS, so put it behind an SSH tunnel or a proxy"},
-    {"--api-bind-* --apiport --apihost --api-port --api_listen --api2_listen --cm_api_listen --http-*",
+    {"-b --api-bind-* --apiport --apihost --api-port --api_listen --api2_listen --cm_api_listen --http-*",
      "use --api-bind [HOST:]PORT, which serves Adit's own API and dashboard"},
     {"--log --log_file", "use --log-file FILE"},
     {"--log_rotate", "a rig file sets that, as in `log: {max_size: 10MiB, max_files: 5}`"},
@@ -78,7 +82,7 @@ constexpr auto advice = std::to_array<Advice>({
     {"--reset-oc --no-oc-reset", "Adit puts settings back at its end, and `adit control reset` after a kill"},
     {"--mt --clk_* --pstate --dag-reset-mclock", "Adit has no such setting for a card, so leave it out"},
     {"-i --intensity --low-load", "Adit tunes its kernels itself; to leave a card some rest, use --throttle"},
-    {"--gpu-init-mode --dagdelay --eth_stagger --prog_stagger",
+    {"-L --dag-load-mode --gpu-init-mode --dagdelay --eth_stagger --prog_stagger",
      "to build one DAG at a time, write `stagger_builds: true` in a rig file"},
     {"--keepfree", "to cap a card's memory, use --device-option memory_limit_mib=N"},
     {"--lhr*", "NVIDIA's drivers from 520 on have no LHR limiter, so leave it out"},
@@ -92,11 +96,14 @@ constexpr auto advice = std::to_array<Advice>({
     {"--no-sni --dns-* --dns_*",
      "Adit uses the system's DNS and sends SNI, so leave it out; a pool's `proxy` in a rig file hides both"},
     {"-r -R -T --retries --retry-pause --timeout --back-to-main-pool-sec --reconnect-on-fail-shares "
-     "--max-latency --pool_*",
+     "--max-latency --pool_* --farm-retries --retry-delay --work-timeout --response-timeout "
+     "--failover-timeout",
      "Adit fails over and returns by itself; a rig file has each pool's `timeouts` and `return_interval`"},
     {"--watchdog* --no-watchdog --script-* --event_script --exit-on-*",
      "Adit restarts a failed card itself, and runs a rig file's `healing: {command: ...}` if that fails"},
     {"--time-limit", "start Adit with `timeout SECONDS adit ...`, or give a rig file a `schedule`"},
+    {"--farm-recheck", "give the node `poll_interval: 500ms` in a rig file"},
+    {"--keep-gpu-busy", "a card rests while there is no job, so leave it out"},
     {"--autoupdate", "Adit never updates itself, so leave it out"},
     {"--daemon", "to mine for a node, give its http:// address to -o"},
 });

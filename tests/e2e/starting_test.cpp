@@ -98,6 +98,9 @@ TEST(FamiliarFlags, ThatAditLacksGetOneLineThatSaysWhatToUse) {
              {start + "-i 20", "--throttle"},
              {start + "--temp-limit tc[60-70]", "pause_at"},
              {start + "--wroker rig1", "did you mean --worker?"},
+             {start + "-v 2", "-v takes no level"},
+             {start + "--work-timeout 60", "`timeouts`"},
+             {"config check -a ERG -o http://127.0.0.1:1", "http://127.0.0.1:1: "},
              {start + "-l 30", "-l names a log file"},
              {start + "--coin RVN", "RVN is mined with kawpow"},
              {start + "-d 2,3 --pl 100,120", "write _ for each card"},
@@ -115,6 +118,15 @@ TEST(FamiliarFlags, ThatAditLacksGetOneLineThatSaysWhatToUse) {
         EXPECT_LACKS(outcome.err, "hunter2");
     }
     EXPECT_EQ(lines_in(run({words_of(start + "--lhr-tune 70 --mt 3")}).err), 2U);
+}
+
+TEST(FamiliarFlags, ForClocksAndFansTakeEachMinersWayToLeaveACardAlone) {
+    const Outcome checked = run({words_of(
+        "config check -a ETC -o a:1 -u me --nocolor on --lock-cclock 0,X,1300 --fan X,tm:95[30-90]")});
+    EXPECT_EQ(count_occurrences(checked.out, "core_clock"), 1U) << checked.err;
+    for (const char* part : {"core_clock: 1300MHz", "fan: auto", "memory_target: 95", "max: 90%"}) {
+        EXPECT_HAS(checked.out, part);
+    }
 }
 
 TEST(DeviceList, ChoosesByTheNumbersAndAddressesThatDevicesShows) {
