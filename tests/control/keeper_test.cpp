@@ -311,9 +311,9 @@ TEST(Keeper, ChangesNothingThatItCannotNoteAndKeepsTheNoteOfWhatItCannotPutBack)
 TEST(Places, AStandInRootReplacesEveryOneOfTheSystems) {
     for (const char* root : {"/nonexistent/machine", "relative", ""}) {
         setenv("ADIT_CONTROL_ROOT", root, 1);
-        const auto [devices, nvml, notes, socket] = Places::from_environment();
+        const auto [devices, device_files, nvml, notes, socket] = Places::from_environment();
         unsetenv("ADIT_CONTROL_ROOT");
-        for (const fs::path& place : {devices, nvml, notes, socket}) {
+        for (const fs::path& place : {devices, device_files, nvml, notes, socket}) {
             EXPECT_TRUE(place.string().starts_with(root[0] == '/' ? root : fs::current_path().string()))
                 << place;
         }
