@@ -488,8 +488,9 @@ private:
     std::string job_lines(const PoolJob& job) override {
         const std::string target =
             tell("mining.set_target", json::object{{"target", to_hex(job.terms.target())}});
-        return target + tell("mining.notify", json::object{{"miningRequestId", parse_hex_number(job.id).value()},
-                                                           {"header", to_hex(job.long_header)}});
+        return target +
+               tell("mining.notify", json::object{{"miningRequestId", parse_hex_number(job.id).value()},
+                                                  {"header", to_hex(job.long_header)}});
     }
 
     int last_id_ = 100;

@@ -40,7 +40,7 @@ struct Claim {
     std::optional<std::string> job;
     std::optional<Hash256> header;
     std::optional<Hash256> mix_hash;
-    std::string nonce;  ///< hex digits; a miner that gives no mix hash leaves the extranonce out too
+    std::string nonce;      ///< hex digits; a miner that gives no mix hash leaves the extranonce out too
     bool is_whole = false;  ///< the nonce has the extranonce although there is no mix hash
 };
 

@@ -60,8 +60,9 @@ std::optional<RejectCause> cause_in_words(std::string_view words) {
     if (mentions(words, {"duplicate"})) {
         return duplicate;
     }
-    if (mentions(words, {"stale", "too late", "too old", "outdated", "obsolete", "old job", "old share",
-                         "old block", "old work", "block expired", "share expired", "work expired", "invalid mining request"}) ||
+    if (mentions(words,
+                 {"stale", "too late", "too old", "outdated", "obsolete", "old job", "old share", "old block",
+                  "old work", "block expired", "share expired", "work expired", "invalid mining request"}) ||
         (mentions(words, {"job"}) && mentions(words, {"not found", "unknown", "no such", "expired",
                                                       "invalid job", "previous", "is old"}))) {
         return stale;

@@ -72,7 +72,8 @@ std::string job_line(DialectKind kind, const std::string& header) {
                    "58e41d00" + std::string(288, '1') + "'}}";
         case DialectKind::ergo:
             return "{'id':null,'method':'mining.notify','params':['j1',1955000,'" + header +
-                   "','','',4,'26959535291011309493156476344723991336010898738574164086137773096960','',true]}";
+                   "','','',4,'26959535291011309493156476344723991336010898738574164086137773096960','',true]"
+                   "}";
         case DialectKind::eth_proxy:
         case DialectKind::getwork:
             break;
