@@ -28,8 +28,7 @@ enum class DialectKind {
 
 /// All that Adit knows about one algorithm.
 struct Row {
-    std::string_view name;   ///< The name that users write, in lower case.
-    std::string_view coins;  ///< The coins that use it, for people to read.
+    std::string_view name;  ///< The name that users write, in lower case.
     /// The family, with this algorithm's parameters. Rows whose functions have one name must share one
     /// object.
     std::shared_ptr<const HashFunction> hash_function;
@@ -38,7 +37,7 @@ struct Row {
     std::chrono::seconds block_time;
     /// The dialects that its stratum pools speak, in the order in which detection tries them.
     std::vector<DialectKind> dialects;
-    /// The chains for which `adit devices` says how long the dataset fits a card.
+    /// Its coins. The row of a test network has none.
     std::vector<Blockchain> chains{};
     /// The hashes that a difficulty of 1 stands for. It is 2^32 on chains that descend from Bitcoin.
     double hashes_per_difficulty = 1;

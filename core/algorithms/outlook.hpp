@@ -11,6 +11,7 @@ namespace adit::algorithms {
 /// One coin's chain. Its pace and one block whose date is known give its height on any date, to within days.
 struct Blockchain {
     std::string_view coin;  ///< Its ticker, such as "ETC".
+    std::string_view name;
     std::chrono::duration<double> block_time;
     std::uint64_t known_block = 0;
     std::chrono::sys_days known_date;

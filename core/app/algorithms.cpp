@@ -2,37 +2,29 @@
 #include "app/dag_fit.hpp"
 #include "app/json.hpp"
 #include "base/format.hpp"
-#include "rig_file/algorithm_names.hpp"
-
-#include <algorithm>
 
 namespace adit::app {
 
 int list_algorithms(const Flags& flags) {
-    const std::vector<rig_file::Coin> coins = rig_file::coins();
     json::array entries;
     std::vector<TableRow> rows{{"algorithm", "coin", "ticker", "DAG today"}};
     for (const algorithms::Row& row : algorithms::table()) {
-        json::array its_coins;
-        for (const rig_file::Coin& coin : coins) {
-            if (coin.algorithm != algorithms::Algorithm(row)) {
-                continue;
-            }
-            const std::uint64_t block = coin.chain != nullptr ? block_today(*coin.chain) : 0;
-            const auto epoch =
-                coin.chain != nullptr ? algorithms::epoch_of_block(row.epochs, block) : std::nullopt;
+        json::array coins;
+        for (const algorithms::Blockchain& chain : row.chains) {
+            const std::uint64_t block = block_today(chain);
+            const auto epoch = algorithms::epoch_of_block(row.epochs, block);
             const std::uint64_t bytes = epoch ? algorithms::dataset_bytes(*epoch) : 0;
-            its_coins.push_back(json::object{{"name", coin.name},
-                                             {"ticker", coin.ticker},
-                                             {"block", epoch ? json::value(block) : nullptr},
-                                             {"dag_bytes", epoch ? json::value(bytes) : nullptr}});
-            rows.push_back(
-                {std::string(row.name), coin.name, coin.ticker, epoch ? bytes_text(bytes) : "unknown"});
+            coins.push_back(json::object{{"name", chain.name},
+                                         {"ticker", chain.coin},
+                                         {"block", block},
+                                         {"dag_bytes", epoch ? json::value(bytes) : nullptr}});
+            rows.push_back({std::string(row.name), std::string(chain.name), std::string(chain.coin),
+                            epoch ? bytes_text(bytes) : "unknown"});
         }
-        if (its_coins.empty()) {
-            rows.push_back({std::string(row.name), std::string(row.coins)});
+        if (coins.empty()) {
+            rows.push_back({std::string(row.name), "a test network"});
         }
-        entries.push_back(json::object{{"name", row.name}, {"coins", its_coins}});
+        entries.push_back(json::object{{"name", row.name}, {"coins", coins}});
     }
     print_results(flags.json, {{"algorithms", entries}},
                   table_text(rows) +

@@ -114,8 +114,8 @@ int devices(const Flags& flags) {
     std::string text = hardware.cards.empty() ? "No devices.\n" : "";
     for (const Card& card : hardware.cards) {
         std::vector<DagFit> fits = dag_fits(card, hardware.plugins);
-        if (coin && coin->chain != nullptr && coin->algorithm == card.algorithm) {
-            std::erase_if(fits, [&](const DagFit& fit) { return fit.coin != coin->ticker; });
+        if (coin && coin->algorithm == card.algorithm) {
+            std::erase_if(fits, [&](const DagFit& fit) { return fit.coin != coin->chain->coin; });
         }
         const CardRanges ranges = read_ranges(card);
         cards.push_back(fields_of(card, fits, ranges));

@@ -73,7 +73,8 @@ void ask(std::string_view question, const std::function<void(const std::string&)
 void ask_for_coin(Flags& flags) {
     std::vector<TableRow> rows;
     for (const rig_file::Coin& coin : rig_file::coins()) {
-        rows.push_back({"  " + coin.ticker, coin.name, std::string(coin.algorithm.name())});
+        rows.push_back({fmt::format("  {}", coin.chain->coin), std::string(coin.chain->name),
+                        std::string(coin.algorithm.name())});
     }
     fmt::print("Adit mines these coins, and others that use the same algorithms:\n{}", table_text(rows));
     ask("Which coin or algorithm?", [&](const std::string& answer) {
@@ -95,7 +96,7 @@ void show_cards(Flags flags) {
         } else if (card.mines()) {
             const std::size_t before = rows.size();
             for (const DagFit& fit : dag_fits(card, hardware.plugins)) {
-                if (!coin || coin->ticker == fit.coin) {
+                if (!coin || coin->chain->coin == fit.coin) {
                     rows.push_back({"  " + card.label, card.device.name,
                                     fmt::format("the {} DAG {}", fit.coin, fit.text())});
                 }
@@ -172,9 +173,9 @@ std::string pool_text(const pools::PoolUrl& url) {
 std::string rig_text(algorithms::Algorithm algorithm, const std::vector<pools::PoolSettings>& list) {
     std::string text = fmt::format(
         "# A rig file for Adit. After a change, `adit config check` finds any mistake in it.\n\n"
-        "algorithm: {}  # {}\n\n"
+        "algorithm: {}  # `adit algorithms` lists its coins\n\n"
         "# Adit mines for the first pool that works. Add another below it as a backup.\npools:\n",
-        algorithm.name(), algorithm.row().coins);
+        algorithm.name());
     for (const pools::PoolSettings& pool : list) {
         text += pool_text(pool.url);
     }

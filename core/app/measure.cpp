@@ -17,8 +17,8 @@ std::string note_on_block(const Flags& flags, algorithms::Algorithm algorithm) {
     if (!flags.block.empty()) {
         return {};
     }
-    if (const auto coin = coin_of(flags); coin && coin->chain != nullptr) {
-        return fmt::format("That is {}'s DAG today, by its chain's usual pace.\n", coin->name);
+    if (const auto coin = coin_of(flags)) {
+        return fmt::format("That is {}'s DAG today, by its chain's usual pace.\n", coin->chain->name);
     }
     const auto& chains = algorithm.row().chains;
     return fmt::format(

@@ -37,6 +37,7 @@ std::string verdict_on(const Limits& limits, std::string_view algorithm) {
 
 Conclusion verdicts_of(const std::vector<devices::Card>& cards, const std::vector<CardResult>& results) {
     std::vector<TableRow> rows;
+    rows.reserve(results.size());
     for (auto card = cards.begin(); const CardResult& result : results) {
         rows.push_back({"  " + (card++)->label, result.failure
                                                     ? "It could not be measured: " + *result.failure + "."

@@ -127,7 +127,7 @@ std::optional<algorithms::Algorithm> algorithm_of(const Flags& flags) {
     }
     // Many more coins use these algorithms than the table lists, so one that it lacks is no mistake.
     if (const auto coin = rig_file::find_coin(flags.coin); coin && coin->algorithm != *algorithm) {
-        throw rig_file::Error(fmt::format("--coin: {} is mined with {}, and -a names {}", coin->ticker,
+        throw rig_file::Error(fmt::format("--coin: {} is mined with {}, and -a names {}", coin->chain->coin,
                                           coin->algorithm.name(), algorithm->name()));
     }
     return algorithm;
@@ -141,7 +141,7 @@ std::optional<rig_file::Coin> coin_of(const Flags& flags) {
 std::uint64_t block_of(const Flags& flags) {
     if (flags.block.empty()) {
         const auto coin = coin_of(flags);
-        return coin && coin->chain != nullptr ? block_today(*coin->chain) : 0;
+        return coin ? block_today(*coin->chain) : 0;
     }
     if (const auto block = parse_number<std::uint64_t>(flags.block)) {
         return *block;

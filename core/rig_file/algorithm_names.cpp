@@ -29,28 +29,14 @@ std::string plain(std::string_view word) {
     return letters;
 }
 
-/// A row lists its coins as "Name (TICKER), Name (TICKER)".
-void add_coins_of(const algorithms::Row& row, std::vector<Coin>& found) {
-    for (std::string_view rest = row.coins; !rest.empty();) {
-        const std::string_view item = trimmed(rest.substr(0, rest.find(',')));
-        rest.remove_prefix(std::min(rest.find(','), rest.size() - 1) + 1);
-        const std::size_t bracket = item.rfind(" (");
-        if (bracket == std::string_view::npos || !item.ends_with(')')) {
-            continue;
-        }
-        const std::string_view ticker = item.substr(bracket + 2, item.size() - bracket - 3);
-        const auto chain = std::ranges::find(row.chains, ticker, &algorithms::Blockchain::coin);
-        found.push_back({std::string(item.substr(0, bracket)), std::string(ticker), Algorithm(row),
-                         chain == row.chains.end() ? nullptr : &*chain});
-    }
-}
-
 }  // namespace
 
 std::vector<Coin> coins() {
     std::vector<Coin> found;
     for (const algorithms::Row& row : algorithms::table()) {
-        add_coins_of(row, found);
+        for (const algorithms::Blockchain& chain : row.chains) {
+            found.push_back({Algorithm(row), &chain});
+        }
     }
     return found;
 }
@@ -58,7 +44,7 @@ std::vector<Coin> coins() {
 std::optional<Coin> find_coin(std::string_view word) {
     std::vector<Coin> named = coins();
     std::erase_if(named, [wanted = plain(word)](const Coin& coin) {
-        return plain(coin.ticker) != wanted && plain(coin.name) != wanted;
+        return plain(coin.chain->coin) != wanted && plain(coin.chain->name) != wanted;
     });
     return named.size() == 1 ? std::optional(named.front()) : std::nullopt;
 }

@@ -11,13 +11,11 @@
 namespace adit::rig_file {
 
 struct Coin {
-    std::string name;
-    std::string ticker;
     algorithms::Algorithm algorithm;
-    const algorithms::Blockchain* chain = nullptr;  ///< It is null if the table gives no height for the coin.
+    const algorithms::Blockchain* chain;
 };
 
-/// Lists the coins that have a ticker, in the order of the table of algorithms.
+/// Lists the coins in the order of the table of algorithms.
 std::vector<Coin> coins();
 
 /// Finds a coin by its ticker or its name, unless that would fit two algorithms.

@@ -52,7 +52,9 @@ void measure_gpus(const Plan& plan, Table& table) {
 void measure_algorithms(const Plan& plan, Table& table) {
     for (const algorithms::Row& row : algorithms::table()) {
         for (const std::string& backend : plan.backends) {
-            bench(plan, table, backend, std::string(row.name), row.chains.at(0).known_block);
+            if (!row.chains.empty()) {
+                bench(plan, table, backend, std::string(row.name), row.chains.front().known_block);
+            }
         }
     }
 }
