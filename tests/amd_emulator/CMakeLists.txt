@@ -51,11 +51,14 @@ add_dependencies(amd_emulator amd_emulator_rtc)
 
 # check_emulated(ARCHITECTURE LABEL [KEY=VALUE...]) runs `adit plugin check` on an emulated card.
 function(check_emulated architecture label)
-    string(JOIN "/" test Emulated ${architecture} ${ARGN})
+    string(JOIN "/" test Emulated ${architecture} ${label} ${ARGN})
     list(TRANSFORM ARGN PREPEND --device-option= OUTPUT_VARIABLE options)
-    # Each of these cases compiles a ProgPoW variant, so the quick tests leave them to one card.
+    # These cases compile or build much, so the quick tests leave each to one card.
     if(label STREQUAL conformance AND NOT architecture STREQUAL gfx1030)
-        list(APPEND options --skip=*.one_period)
+        list(APPEND options --skip=*.one_period --skip=partial.autolykos2*)
+    endif()
+    if(label STREQUAL conformance AND NOT architecture STREQUAL gfx900)
+        list(APPEND options --skip=extension.variants)
     endif()
     add_test(NAME ${test} COMMAND adit plugin check $<TARGET_FILE:adit-hip> --deadline 300
         --device-option=longest_batch_ms=250 ${options})
@@ -68,9 +71,8 @@ foreach(architecture IN LISTS ADIT_HIP_ARCHITECTURES)
     if(architecture MATCHES "^gfx(803|900|1030|1100)$")
         check_emulated(${architecture} conformance)
         check_emulated(${architecture} full dataset_chunks=3)
-    else()
-        check_emulated(${architecture} full)
     endif()
+    check_emulated(${architecture} full)
 endforeach()
 
 adit_add_test(amd_emulator LABEL conformance SOURCES interpreter_test.cpp plugin_test.cpp
