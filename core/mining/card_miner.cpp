@@ -416,7 +416,7 @@ void CardMiner::on_wrong_result() {
 
 void CardMiner::on_shortfall(double verified_fraction) {
     if (rig_.benchmark == nullptr) {
-        worker_.fail(fmt::format("its hits bear out only {:.0f}% of the hashrate that it claims",
+        worker_.fail(fmt::format("it finds results for only {:.0f}% of the hashrate that it claims",
                                  100 * verified_fraction));
     }
 }

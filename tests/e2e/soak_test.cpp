@@ -52,7 +52,7 @@ protected:
         EXPECT_EQ(miner.wait_for_exit(), 0);
         expect_no_bad_share(pool);
         EXPECT_LACKS(miner.err(), "wrong result");
-        EXPECT_LACKS(miner.err(), "bear out");
+        EXPECT_LACKS(miner.err(), "finds results for only");
         EXPECT_LACKS(miner.err(), "Sanitizer");
     }
 

@@ -44,7 +44,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Fault{"wrong_nonces", "a known hash came out wrong"},
                     Fault{"wrong_between_checks", "it keeps giving wrong results"},
                     Fault{"repeat_hits", "a known hash came out wrong"},
-                    Fault{"claim_twice", "its hits bear out only"}),
+                    Fault{"claim_twice", "it finds results for only"}),
     [](const auto& fault) { return fault.param.name; });
 
 const char* const alarm_settings =

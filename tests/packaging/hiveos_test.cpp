@@ -181,7 +181,7 @@ TEST_F(HiveOsScreen, TheHangUpStopsAMinerThatTheLoopStartedAgain) {
 }
 
 TEST_F(HiveOsScreen, IsRecordedAsPlainLines) {
-    ASSERT_TRUE(screen.wait_for_text("gpu0 mining |"));
+    ASSERT_TRUE(screen.wait_for_text("H/s mining |"));
     EXPECT_LACKS(screen.text(), "\033");
 }
 
