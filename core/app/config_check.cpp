@@ -2,7 +2,6 @@
 #include "app/hardware.hpp"
 #include "app/settings.hpp"
 #include "base/log.hpp"
-#include "pools/dialects/dialect.hpp"
 #include "rig_file/rig_file.hpp"
 
 #include <algorithm>
@@ -10,23 +9,13 @@
 namespace adit::app {
 namespace {
 
-void check_schemes(std::optional<algorithms::Algorithm> algorithm,
-                   const std::vector<pools::PoolSettings>& list) {
-    for (const pools::PoolSettings& pool : list) {
-        if (const auto mistake =
-                algorithm ? pools::scheme_mistake(pool.url.protocol, *algorithm) : std::nullopt) {
-            throw rig_file::Error(fmt::format("{}: {}", pools::display_name(pool.url), *mistake));
-        }
-    }
-}
-
 void check_schemes(const rig_file::Settings& settings) {
-    check_schemes(settings.algorithm, settings.pools);
+    rig_file::check_schemes(settings.algorithm, settings.pools);
     // Where rules name algorithms, only the cards can tell which goes with the pools of another rule.
     const bool has_one_algorithm =
         std::ranges::none_of(settings.devices, [](const auto& rule) { return rule.algorithm.has_value(); });
     for (const rig_file::DeviceRule& rule : settings.devices) {
-        check_schemes(has_one_algorithm ? settings.algorithm : rule.algorithm, rule.pools);
+        rig_file::check_schemes(has_one_algorithm ? settings.algorithm : rule.algorithm, rule.pools);
     }
 }
 

@@ -217,6 +217,7 @@ int init(const Flags& flags) {
             list = ask_for_pools({});
         }
     }
+    rig_file::check_schemes(algorithm_of(answers), list);
     const bool is_private = std::ranges::any_of(list, holds_secret);
     os::create_file(file, rig_text(*algorithm_of(answers), list), is_private);
     fmt::print("Wrote {0}{1}. To mine:\n  adit mine -c {0}\n", printable(file),

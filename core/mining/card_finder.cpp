@@ -2,7 +2,6 @@
 
 #include "base/log.hpp"
 #include "devices/rule_check.hpp"
-#include "pools/dialects/dialect.hpp"
 
 #include <algorithm>
 
@@ -67,11 +66,7 @@ std::size_t CardFinder::configure(const rig_file::Settings& settings,
     for (const devices::Card& card : cards) {
         require_work(!card.pools.empty(), card.algorithm.has_value(),
                      fmt::format(" for {} ({})", card.label, card.device.name));
-        for (const pools::PoolSettings& pool : card.pools) {
-            if (const auto mistake = pools::scheme_mistake(pool.url.protocol, *card.algorithm)) {
-                throw rig_file::Error(fmt::format("{}: {}", pools::display_name(pool.url), *mistake));
-            }
-        }
+        rig_file::check_schemes(card.algorithm, card.pools);
     }
     for (const devices::Card& card : cards) {
         if (card.routes.empty()) {

@@ -1,6 +1,9 @@
 #include "rig_file/settings.hpp"
 
 #include "base/text.hpp"
+#include "pools/dialects/dialect.hpp"
+
+#include <fmt/core.h>
 
 namespace adit::rig_file {
 
@@ -14,6 +17,16 @@ Endpoint parse_bind(std::string_view text) {
         throw Error("expected a port, or a host and port such as 127.0.0.1:4067 or [::1]:4067");
     }
     return {.host = *host, .port = *port};
+}
+
+void check_schemes(std::optional<algorithms::Algorithm> algorithm,
+                   const std::vector<pools::PoolSettings>& list) {
+    for (const pools::PoolSettings& pool : list) {
+        if (const auto mistake =
+                algorithm ? pools::scheme_mistake(pool.url.protocol, *algorithm) : std::nullopt) {
+            throw Error(fmt::format("{}: {}", pools::display_name(pool.url), *mistake));
+        }
+    }
 }
 
 }  // namespace adit::rig_file

@@ -151,4 +151,8 @@ struct Settings {
     bool operator==(const Settings&) const = default;
 };
 
+/// Throws Error if the algorithm, where it is known, cannot be mined at one of these pools' URLs.
+void check_schemes(std::optional<algorithms::Algorithm> algorithm,
+                   const std::vector<pools::PoolSettings>& list);
+
 }  // namespace adit::rig_file
