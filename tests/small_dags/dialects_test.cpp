@@ -1,8 +1,9 @@
-// The real program mines Iron Fish and Ergo for scripted pools, on the CPU.
+// The real program mines Iron Fish, Ergo and the ProgPoW variants for scripted pools, on the CPU.
 #include "e2e/checks.hpp"
 #include "e2e/fixture_rig.hpp"
 
 #include <csignal>
+#include <tuple>
 
 namespace adit::test {
 namespace {
@@ -86,6 +87,27 @@ TEST(ErgoPool, CannotBeANodeOverHttp) {
     const Outcome refused = run(mine_command("autolykos2", {node.url("")}));
     EXPECT_EQ(refused.exit_code, 2);
     EXPECT_HAS(refused.err, "autolykos2 cannot be mined over HTTP");
+}
+
+TEST(FamiliarFlags, MineEachOfTheNewerAlgorithms) {
+    using enum Dialect;
+    for (const auto& [typed, name, dialect] : {std::tuple("AUTOLYKOS2", "autolykos2", ergo),
+                                               {"FISHHASH", "fishhash", iron_fish},
+                                               {"progpowz", "progpowz", eth_proxy},
+                                               {"firopow", "firopow", classic},
+                                               {"MEWC", "meowpow", classic},
+                                               {"evrprogpow", "evrprogpow", classic},
+                                               {"progpow_telestai", "meraki", classic}}) {
+        const ScriptedPool pool(
+            {.dialect = dialect, .algorithm = algorithms::Algorithm(name), .hashes_per_share = 1024});
+        const Process miner(
+            {.arguments = {"-a", typed, "-o", "stratum+tcp://127.0.0.1:" + std::to_string(pool.port()), "-u",
+                           "account.rig0", "-p", "x", "--backend", "cpu", "--device-option", "threads=1"},
+             .program = adit_binary().parent_path() / "adit_with_small_dags"});
+        ASSERT_TRUE(pool.wait_for_valid_shares(1)) << name << miner.err();
+        EXPECT_EQ(pool.record().logins.back().user, "account.rig0");
+        expect_no_bad_share(pool);
+    }
 }
 
 TEST(DemoPool, SpeaksTheDialectsOfIronFishErgoAndZano) {

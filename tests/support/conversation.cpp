@@ -556,8 +556,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Conversation> Conversation::start(PoolState& pool, std::size_t connection) {
-    if (pool.options.algorithm == algorithms::Algorithm("kawpow") &&
-        pool.options.dialect != Dialect::eth_proxy) {
+    if (pool.options.speaks_kawpow()) {
         return std::make_unique<KawPow>(pool, connection);
     }
     switch (pool.options.dialect) {

@@ -85,8 +85,7 @@ struct ScriptedPool::Impl {
         : state{.options = options, .ledger = Ledger(options), .terms = {options.hashes_per_share}},
           block(options.block),
           server(options.ipv6 ? Loopback::ipv6 : Loopback::ipv4, [this](Connection& each) { serve(each); }) {
-        const bool kawpow =
-            options.algorithm == algorithms::Algorithm("kawpow") && options.dialect != Dialect::eth_proxy;
+        const bool kawpow = options.speaks_kawpow();
         if (kawpow) {
             state.options.dialect = Dialect::classic;
         }

@@ -14,7 +14,7 @@ namespace adit::test {
 enum class Dialect { getwork, classic, eth_proxy, ethereum_stratum_1, ethereum_stratum_2, iron_fish, ergo };
 
 struct PoolOptions {
-    Dialect dialect = Dialect::ethereum_stratum_1;  ///< KawPow has one of its own, unless this is eth-proxy
+    Dialect dialect = Dialect::ethereum_stratum_1;  ///< but see speaks_kawpow()
     algorithms::Algorithm algorithm = algorithms::Algorithm("ethash");
     std::uint64_t block = 1;
     double hashes_per_share = 32;
@@ -28,6 +28,11 @@ struct PoolOptions {
     bool hangs_up_after_error = false;      ///< as open-etc-pool does
     std::set<std::string> unknown_methods;  ///< although its dialect has them
     std::set<std::string> hangs_up_on;      ///< methods to which it closes the connection without an answer
+
+    bool speaks_kawpow() const {
+        return algorithm.row().dialects.front() == algorithms::DialectKind::kawpow &&
+               dialect != Dialect::eth_proxy;
+    }
 };
 
 struct JobOptions {
