@@ -1,7 +1,7 @@
 # Precompiled headers. Most of a typical file's compile time goes to the libraries' headers.
 #
-# They hide a missing #include, so scripts/lint parses every file without them. Only a build with tests uses them,
-# and -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON turns them off.
+# They hide a missing #include, so scripts/lint parses every file without them.
+# -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON turns them off.
 
 set(ADIT_COMMON_HEADERS algorithm array atomic chrono condition_variable deque filesystem fstream functional list map
     memory mutex optional random set span sstream string thread variant vector fmt/core.h boost/json/parse.hpp
@@ -16,7 +16,7 @@ endfunction()
 # A precompiled header serves only the options that made it. So this runs last, when every target's options are
 # known, and makes one for each group of targets that agree in their headers and options.
 function(adit_share_precompiled_headers)
-    if(NOT BUILD_TESTING OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
         return()
     endif()
     get_property(targets GLOBAL PROPERTY ADIT_PRECOMPILING_TARGETS)
