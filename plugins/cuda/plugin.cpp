@@ -109,7 +109,8 @@ gpu::progpow::Compiler progpow_compiler(const adit_host& host, const Runtime& ru
             std::bind_front(&Runtime::compile, &runtime, gpu::period_cache(host), card)};
 }
 
-// The driver compiles the PTX, and keeps the result in its own cache.
+// The driver compiles the PTX, and keeps the result in its own cache. As relocatable code, which is what its
+// linker takes, these kernels would need up to three times the registers.
 gpu::Module load_module(const Runtime& runtime, const Card& card, const std::string& name) {
     const Image image = choose_images(list_images(gpu::embedded_files(), 0, name + "_sm_"), card).front();
     return runtime.load_module(std::string(image.content));
