@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 namespace adit::rig_file {
 namespace {
@@ -59,11 +60,13 @@ YAML::Node show_section(const Section<T>& section, const T& source) {
     return map;
 }
 
-/// Makes a key that sets one member.
+/// Makes a key that sets one member. Its copies share the type, or each level of nesting would multiply the
+/// work of making the types.
 template <class T, class Member>
-Key<T> key(std::string name, Member T::* member, const ValueType<Member>& type) {
-    return {std::move(name), [=](const Field& field, T& target) { target.*member = type.read(field); },
-            [=](const T& source) { return type.show(source.*member); }};
+Key<T> key(std::string name, Member T::* member, const ValueType<Member>& given) {
+    const auto type = std::make_shared<const ValueType<Member>>(given);
+    return {std::move(name), [=](const Field& field, T& target) { target.*member = type->read(field); },
+            [=](const T& source) { return type->show(source.*member); }};
 }
 
 /// Makes the type of a map that fills a struct of its own.
@@ -402,7 +405,6 @@ ValueType<Settings> make_rig_type(PoolsInUse in_use) {
     });
 }
 
-/// Makes each type only once, because that copies its nested tables many times over.
 const ValueType<Settings>& rig_type(PoolsInUse in_use) {
     static const std::array types{make_rig_type(PoolsInUse::none), make_rig_type(PoolsInUse::of_device_rules),
                                   make_rig_type(PoolsInUse::all)};
@@ -414,8 +416,7 @@ const ValueType<Settings>& rig_type(PoolsInUse in_use) {
 std::optional<std::string> login_mistake(const PoolUrl& url) {
     if (lacks_user(url)) {
         return "the pool has no login, so nobody would be paid: give your wallet with -u, or as \"user\" in "
-               "a "
-               "rig file. For a pool that needs no login, write user: \"\" there";
+               "a rig file. For a pool that needs no login, write user: \"\" there";
     }
     return pools::wallet_mistake(url);
 }
