@@ -4,6 +4,7 @@
 #include "e2e/fixture_rig.hpp"
 
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 
 #include <algorithm>
 #include <iterator>
